@@ -1,0 +1,75 @@
+"""Reading, hashing and writing files."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import webencodings
+
+from onrecord.faults import Fault, SeriesError
+
+
+def digest(*parts: object) -> str:
+    """A hash of values whose `repr` says everything about them."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+def sha256(path: str | Path) -> str:
+    with open(path, "rb") as file:
+        hashed = hashlib.sha256()
+        while chunk := file.read(1 << 18):
+            hashed.update(chunk)
+    return hashed.hexdigest()
+
+
+def stamp(path: str | Path) -> tuple[int, ...]:
+    """Changes whenever the file is written, even if its modification time is then set back."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def decode(data: bytes, place: str, encoding: str = "utf-8") -> str:
+    """Text with Unix line ends. A byte-order mark overrides the encoding."""
+    try:
+        text: str = webencodings.decode(data, encoding, errors="strict")[0]
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        cause = f"the file's encoding is not {error.encoding.upper()}"
+        raise SeriesError(Fault(f"{place}:{line}", cause, "Save it as UTF-8.")) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(root: Path, name: str) -> str:
+    with open(os.path.join(root, name), "rb") as file:
+        return decode(file.read(), name)
+
+
+def write_whole(path: Path, data: bytes, durable: bool = True) -> None:
+    """Leave either the old file or the new one, whenever the process or the disk gives out."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with open(partial, "wb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(partial, path)
+    except BaseException:
+        partial.unlink(missing_ok=True)
+        raise
+
+
+def walk(folder: str | Path) -> Iterator[str]:
+    """The files below a folder, sorted, as relative paths with forward slashes."""
+    if os.path.isdir(folder):
+        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+            if entry.is_file():
+                if entry.name != ".DS_Store":
+                    yield entry.name
+            elif entry.is_dir(follow_symlinks=False) and entry.name != "__pycache__":
+                yield from (f"{entry.name}/{name}" for name in walk(entry.path))

@@ -1,0 +1,8 @@
+"""The stated limits. docs/reference.md lists them."""
+
+SCRIPT_SECONDS = 600
+SCRIPT_OUTPUT_BYTES = 50_000_000
+NOTE_BYTES = 2_000_000
+TABLE_CELLS = 500_000
+FIGURE_BYTES = 5_000_000
+NESTING = 20
