@@ -1,0 +1,1 @@
+"""Step one: content/ becomes a Series of Notes."""

@@ -1,0 +1,97 @@
+"""A series as its author wrote it."""
+
+import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+SERIES = "series"
+
+
+class Passage(NamedTuple):
+    """Some of a file's text, and the line on which it starts."""
+
+    text: str
+    line: int
+
+
+class DataFile(NamedTuple):
+    path: str  # from the series' root
+    line: int
+    credit: str
+    license: str
+    source: str = ""
+    changes: str = ""
+    url: str = ""
+    sha256: str = ""
+
+
+class Note(NamedTuple):
+    """A note, or the series' own page."""
+
+    slug: str
+    source: str
+    digest: str
+    title: Passage
+    body: Passage
+    front: str = ""  # the text above the body, as written
+    summary: Passage = Passage("", 1)
+    date: datetime.datetime = datetime.datetime.min
+    author: tuple[str, ...] = ()
+    draft: bool = False
+    literals: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    data: tuple[DataFile, ...] = ()
+    inputs: tuple[str, ...] | None = None
+    env: tuple[str, ...] = ()
+    freeze: bool = False
+    timeout: int | None = None
+    preregistration: str = ""
+    # The notes whose results it reads; None where only running its Jinja would tell.
+    quotes: tuple[str, ...] | None = ()
+
+    @property
+    def folder(self) -> str:
+        return f"analysis/{self.slug}"
+
+    @property
+    def script(self) -> str:
+        return f"{self.folder}/run.py"
+
+    @property
+    def address(self) -> str:
+        return address(self.slug)
+
+    def __repr__(self) -> str:
+        return f"Note({self.source!r}, {self.digest})"
+
+
+def address(slug: str) -> str:
+    """Where a page is, from the top of the site."""
+    return "" if slug == SERIES else f"{slug}/"
+
+
+class Settings(NamedTuple):
+    url: str = ""
+    repository: str = ""
+    language: str = "en"
+    license: str = ""
+    # One note cut out of a larger series, as in its zip: links to the rest cannot be checked.
+    excerpt: bool = False
+
+
+class Reference(NamedTuple):
+    key: str
+    kind: str
+    authors: tuple[tuple[str, str], ...]  # family name, given names
+    fields: dict[str, str]
+    bibtex: str
+
+
+class Series(NamedTuple):
+    root: Path
+    page: Note
+    settings: Settings
+    notes: dict[str, Note]  # oldest first
+    references: dict[str, Reference]
+    # Notes that exist but could not be read, so that nothing else is blamed for their absence.
+    unreadable: frozenset[str]

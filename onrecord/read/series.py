@@ -1,0 +1,103 @@
+"""Finding a series' files and reading them."""
+
+import os
+import re
+from pathlib import Path
+
+from onrecord import limits
+from onrecord.faults import Fault, SeriesError
+from onrecord.files import read_text, walk
+from onrecord.memo import Memo
+from onrecord.read.model import SERIES, Note, Passage, Reference, Series, Settings
+
+SERIES_SOURCE = f"content/{SERIES}.md"
+RESERVED = (SERIES, "assets", "corrections", "search")
+
+
+def slug_problem(slug: str) -> str:
+    if slug.lower() in RESERVED:
+        return f"'{slug}' is a name that the site uses itself"
+    if not re.fullmatch(r"[^\W_](?:[\w.\u0300-\u036f-]*[\w\u0300-\u036f])?", slug):
+        return f"'{slug}' cannot be an address, which takes only letters, digits, dots and hyphens"
+    return ""
+
+
+def require_series(root: Path) -> None:
+    if not (root / SERIES_SOURCE).is_file():
+        fix = "Name the series' folder with --root, or start one with `init DIR`."
+        raise SeriesError(Fault(SERIES_SOURCE, f"there is no such file in {root}", fix))
+
+
+def read_series(root: Path, memo: Memo) -> tuple[Series, list[Fault]]:
+    require_series(root)
+    faults: list[Fault] = []
+    notes: dict[str, Note] = {}
+    references: dict[str, Reference] = {}
+    unreadable = set()
+    settings = Settings()
+    for name in walk(root / "content"):
+        slug, suffix = os.path.splitext(name)
+        source = f"content/{name}"
+        if name.startswith("static/") or re.search(r"(^|/)[._#~]", name):
+            continue
+        try:
+            if suffix.lower() == ".bib":
+                references |= _references(root, source, memo)
+            elif suffix.lower() == ".md" and "/" in name:
+                cause = "only the files directly in content/ are notes"
+                faults.append(Fault(source, cause, "Move it there to publish it.", warning=True))
+            elif suffix.lower() == ".md":
+                notes[slug], found = _note(root, slug, source, memo)
+                settings = found if slug == SERIES else settings
+        except SeriesError as error:
+            faults += error.faults
+            unreadable.add(slug)
+    page = notes.pop(SERIES, Note(SERIES, SERIES_SOURCE, "", Passage("", 1), Passage("", 1)))
+    ordered = dict(sorted(notes.items(), key=lambda item: (item[1].date, item[0])))
+    series = Series(root, page, settings, ordered, references, frozenset(unreadable))
+    return series, faults + _address_faults(ordered)
+
+
+def _note(root: Path, slug: str, source: str, memo: Memo) -> tuple[Note, Settings]:
+    if slug != SERIES and (problem := slug_problem(slug)):
+        raise SeriesError(Fault(source, problem, "Rename the file."))
+    if os.path.getsize(f"{root}/{source}") > limits.NOTE_BYTES:
+        cause = f"the note is larger than the limit of {limits.NOTE_BYTES / 1e6:.0f} MB"
+        raise SeriesError(
+            Fault(source, cause, "Split it, or move its data to the analysis folder.")
+        )
+    text = read_text(root, source)
+
+    def parse() -> tuple[Note, Settings]:
+        from onrecord.read import frontmatter
+
+        return frontmatter.parse(text, slug, source)
+
+    return memo.get(f"{slug}.note", (source, text), parse)
+
+
+def _references(root: Path, source: str, memo: Memo) -> dict[str, Reference]:
+    text = read_text(root, source)
+
+    def parse() -> dict[str, Reference]:
+        from onrecord.read import bibliography
+
+        return bibliography.parse(text, source)
+
+    return memo.get(source.replace("/", "-"), text, parse)
+
+
+def _address_faults(notes: dict[str, Note]) -> list[Fault]:
+    faults = []
+    owners: dict[str, Note] = {}
+    claims = [(note.slug, note) for note in notes.values()]
+    claims += [(alias, note) for note in notes.values() for alias in note.aliases]
+    for slug, note in claims:
+        # Some file systems ignore case, and would write both pages to one folder.
+        if other := owners.get(slug.lower()):
+            cause = f"the address '{slug}' already belongs to {other.source}"
+            faults.append(Fault(note.source, cause, "Rename one, or take it out of `aliases`."))
+        elif problem := slug_problem(slug):
+            faults.append(Fault(note.source, problem, "Take it out of `aliases`."))
+        owners[slug.lower()] = note
+    return faults
