@@ -1,0 +1,1 @@
+"""Step two: each note's script runs, or its earlier results are shown to be still true."""

@@ -1,0 +1,182 @@
+"""Running scripts, each in a process of its own, on every core."""
+
+import json
+import os
+import queue
+import select
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from onrecord import limits
+from onrecord.faults import Fault, SeriesError
+from onrecord.kit import PACKAGE
+from onrecord.read.model import Note
+from onrecord.run.environment import script_environment
+from onrecord.run.worker import kill_group
+
+# The package is found by its path, which then leaves sys.path: its neighbours are not the series'.
+START = (
+    "import sys; sys.path.insert(0, sys.argv.pop(1)); import onrecord; del sys.path[0]; "
+    "from onrecord.run.worker import main; main()"
+)
+WORKER = [sys.executable, "-P", "-c", START, str(PACKAGE.parent)]
+POLL_SECONDS = 0.1
+LOG_TAIL_BYTES = 4000
+
+
+class _Process(NamedTuple):
+    pid: int
+    wait: Callable[[], int | None]  # the exit status, or None after a short while
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class Pool:
+    """The warm parent starts with the first script, and stays until the pool is closed."""
+
+    def __init__(self) -> None:
+        # On macOS, system libraries that matplotlib and NumPy load do not survive a fork.
+        self.forks = sys.platform == "linux" and not os.environ.get("ONRECORD_SPAWN")
+        self._parent: subprocess.Popen[bytes] | None = None
+        self._lanes: queue.SimpleQueue[socket.socket] = queue.SimpleQueue()
+        self._starting = threading.Lock()
+        self._closing = threading.Event()
+
+    def warm(self) -> None:
+        with self._starting:
+            if self._parent or not self.forks:
+                return
+            pairs = [socket.socketpair() for _ in range(cores())]
+            theirs = [pair[1].fileno() for pair in pairs]
+            self._parent = subprocess.Popen(
+                [*WORKER, "fork", *map(str, theirs)],
+                env=script_environment(()),
+                pass_fds=theirs,
+                stdin=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+            for ours, other in pairs:
+                other.close()
+                self._lanes.put(ours)
+
+    @contextmanager
+    def interrupting(self) -> Iterator[None]:
+        """While this lasts, running scripts are stopped and no more start."""
+        self._closing.set()
+        try:
+            yield
+        finally:
+            self._closing.clear()
+
+    def close(self) -> None:
+        if self._parent:
+            kill_group(self._parent.pid)
+            self._parent = None
+        while not self._lanes.empty():
+            self._lanes.get().close()
+
+    def run(self, root: Path, note: Note) -> dict[str, Any]:
+        """What the script's process answered, with what it printed as `output`."""
+        with tempfile.TemporaryDirectory(prefix="onrecord-", ignore_cleanup_errors=True) as scratch:
+            log, answer = Path(scratch, "log"), Path(scratch, "answer")
+            log.touch()
+            job = {"root": root, "script": root / note.script, "log": log, "answer": answer}
+            # Libraries read their variables on import, which the warm parent has done already.
+            start = self._fork if self.forks and not note.env else self._spawn
+            try:
+                with start(json.dumps(job, default=str), note) as process:
+                    cause, fix = self._supervise(process, note, log)
+            except ConnectionError:
+                cause, fix = "the process that starts scripts has died", "Build again."
+            with log.open("rb") as file:
+                file.seek(max(0, log.stat().st_size - LOG_TAIL_BYTES))
+                output = file.read(LOG_TAIL_BYTES).decode(errors="replace")
+            if not cause and not answer.exists():
+                cause, fix = "the script exited early", "Let it reach its end, without os._exit()."
+            if cause:
+                raise SeriesError(Fault(note.script, cause, fix, output))
+            told: dict[str, Any] = json.loads(answer.read_bytes())
+        if "results" not in told:
+            fix = f"Fix the script. `run {note.slug}` tries it on its own."
+            raise SeriesError(Fault(told["place"], told["cause"], fix, output + told["trace"]))
+        return told | {"output": output}
+
+    def _supervise(self, process: _Process, note: Note, log: Path) -> tuple[str, str]:
+        """Wait for the script, and say what went wrong with its process, if anything did."""
+        seconds = note.timeout or limits.SCRIPT_SECONDS
+        deadline = time.monotonic() + seconds
+        verdict = "", ""
+        while (status := process.wait()) is None:
+            if self._closing.is_set():
+                verdict = "the script was interrupted", ""
+            elif time.monotonic() > deadline:
+                fix = f"If it needs longer, set `timeout:` (in seconds) in {note.source}."
+                verdict = f"the script did not end within {seconds} s", fix
+            elif log.stat().st_size > limits.SCRIPT_OUTPUT_BYTES:
+                cause = f"the script printed more than {limits.SCRIPT_OUTPUT_BYTES // 10**6} MB"
+                verdict = cause, "Print less: only `report` reaches the note."
+            if verdict[0]:
+                kill_group(process.pid)
+        if status < 0 and not verdict[0]:
+            fix = "If nobody killed it, it ran out of memory or crashed in compiled code."
+            return f"the script was killed by signal {-status} ({signal.strsignal(-status)})", fix
+        if status and not verdict[0]:
+            return f"the script exited early, with status {status}", "Let it reach its end."
+        return verdict
+
+    @contextmanager
+    def _fork(self, job: str, note: Note) -> Iterator[_Process]:
+        self.warm()
+        lane = self._lanes.get()
+
+        def answer() -> int | None:
+            if not select.select([lane], [], [], POLL_SECONDS)[0]:
+                return None
+            if not (line := lane.recv(16, socket.MSG_WAITALL)):
+                raise ConnectionError
+            return int(line)
+
+        pid = None
+        try:
+            lane.sendall(job.encode())
+            while (pid := answer()) is None:
+                if self._closing.is_set() and self._parent:
+                    kill_group(self._parent.pid)  # still importing: there is no script to wait for
+            yield _Process(pid, answer)
+        except ConnectionError:
+            if pid:
+                kill_group(pid)
+            raise
+        finally:
+            self._lanes.put(lane)
+
+    @contextmanager
+    def _spawn(self, job: str, note: Note) -> Iterator[_Process]:
+        with subprocess.Popen(
+            [*WORKER, "spawn", job],
+            env=script_environment(note.env),
+            stdin=subprocess.PIPE,
+            start_new_session=True,
+        ) as process:
+
+            def wait() -> int | None:
+                try:
+                    return process.wait(POLL_SECONDS)
+                except subprocess.TimeoutExpired:
+                    return None
+
+            try:
+                yield _Process(process.pid, wait)
+            finally:
+                kill_group(process.pid)

@@ -1,0 +1,89 @@
+"""The ways in which a script can look at a path, each giving text that changes when the sight does.
+
+The script's process calls these as it reads, and later builds call them to see whether it would
+read the same.
+"""
+
+import glob
+import os
+import stat
+from collections.abc import Callable
+from pathlib import Path
+
+from onrecord.files import digest, sha256, walk
+
+ABSENT = "absent"
+FROZEN = "frozen.json"
+
+
+def _content(path: str) -> str:
+    return sha256(path) if os.path.isfile(path) else _kind(path)
+
+
+def _kind(path: str) -> str:
+    status = os.stat(path)
+    return f"file of {status.st_size}" if stat.S_ISREG(status.st_mode) else "folder"
+
+
+def _times(path: str) -> str:
+    status = os.stat(path)
+    return f"{status.st_mode} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _listing(path: str) -> str:
+    return digest(
+        sorted(
+            (entry.name, entry.stat().st_size if entry.is_file() else None)
+            for entry in os.scandir(path)
+            if entry.name not in ("__pycache__", FROZEN)
+        )
+    )
+
+
+def _names(pattern: str) -> str:
+    return digest([os.path.relpath(name, pattern) for name in expand(pattern)])
+
+
+PROBES: dict[str, Callable[[str], str]] = {
+    "content": _content,
+    "kind": _kind,
+    "times": _times,
+    "listing": _listing,
+    "names": _names,
+}
+
+
+def probe(way: str, path: str) -> str:
+    try:
+        return PROBES[way](path)
+    except (OSError, ValueError):
+        return ABSENT
+
+
+def expand(pattern: str) -> list[str]:
+    """The files that a path, a folder or a glob stands for."""
+    matches = [pattern] if os.path.exists(pattern) else sorted(glob.glob(pattern, recursive=True))
+    found = []
+    for match in matches:
+        found += [f"{match}/{name}" for name in walk(match)] if os.path.isdir(match) else [match]
+    return [name for name in found if os.path.basename(name) != FROZEN]
+
+
+class Disk:
+    """One build's view of the series, which looks at each path once."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._seen: dict[tuple[str, str], str] = {}
+
+    def probe(self, way: str, path: str) -> str:
+        if (way, path) not in self._seen:
+            self._seen[way, path] = probe(way, os.path.join(self.root, path))
+        return self._seen[way, path]
+
+    def expand(self, pattern: str) -> list[str]:
+        return [self.relative(name) for name in expand(os.path.join(self.root, pattern))]
+
+    def relative(self, path: str) -> str:
+        inside = path.removeprefix(f"{self.root}{os.sep}")
+        return os.path.normpath(inside).replace(os.sep, "/")

@@ -1,0 +1,250 @@
+"""Deciding which scripts must run, and running them."""
+
+import datetime
+import os
+import posixpath
+import time
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from onrecord.faults import Fault, SeriesError
+from onrecord.files import digest, stamp
+from onrecord.installed import canonical, packages
+from onrecord.memo import Memo
+from onrecord.read.model import Note
+from onrecord.run import data
+from onrecord.run.environment import setup_digest
+from onrecord.run.model import Outcome, Run
+from onrecord.run.probes import ABSENT, Disk
+
+if TYPE_CHECKING:
+    from onrecord.run.pool import Pool
+
+CORE = ("matplotlib", "numpy", "pandas", "scipy", "statsmodels")
+NO_SCRIPT = Outcome("{}", "", {}, (), (), (), "", "", {}, "", "")
+
+
+class Finished(NamedTuple):
+    note: Note
+    run: Run | None
+    faults: tuple[Fault, ...] = ()
+    output: str = ""
+
+
+class Runner:
+    def __init__(self, root: Path, memo: Memo, say: Callable[[str], None]) -> None:
+        self.root, self.memo, self.say = root, memo, say
+        self.ran: set[str] = set()
+        self._pool: Pool | None = None
+
+    @property
+    def pool(self) -> "Pool":
+        if self._pool is None:
+            from onrecord.run.pool import Pool
+
+            self._pool = Pool()
+        return self._pool
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.close()
+
+    def run(
+        self, notes: list[Note], freeze: bool = False, meanwhile: Callable[[], None] = lambda: None
+    ) -> Iterator[Finished]:
+        """Each note as soon as it is ready. `meanwhile` is called while the first scripts start."""
+        disk = Disk(self.root)
+        ready, due = [], []
+        for note in notes:
+            try:
+                data.secure(note, disk)
+                outcome, reason = self._earlier(note, disk)
+                if outcome:
+                    ready.append(self._finish(note, outcome, disk, freeze))
+                else:
+                    self.pool.warm()
+                    due.append((note, reason))
+            except SeriesError as error:
+                ready.append(Finished(note, None, error.faults))
+        if not due:
+            yield from ready
+            return
+        from concurrent.futures import ThreadPoolExecutor, as_completed
+
+        from onrecord.run.pool import cores
+
+        threads = ThreadPoolExecutor(cores())
+        try:
+            jobs = {threads.submit(self._execute, note, freeze): reason for note, reason in due}
+            meanwhile()
+            yield from ready
+            for count, job in enumerate(as_completed(jobs), 1):
+                finished, seconds = job.result()
+                progress = f"[{count}/{len(due)}] {'ran' if finished.run else 'failed:'}"
+                self.say(f"{progress} {finished.note.slug} in {seconds:.1f} s ({jobs[job]})")
+                self.ran.add(finished.note.slug)
+                yield finished
+        finally:
+            with self.pool.interrupting():
+                threads.shutdown(cancel_futures=True)
+
+    def _earlier(self, note: Note, disk: Disk) -> tuple[Outcome | None, str]:
+        """An outcome that is still true, or else the reason to run the script."""
+        if not os.path.isfile(f"{self.root}/{note.script}"):
+            return NO_SCRIPT, ""
+        thawed = ""
+        if note.freeze:
+            from onrecord.run import frozen
+
+            outcome, thawed = frozen.load(note, disk)
+            if outcome:
+                return outcome, ""
+        name = f"{note.slug}.run"
+        outcome = self.memo.load(name)
+        if outcome is not None:
+            reason = _change(outcome, note, disk)
+        elif not self.memo.read:
+            reason = "a fresh run was asked for"
+        elif self.memo.has(name):
+            reason = "Python, a package or onrecord changed, or the cache was damaged"
+        else:
+            reason = "no earlier run"
+        return (None, thawed or reason) if reason else (outcome, "")
+
+    def _execute(self, note: Note, freeze: bool) -> tuple[Finished, float]:
+        started = time.monotonic()
+        disk = Disk(self.root)
+        try:
+            outcome, output = self._observe(note, disk)
+            self.memo.store(f"{note.slug}.run", outcome)
+            finished = self._finish(note, outcome, Disk(self.root), freeze)._replace(output=output)
+        except SeriesError as error:
+            finished = Finished(note, None, error.faults)
+        return finished, time.monotonic() - started
+
+    def _observe(self, note: Note, disk: Disk) -> tuple[Outcome, str]:
+        patterns = [
+            posixpath.normpath(posixpath.join(note.folder, each)) for each in note.inputs or ()
+        ]
+        named = {pattern: disk.expand(pattern) for pattern in patterns}
+        if empty := [pattern for pattern, files in named.items() if not files]:
+            fix = f"Give each of `inputs` as a path or glob from {note.folder}/."
+            raise SeriesError(Fault(note.source, f"the input {empty[0]} matches no file", fix))
+        inputs = {file for files in named.values() for file in files}
+        stamps = {
+            file: stamp(self.root / file) for file in sorted({*disk.expand(note.folder), *inputs})
+        }
+        seen = {("content", file): disk.probe("content", file) for file in stamps}
+        seen |= {("names", each): disk.probe("names", each) for each in (note.folder, *patterns)}
+
+        told = self.pool.run(self.root, note)
+        if told["results"] == "{}":
+            fix = "End it with report(name=value, …), or delete it if the note is an essay."
+            raise SeriesError(
+                Fault(note.script, "the script reported nothing", fix, told["output"])
+            )
+        code, read, wrote = (
+            [disk.relative(each) for each in told[part]] for part in ("code", "data", "wrote")
+        )
+        seen |= {(way, disk.relative(path)): sight for way, path, sight in told["seen"]}
+        changed = [
+            file
+            for file, was in stamps.items()
+            if file not in wrote and stamp(self.root / file) != was
+        ]
+        outcome = Outcome(
+            results=told["results"],
+            digest=digest(told["results"]),
+            seen=seen,
+            code=tuple(code),
+            data=tuple(sorted({*read, *inputs} - {*code})),
+            wrote=tuple(wrote),
+            unseen=told["unseen"] if note.inputs is None else "",
+            unsettled=disk.relative(told["unsettled"])
+            if told["unsettled"]
+            else min(changed, default=""),
+            packages=_versions(tuple(told["imports"]), self.memo.salt),
+            setup=setup_digest(note),
+            date=datetime.date.today().isoformat(),
+        )
+        return outcome, told["output"]
+
+    def _finish(self, note: Note, outcome: Outcome, disk: Disk, freeze: bool) -> Finished:
+        if freeze and note.freeze and outcome.setup and not outcome.unsettled:
+            from onrecord.run import frozen
+
+            frozen.save(note, outcome, disk)
+            outcome = frozen.load(note, disk)[0] or outcome
+
+        def as_read(path: str) -> str:
+            """The hash of what the script read, which publishing holds the file to."""
+            was = outcome.seen.get(("content", path))
+            return was if was and path not in outcome.wrote else disk.probe("content", path)
+
+        listed = {file.path: as_read(file.path) for file in note.data}
+        outside = [path for path in outcome.code if os.path.isabs(path)]
+        read = [path for path in outcome.data if path != f"{note.folder}/plan.md"]
+        run = Run(
+            results=outcome.results,
+            digest=outcome.digest,
+            code={
+                path: sha
+                for path in outcome.code
+                if path not in outside and (sha := as_read(path)) != ABSENT
+            },
+            read=tuple(read),
+            wrote=outcome.wrote,
+            listed=listed,
+            unpublished=(*(path for path in read if path not in listed), *outside),
+            unseen=outcome.unseen,
+            packages=outcome.packages,
+            frozen=outcome.date if note.freeze else "",
+        )
+        if not run.unpublished:
+            return Finished(note, run)
+        names = ", ".join(run.unpublished[:5])
+        cause = f"the note rests on unpublished data, and its page says so: {names}"
+        fix = "To publish a file, list it under `data` with its credit and license."
+        return Finished(note, run, (Fault(note.source, cause, fix, warning=True),))
+
+
+def _change(outcome: Outcome, note: Note, disk: Disk) -> str:
+    if outcome.unseen:
+        return (
+            f"it {outcome.unseen}, so its reads cannot all be seen; name its `inputs` to cache it"
+        )
+    if outcome.unsettled:
+        return f"{outcome.unsettled} changed during its last run"
+    if outcome.setup != setup_digest(note):
+        return "its environment or `inputs` changed"
+    for (way, path), was in outcome.seen.items():
+        if disk.probe(way, path) != was:
+            return f"{'the files in ' if way in ('names', 'listing') else ''}{path} changed"
+    return ""
+
+
+@cache
+def _versions(imports: tuple[str, ...], fingerprint: str) -> dict[str, str]:
+    """The versions of the scientific stack, and of what else a script imported."""
+    installed = packages()
+    names = {*CORE, *map(canonical, imports)} - {"onrecord", "mpl-toolkits"}
+    if names - set(installed):
+        from importlib.metadata import packages_distributions
+
+        providers = packages_distributions()
+        names |= {canonical(each) for module in imports for each in providers.get(module, ())}
+    return {name: installed[name] for name in sorted(names & set(installed) - {"onrecord"})}
+
+
+def crossings(runs: dict[str, Run]) -> list[Fault]:
+    """Scripts run in any order, so one that reads another's output could get an old copy."""
+    writers = {path: slug for slug, run in runs.items() for path in run.wrote}
+    fix = "Move the shared step into a module under analysis/ that both scripts import."
+    return [
+        Fault(f"analysis/{slug}/run.py", f"it reads {path}, which {writers[path]} writes", fix)
+        for slug, run in runs.items()
+        for path in run.read
+        if writers.get(path, slug) != slug
+    ]
