@@ -1,0 +1,1 @@
+"""Step three: a note and its results become HTML, and a list of all that it shows."""

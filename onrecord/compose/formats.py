@@ -1,0 +1,137 @@
+"""How a number becomes text."""
+
+import math
+import re
+from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import cache
+from typing import NamedTuple
+
+from onrecord.faults import UsageError, nearest
+
+EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
+MINUS = "\N{MINUS SIGN}"
+SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+).split()
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+SCALES = ((10**9, "billion"), (10**6, "million"), (1000, "thousand"), (100, "hundred"))
+FILTERS = ("fixed", "signed", "percent", "points", "pvalue", "words", "commas", "interval")
+MOST_DIGITS = 15
+
+
+class Style(NamedTuple):
+    """A chain of number filters. Its text is the `format` of an entry in the record."""
+
+    unit: str = "fixed"  # or percent, points, pvalue
+    digits: int | None = None
+    signed: bool = False
+    commas: bool = False
+    words: bool = False
+    capitalize: bool = False
+    interval: bool = False  # an Estimate's interval without its value
+
+    def then(self, name: str, digits: object = None) -> "Style":
+        if digits is not None and not (isinstance(digits, int) and 0 <= digits <= MOST_DIGITS):
+            fix = f"Give a whole number from 0 to {MOST_DIGITS}, as in {name}(2)."
+            raise UsageError(f"{name}({digits!r}) has no valid number of digits", fix)
+        style = self if digits is None else self._replace(digits=int(digits))
+        if name in ("percent", "points", "pvalue"):
+            return style._replace(unit=name)
+        return style if name == "fixed" else style._replace(**{name: True})  # type: ignore[arg-type]
+
+    def __str__(self) -> str:
+        first = self.unit if self.digits is None else f"{self.unit}({self.digits})"
+        flags = [
+            name for name in ("signed", "commas", "words", "capitalize") if getattr(self, name)
+        ]
+        return " | ".join(flags if first == "fixed" else [first, *flags]) or "auto"
+
+    def text(self, value: float) -> str:
+        exact = Decimal(value) if isinstance(value, int) else Decimal(f"{value:.12g}")
+        if self.unit == "pvalue":
+            return _pvalue(exact, self.digits or 3)
+        if self.unit != "fixed":
+            exact = exact.scaleb(2, EXACT)
+        if self.words:
+            text = _words(int(_round(exact, 0))) + " percent" * (self.unit == "percent")
+            return text.capitalize() if self.capitalize else text
+        if (
+            self.digits is None
+            and exact
+            and not isinstance(value, int)
+            and not -5 < exact.adjusted() < 15
+        ):
+            body = _scientific(exact.copy_abs(), 2)
+        else:
+            exact = _round(exact, _digits(exact) if self.digits is None else self.digits)
+            body = format(exact.copy_abs(), ",f" if self.commas else "f")
+        sign = MINUS if exact < 0 else "+" * (self.signed and exact > 0)
+        return sign + body + "%" * (self.unit == "percent")
+
+    def fitted(self, values: Iterable[float]) -> "Style":
+        """With the same digits for all of these values, where none were asked for."""
+        if self.digits is not None or self.unit == "pvalue" or self.words:
+            return self
+        scale = 1 if self.unit == "fixed" else 100
+        exact = [Decimal(f"{value * scale:.12g}") for value in values if math.isfinite(value)]
+        largest = max((each.copy_abs() for each in exact), default=Decimal(0))
+        if largest and not -5 < largest.adjusted() < 15:
+            return self
+        # Three significant digits for the largest, and a little more for the sake of the others.
+        most = max(0, 2 - largest.adjusted()) + (1 if largest < 1 else 2)
+        return self._replace(digits=min(most, max(map(_digits, exact), default=0)))
+
+
+@cache
+def parse(text: str) -> Style:
+    style = Style()
+    for step in text.split("|") if text != "auto" else ():
+        match = re.fullmatch(r"\s*(\w+)\s*(?:\(\s*(\d*)\s*\))?\s*", step)
+        if not match or match[1] not in (*FILTERS, "capitalize"):
+            raise UsageError(f"'{step.strip()}' is not a number format", nearest(step, FILTERS))
+        style = style.then(match[1], int(match[2]) if match[2] else None)
+    return style
+
+
+def rounded(value: float, digits: int) -> float:
+    return float(_round(Decimal(f"{value:.12g}"), digits))
+
+
+def _round(exact: Decimal, digits: int) -> Decimal:
+    return EXACT.quantize(exact, Decimal(1).scaleb(-digits))
+
+
+def _digits(exact: Decimal) -> int:
+    """The places that three significant digits take, less any zeros at the end."""
+    short = _round(exact, max(0, 2 - exact.adjusted())).normalize(EXACT)
+    return max(0, -int(short.as_tuple().exponent))
+
+
+def _scientific(exact: Decimal, places: int) -> str:
+    short = Context(prec=places + 1, rounding=ROUND_HALF_UP).plus(exact)
+    mantissa = _round(short.scaleb(-short.adjusted()), places)
+    return f"{mantissa} × 10{str(short.adjusted()).translate(SUPERSCRIPT)}"
+
+
+def _pvalue(exact: Decimal, digits: int) -> str:
+    if not 0 <= exact <= 1:
+        raise UsageError(f"{exact} is not a p-value", "Use `pvalue` on a number from 0 to 1.")
+    smallest = Decimal(1).scaleb(-digits)
+    if exact == 0:  # too small for the arithmetic that made it, but not zero
+        return f"< {smallest:f}"
+    return _scientific(exact, 1) if exact < smallest else f"{_round(exact, digits):f}"
+
+
+def _words(number: int) -> str:
+    if number < 0:
+        return f"minus {_words(-number)}"
+    if number < 20:
+        return UNITS[number]
+    if number < 100:
+        return TENS[number // 10 - 2] + (f"-{UNITS[number % 10]}" if number % 10 else "")
+    size, name = next(scale for scale in SCALES if number >= scale[0])
+    count, rest = divmod(number, size)
+    return f"{_words(count)} {name}" + (f" {_words(rest)}" if rest else "")

@@ -1,0 +1,43 @@
+"""TeX as MathML, which browsers draw without a script."""
+
+import html
+import re
+from xml.etree.ElementTree import tostring
+
+from latex2mathml.converter import convert_to_element
+
+from onrecord.faults import UsageError
+
+
+def to_mathml(source: str) -> str:
+    display = source.startswith("$$")
+    tex = source.strip("$") + "$" * source.rstrip("$").endswith("\\")
+    # latex2mathml knows `aligned` only by its other name.
+    tex = re.sub(
+        r"(\\(?:begin|end))\{aligned\}",
+        r"\1{align*}",
+        re.sub(r"(?m)^[ \t]*> ?", "", tex) if "\n>" in tex else tex,
+    )
+    try:
+        if re.sub(r"\\.", "", tex).count("{") != re.sub(r"\\.", "", tex).count("}"):
+            raise ValueError
+        math = convert_to_element(tex, display="block" if display else "inline")
+    except Exception:
+        raise UsageError(
+            f"the maths {source} is not valid TeX",
+            "Check its braces. For a dollar sign, write \\$.",
+        ) from None
+    for element in math.iter():
+        # It passes an unknown command through as a name, and leaves entities as text.
+        if element.tag != "mtext" and re.fullmatch(r"\\[A-Za-z]+", element.text or ""):
+            raise UsageError(
+                f"the maths has an unknown command, {element.text}", "Check its spelling."
+            )
+        element.text = element.text and html.unescape(element.text)
+        element.attrib = {
+            name: html.unescape(value)
+            for name, value in element.attrib.items()
+            if name not in ("href", "xmlns")
+        }
+    mathml = tostring(math, encoding="unicode")
+    return f'<span class="maths" tabindex="0">{mathml}</span>' if display else mathml

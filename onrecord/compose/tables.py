@@ -1,0 +1,223 @@
+"""A result as an HTML table and as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from onrecord.compose import formats, tokens
+from onrecord.compose.formats import Style
+from onrecord.compose.ledger import Ledger, Slot
+from onrecord.compose.results import Fields, Row, Table, label
+from onrecord.compose.values import Estimate, Integer, Number, Traced, is_missing, parts
+from onrecord.faults import UsageError, nearest
+
+DASH = "–"
+OPTIONS = ("heading", "format", "digits")
+
+
+class Column(NamedTuple):
+    name: Any
+    heading: str  # Markdown
+    cells: list[Any]
+    style: Style
+    is_label: bool = False
+
+    @property
+    def is_numeric(self) -> bool:
+        present = [cell for cell in self.cells if not is_missing(cell)]
+        return not self.is_label and all(
+            isinstance(cell, Number | Integer | Estimate) for cell in present
+        )
+
+
+class Grid(NamedTuple):
+    columns: list[Column]
+    row_names: list[str]
+    highlighted: list[bool]
+
+
+def _rows(data: Any) -> list[Any]:
+    if isinstance(data, Table):
+        return data.rows()
+    if isinstance(data, Fields) and not isinstance(data, Row):
+        return [each if isinstance(each, Fields) else {"value": each} for each in data.values()]
+    if isinstance(data, list) and all(isinstance(each, Fields) for each in data):
+        return list(data)
+    str(data)  # an unknown name says so here
+    raise UsageError(
+        "table() needs a table",
+        "Give it a DataFrame, a Series, a fitted model, a dict or a list of rows.",
+    )
+
+
+def lay_out(
+    ledger: Ledger,
+    line: int,
+    data: Any,
+    columns: Any,
+    digits: Any,
+    index: Any,
+    rows: Any,
+    highlight: Any,
+) -> Grid:
+    chosen = _rows(data)
+    table = data if isinstance(data, Table) else getattr(next(iter(chosen), None), "table", None)
+    labels: list[list[Any]] = []
+    index_names: list[Any] = []
+    if table is not None:
+        names = [row.label() for row in chosen]
+        index_names = table.index_names
+        labels = [[row.label(level) for row in chosen] for level in range(len(index_names))]
+    elif isinstance(data, Fields):
+        names, index_names = list(data), [None]
+        labels = [names]
+    else:
+        names = [label(f"row {number}", "") for number in range(1, len(chosen) + 1)]
+    available = (
+        table.columns
+        if table is not None
+        else list(dict.fromkeys(name for row in chosen for name in getattr(row, "raw", row)))
+    )
+    wanted = _specifications(columns, available, index_names)
+
+    laid: list[Column] = []
+    for name, cells in zip(index_names, labels, strict=True) if index is not False else ():
+        heading = (
+            index if isinstance(index, str) and not laid else wanted.get(name, {}).get("heading")
+        )
+        laid.append(
+            Column(
+                name, _heading(ledger, line, heading, name or ""), cells, Style(digits=None), True
+            )
+        )
+    for name, options in wanted.items():
+        if name in available:
+            cells = [row.get(name) for row in chosen]
+            style = _style(name, options, digits, cells)
+            laid.append(
+                Column(name, _heading(ledger, line, options.get("heading"), name), cells, style)
+            )
+    order = range(len(chosen)) if rows is None else _positions(rows, names)
+    marked = set(_positions(highlight, names)) if highlight is not None else set()
+    laid = [column._replace(cells=[column.cells[i] for i in order]) for column in laid]
+    return Grid(laid, [str(names[i]) for i in order], [i in marked for i in order])
+
+
+def _positions(wanted: Any, names: list[Any]) -> list[int]:
+    places = {name: position for position, name in enumerate(names)}
+    wanted = wanted if isinstance(wanted, list | tuple) else [wanted]
+    for name in wanted:
+        if name not in places:
+            raise UsageError(f"the table has no row '{name}'", nearest(name, names))
+    return [places[name] for name in wanted]
+
+
+def _specifications(
+    columns: Any, available: list[Any], index_names: list[Any]
+) -> dict[Any, Mapping[str, Any]]:
+    if not isinstance(columns, Mapping):
+        columns = {name: {} for name in (available if columns is None else columns)}
+    wanted = {
+        name: each if isinstance(each, Mapping) else {"heading": each}
+        for name, each in columns.items()
+    }
+    for name, options in wanted.items():
+        if name not in available and name not in index_names:
+            raise UsageError(f"the table has no column '{name}'", nearest(name, available))
+        for option in options:
+            if option not in OPTIONS:
+                raise UsageError(f"a column has no option '{option}'", nearest(option, OPTIONS))
+    return wanted
+
+
+def _heading(ledger: Ledger, line: int, typed: Any, name: Any) -> str:
+    if typed is not None:
+        return ledger.show(typed, line)
+    return ledger.token(Slot(tokens.escape(str(name)), str(name)))
+
+
+def _style(name: Any, options: Mapping[str, Any], digits: Any, cells: list[Any]) -> Style:
+    numbers = [each for cell in cells for each in parts(cell) if isinstance(each, Number | Integer)]
+    if "format" in options:
+        style = formats.parse(options["format"])
+    elif name == "p" and "digits" not in options and all(not (p < 0 or p > 1) for p in numbers):
+        return Style(unit="pvalue")
+    else:
+        style = Style()
+    if "digits" in options:
+        style = style.then("fixed", options["digits"])
+    elif (
+        style.digits is None
+        and style.unit != "pvalue"
+        and any(isinstance(each, Number) for each in numbers)
+    ):
+        style = style.then("fixed", digits)
+    return style.fitted(numbers)
+
+
+def _cell(ledger: Ledger, line: int, cell: Any, column: Column) -> Slot:
+    if not isinstance(cell, Traced):
+        return Slot(DASH, DASH)
+    if isinstance(cell, Estimate) and any(map(is_missing, parts(cell))):
+        cell = cell.value
+    if is_missing(cell):
+        infinite = isinstance(cell, float) and cell == cell
+        return ledger.text(cell.path, ("∞" if cell > 0 else "−∞") if infinite else DASH, line)
+    if column.is_label:  # a label is a name: 0.1234 and 0.1235 must stay apart
+        return ledger.text(
+            cell.path, f"{cell:.12g}" if isinstance(cell, float) else str(cell), line
+        )
+    style = column.style if isinstance(cell, Estimate) else column.style._replace(interval=False)
+    return ledger.slot(cell, line, style)
+
+
+def body(ledger: Ledger, line: int, grid: Grid, title: str, headings: list[str]) -> str:
+    """The rows as HTML. Each cell is written down under the table's title, its row and column."""
+    tags = [
+        ('<th scope="row">', "</th>")
+        if column.is_label
+        else ('<td class="number">' if column.is_numeric else "<td>", "</td>")
+        for column in grid.columns
+    ]
+    html = []
+    for row, (name, highlighted) in enumerate(zip(grid.row_names, grid.highlighted, strict=True)):
+        name = f"{headings[0]} {name}" if name[:1].isdigit() and grid.columns[0].is_label else name
+        html.append('<tr class="highlight">' if highlighted else "<tr>")
+        for column, heading, (opening, closing) in zip(grid.columns, headings, tags, strict=True):
+            slot = _cell(ledger, line, column.cells[row], column)
+            ledger.keep(
+                slot, f"{title}: a row" if column.is_label else f"{title}: {name}, {heading}"
+            )
+            html += [opening, slot.html, closing]
+        html.append("</tr>\n")
+    return "".join(html)
+
+
+def as_csv(grid: Grid, headings: list[str]) -> str:
+    """Unrounded, with three columns for an estimate."""
+    columns: list[list[Any]] = []
+    for column, heading in zip(grid.columns, headings, strict=True):
+        wide = any(isinstance(cell, Estimate) for cell in column.cells)
+        for part, suffix in enumerate(("", " low", " high") if wide else ("",)):
+            cells = [[*parts(cell), None, None][part] for cell in column.cells]
+            columns.append([heading + suffix, *cells])
+    return write_csv(zip(*columns, strict=True))
+
+
+def write_csv(rows: Iterable[Iterable[Any]]) -> str:
+    def field(cell: Any) -> str:
+        if cell is None or (is_missing(cell) and not (isinstance(cell, float) and cell == cell)):
+            return ""
+        # A spreadsheet would run text that starts like a formula.
+        runs = (
+            isinstance(cell, str)
+            and re.match(r"\s*[-=+@]|[\t\r]", cell)
+            and not re.fullmatch(r"[-+][\d.]+%?", cell)
+        )
+        return f"'{cell}" if runs else str(cell)
+
+    out = io.StringIO()
+    csv.writer(out).writerows(map(field, row) for row in rows)
+    return "\ufeff" + out.getvalue()  # without the mark, Excel misreads UTF-8
