@@ -1,0 +1,58 @@
+"""Writing a zip that holds the generator and some files of a series."""
+
+import hashlib
+import io
+import zipfile
+from pathlib import Path
+from typing import BinaryIO
+
+from onrecord import kit
+from onrecord.faults import Fault, SeriesError
+
+# Compressing a larger file takes longer than the rest of a build.
+MOST_COMPRESSED_BYTES = 50_000_000
+
+
+def _member(name: str, size: int = 0) -> zipfile.ZipInfo:
+    """With no trace of the time or the machine, so that the same input gives the same bytes."""
+    member = zipfile.ZipInfo(name)
+    member.create_system, member.external_attr, member.file_size = 3, 0o100644 << 16, size
+    member.compress_type = (
+        zipfile.ZIP_DEFLATED if size <= MOST_COMPRESSED_BYTES else zipfile.ZIP_STORED
+    )
+    member._compresslevel = 1  # type: ignore[attr-defined]
+    return member
+
+
+def generator() -> bytes:
+    """The part that every note's zip shares, compressed once."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, path in kit.files().items():
+            if not name.endswith(".woff2"):  # half the weight, and pages fall back without them
+                archive.writestr(_member(name), path.read_bytes(), compresslevel=9)
+    return buffer.getvalue()
+
+
+def write(
+    out: BinaryIO, start: bytes, texts: dict[str, str], root: Path, files: dict[str, str]
+) -> None:
+    """`files` gives the SHA-256 that each must still have, where that matters."""
+    out.write(start)
+    with zipfile.ZipFile(out, "a") as archive:
+        for name, text in texts.items():
+            archive.writestr(_member(name), text)
+        for name, sha in sorted(files.items()):
+            _add_file(archive, root, name, sha)
+
+
+def _add_file(archive: zipfile.ZipFile, root: Path, name: str, sha: str) -> None:
+    hashed = hashlib.sha256()
+    with (
+        open(root / name, "rb") as file,
+        archive.open(_member(name, (root / name).stat().st_size), "w") as member,
+    ):
+        while chunk := file.read(1 << 18):
+            hashed.update(chunk)
+            member.write(chunk)
+    if sha and hashed.hexdigest() != sha:
+        raise SeriesError(Fault(name, "the file changed during the build", "Build again."))

@@ -1,0 +1,83 @@
+"""Gathering what is published about each note."""
+
+import datetime
+import os
+from html import escape
+
+from onrecord.compose.model import Page, Words
+from onrecord.files import digest, read_text
+from onrecord.git import Repository
+from onrecord.memo import Memo
+from onrecord.publish.model import Article, Notice
+from onrecord.read.model import SERIES, Note, Passage, Series
+from onrecord.record.model import Kept, record_path
+from onrecord.run.model import Run
+
+
+def gather(
+    series: Series,
+    runs: dict[str, Run],
+    pages: dict[str, Page],
+    kept: dict[str, Kept],
+    memo: Memo,
+    repository: Repository | None,
+) -> list[Article]:
+    """The series' own page, then the notes, oldest first."""
+    articles = []
+    notes = {SERIES: series.page} | series.notes
+    for slug in {**pages, **kept}:
+        own = kept.get(slug)
+        notices = _notices(slug, own, series, memo) if own else ()
+        if slug in pages:
+            article = Article(notes[slug], pages[slug], runs.get(slug), notices, own)
+            articles.append(_with_plan(article, series, memo, repository))
+        elif own and own.record.retracted:
+            date = datetime.datetime.fromisoformat(own.record.date)
+            note = Note(
+                slug, record_path(slug), digest(own.text), Passage("", 1), Passage("", 1), date=date
+            )
+            page = Page(note.digest, title=Words(escape(own.record.title), own.record.title))
+            articles.append(Article(note, page, None, notices, own))
+    return sorted(
+        articles, key=lambda each: (each.note.slug != SERIES, each.note.date, each.note.slug)
+    )
+
+
+def _plain(source: str, text: str, series: Series) -> Page:
+    from onrecord.compose.page import compose_plain
+
+    return compose_plain(digest(text, series.references), source, text, series.references)
+
+
+def _notices(slug: str, kept: Kept, series: Series, memo: Memo) -> tuple[Notice, ...]:
+    # Of two on one day, the later in the file is the newer.
+    corrections = sorted(kept.record.corrections, key=lambda each: each.date)[::-1]
+    if not corrections:
+        return ()
+    reasons = memo.get(
+        f"{slug}.reasons",
+        ([each.reason for each in corrections], series.references),
+        lambda: [_plain(record_path(slug), each.reason, series) for each in corrections],
+    )
+    return tuple(map(Notice, corrections, reasons))
+
+
+def _with_plan(
+    article: Article, series: Series, memo: Memo, repository: Repository | None
+) -> Article:
+    slug, source = article.note.slug, f"{article.note.folder}/plan.md"
+    if not os.path.isfile(f"{series.root}/{source}"):
+        return article
+    from onrecord.publish.preregistration import examine
+
+    text, data = read_text(series.root, source), article.run.read if article.run else ()
+    return article._replace(
+        plan=memo.get(
+            f"{slug}.plan", (text, series.references), lambda: _plain(source, text, series)
+        ),
+        preregistration=memo.get(
+            f"{slug}.order",
+            (repository, text, data),
+            lambda: examine(repository, source, text, data),
+        ),
+    )

@@ -1,0 +1,118 @@
+"""A note's zip: a series of that one note, which runs where onrecord has never been."""
+
+import json
+import re
+from functools import cached_property, partial
+from typing import BinaryIO
+
+from onrecord import installed, kit
+from onrecord.files import digest, read_text, sha256
+from onrecord.memo import Memo
+from onrecord.publish.model import Article, Output, Site
+from onrecord.read.model import Series
+from onrecord.record.model import record_path
+
+# A requirement by name. One with a path or an address does not match, and is left behind.
+REQUIREMENT = re.compile(
+    r"^([A-Za-z0-9][\w.-]*)(?:\[[\w,-]*\])? *(?:[=<>~!][^;#\n]*)?(;[^#\n]*)?(?:#.*)?$", re.M
+)
+README = """\
+# {title}
+
+This is one note of the series "{series}", with its script, its data and the generator. With Python
+3.11 or later, this command installs the pinned packages into `.venv`, runs the analysis, and says
+whether every published number comes out the same:
+
+    python build.py check
+
+It runs the Python in analysis/, so read that first. `python build.py` writes the page to site/.
+"""
+
+
+class Bundler:
+    def __init__(
+        self, series: Series, site: Site, articles: dict[str, Article], memo: Memo
+    ) -> None:
+        self.series, self.site, self.articles, self.memo = series, site, articles, memo
+        folders = [
+            each for each in (kit.HOME, series.root) if (each / "requirements.txt").is_file()
+        ]
+        self._required = "\n".join(read_text(each, "requirements.txt") for each in folders)
+        self._kit = digest([sha256(path) for path in kit.carried().values()])
+        self._key = digest(self._kit, site, series.page.literals, series.references, self._required)
+
+    def output(self, slug: str) -> Output:
+        """The zip also holds every note that has to run for this one to."""
+        runnable = self.series.notes
+        members = [slug]
+        for member in members:
+            quotes = runnable[member].quotes
+            for each in runnable if quotes is None else quotes:
+                if each in runnable and not runnable[each].draft and each not in members:
+                    members.append(each)
+        return Output(self._key, partial(self._write, members), tuple(members))
+
+    def _write(self, members: list[str], out: BinaryIO) -> None:
+        from onrecord.publish import archive
+
+        articles = [self.articles[slug] for slug in members]
+        texts = {
+            "README.md": README.format(title=articles[0].page.title.text, series=self.site.title)
+        }
+        files: dict[str, str] = {}
+        imported: dict[str, str] = {}
+        cited = set()
+        for note, page, run, notices, record, plan, _, _, attached in articles:
+            texts[f"content/{note.slug}.md"] = note.front + note.body.text
+            texts |= {record_path(note.slug): record.text} if record else {}
+            files |= {f"content/{name}": "" for name in attached}
+            files |= {f"{note.folder}/plan.md": ""} if plan else {}
+            if run:
+                files |= run.code | run.listed
+                imported |= run.packages
+            pages = [page, plan or page, *(each.reason for each in notices)]
+            cited |= {name for each in pages for name, _ in each.references}
+        texts["content/series.md"] = self._series(" ".join(texts.values()))
+        texts["requirements.txt"] = self._pins(imported)
+        if cited:
+            entries = (self.series.references[name].bibtex for name in sorted(cited))
+            texts["content/references.bib"] = "\n".join(entries)
+        start = self.memo.get("_generator", self._kit, archive.generator)
+        archive.write(out, start, texts, self.series.root, files)
+
+    def _series(self, text: str) -> str:
+        """With only the literals that these notes use, since another may give a draft away."""
+        literals = self.series.page.literals
+        words = " ".join(text.lower().split()) if literals else ""
+        front = {
+            "title": "A note to reproduce",
+            "author": self.site.author,
+            "language": self.site.settings.language,
+            "license": self.site.settings.license,
+            "literals": [each for each in literals if " ".join(each.lower().split()) in words],
+            "excerpt": True,
+        }
+        lines = (
+            f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in front.items()
+        )
+        return f"---\n{''.join(lines)}---\n"
+
+    @cached_property
+    def _installed(self) -> dict[str, tuple[str, str]]:
+        versions = installed.packages()
+        markers = {
+            installed.canonical(name): marker.strip()
+            for name, marker in REQUIREMENT.findall(self._required)
+        }
+        return {
+            name: (versions[name], marker) for name, marker in markers.items() if name in versions
+        }
+
+    def _pins(self, imported: dict[str, str]) -> str:
+        """The versions that were really used."""
+        pins = self._installed | {name: (version, "") for name, version in imported.items()}
+        return "".join(
+            f"{name}=={version.partition('+')[0]}{marker}\n"
+            for name, (version, marker) in sorted(pins.items())
+            if name != "onrecord"
+        )

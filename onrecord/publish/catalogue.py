@@ -1,0 +1,177 @@
+"""The list of the site's files. Nothing is rendered until a file is asked for."""
+
+import os
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from onrecord import kit
+from onrecord.faults import Fault
+from onrecord.files import digest, sha256, walk
+from onrecord.memo import Memo
+from onrecord.publish import downloads, links
+from onrecord.publish.bundle import Bundler
+from onrecord.publish.model import Article, Output, Site
+from onrecord.publish.outputs import copy_of, made_by
+from onrecord.read.model import SERIES, Series
+
+if TYPE_CHECKING:
+    from onrecord.publish.render import Renderer
+
+ICONS = ("favicon.svg", "favicon.png", "favicon.ico")
+OVERVIEWS = {
+    "index.html": "series.html",
+    "corrections/index.html": "corrections.html",
+    "feed.xml": "feed.xml",
+}
+FIXED_PAGES = {"search/index.html": "search.html", "404.html": "404.html"}
+
+
+def template_files(root: Path) -> dict[str, Path]:
+    """The built-in templates, overridden file by file."""
+    folders = (kit.HOME / "templates", root / "templates")
+    return {
+        name: folder / name for folder in folders for name in walk(folder) if "/." not in f"/{name}"
+    }
+
+
+class Catalogue:
+    def __init__(
+        self, series: Series, articles: list[Article], memo: Memo, url: str | None, broken: set[str]
+    ) -> None:
+        self.series, self.memo = series, memo
+        self.articles = {each.note.slug: each for each in articles}
+        self.outputs: dict[str, Output] = {}
+        self.faults: list[Fault] = []
+        self.templates = template_files(series.root)
+        files = set(walk(series.root / "content"))
+        url = series.settings.url if url is None else url
+        self.site = Site(
+            title=self.articles[SERIES].page.title.text,
+            author=series.page.author,
+            settings=series.settings,
+            url=url and f"{url.rstrip('/')}/",
+            icon=next((name for name in ICONS if f"static/{name}" in files), "assets/icon.svg"),
+            templates=digest([(name, sha256(path)) for name, path in self.templates.items()]),
+        )
+        self._key = digest(self.site)
+        self._bundler = Bundler(series, self.site, self.articles, memo)
+        self._add_site()
+        titles = [(each.note.address, each.page.title.text) for each in articles[1:]]
+        for position, article in enumerate(articles[1:]):
+            self._add_note(
+                article,
+                titles[max(0, position - 1) : position],
+                titles[position + 1 : position + 2],
+            )
+        self._add_static(files)
+        self._link(
+            links.Resolver(series, set(self.outputs), links.anchors(articles, broken), files)
+        )
+
+    @cached_property
+    def renderer(self) -> "Renderer":
+        from onrecord.publish.render import Renderer
+
+        return Renderer(self.site, self.templates, self.memo)
+
+    def _add(self, path: str, key: str, make: Callable[[], str | bytes], *articles: str) -> None:
+        self.outputs[path] = made_by(make, key, articles)
+
+    def _add_page(self, path: str, template: str, slug: str, **more: object) -> None:
+        def render() -> str:
+            return self.renderer.render(template, path, article=self.articles[slug], **more)
+
+        self._add(path, digest(self._key, more), render, slug)
+
+    def _overview(self, path: str, template: str) -> str:
+        series, *notes = self.articles.values()
+        notices = [
+            (page, each) for page in (*reversed(notes), series) for each in page.public_notices
+        ]
+        notices.sort(key=lambda pair: pair[1].correction.date, reverse=True)
+        return self.renderer.render(template, path, article=series, notes=notes, notices=notices)
+
+    def _add_site(self) -> None:
+        for path, template in (
+            OVERVIEWS | ({"sitemap.xml": "sitemap.xml"} if self.site.url else {})
+        ).items():
+            self._add(path, self._key, partial(self._overview, path, template), *self.articles)
+        for path, template in FIXED_PAGES.items():
+            self._add_page(path, template, SERIES)
+        self._add(
+            "search/index.json",
+            "",
+            partial(downloads.search_index, self.articles.values()),
+            *self.articles,
+        )
+        self._add(".nojekyll", "", str)
+        self.outputs |= {
+            name: copy_of(path)
+            for name, path in self.templates.items()
+            if name.startswith("assets/")
+        }
+        self._add_downloads(self.articles[SERIES])
+
+    def _add_downloads(self, article: Article) -> None:
+        note, page, home = article.note, article.page, article.note.address
+        for name, text in page.downloads:
+            self._add(home + name, page.key, partial(str, text))
+        if page.shown or article.has_script:
+            self._add(f"{home}results.json", "", partial(downloads.results, article), note.slug)
+        if self.site.url:
+            words = (
+                page.title.text,
+                self.site.title if home else "",
+                ", ".join(note.author or self.site.author),
+            )
+            self._add(
+                f"{home}card.png", digest(words, self.site.templates), partial(self._card, *words)
+            )
+
+    def _card(self, *words: str) -> bytes:
+        from onrecord.publish.cards import card
+
+        return card(self.templates, *words)
+
+    def _add_note(
+        self, article: Article, before: list[tuple[str, str]], after: list[tuple[str, str]]
+    ) -> None:
+        note, home, slug = article.note, article.note.address, article.note.slug
+        self._add_downloads(article)
+        self._add_page(f"{home}index.html", "note.html", slug, before=before, after=after)
+        if article.plan:
+            self._add_page(f"{home}plan/index.html", "plan.html", slug)
+        for alias in note.aliases:
+            self._add_page(f"{alias}/index.html", "moved.html", slug)
+        if article.has_script:
+            self.outputs[f"{home}run.py.txt"] = copy_of(f"{self.series.root}/{note.script}")
+            self.outputs[f"{home}{slug}.zip"] = self._bundler.output(slug)
+
+    def _add_static(self, files: set[str]) -> None:
+        folders = {path.rpartition("/")[0] for path in self.outputs}
+        for name in sorted(files):
+            path = name.removeprefix("static/")
+            if path == name or os.path.basename(path).startswith(".env"):
+                continue
+            if (path in self.outputs and path != ".nojekyll") or path in folders:
+                fix = "Rename it. To change a page or its style, override it in templates/."
+                self.faults.append(Fault(f"content/{name}", f"the site has its own {path}", fix))
+            self.outputs[path] = copy_of(self.series.root / "content" / name)
+
+    def _link(self, resolver: links.Resolver) -> None:
+        """Links can be checked only once every path is known, and an article's key needs them."""
+        keys = {}
+        for slug, article in self.articles.items():
+            self.articles[slug], faults = resolver.check(article)
+            self.faults += faults
+            attached = {
+                name: copy_of(self.series.root / "content" / name)
+                for name in self.articles[slug].attached
+            }
+            self.outputs |= attached
+            keys[slug] = digest(self.articles[slug], [each.key for each in attached.values()])
+        for path, (key, write, articles) in self.outputs.items():
+            if articles:
+                self.outputs[path] = Output(key + digest([keys[slug] for slug in articles]), write)

@@ -1,0 +1,149 @@
+"""Where a page's links and images lead, checked against what is published."""
+
+import posixpath
+import re
+from collections.abc import Collection
+from html import escape, unescape
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from onrecord.compose.model import Link
+from onrecord.faults import Fault, UsageError, nearest
+from onrecord.publish.model import Article
+from onrecord.read.model import SERIES, Series, address
+from onrecord.record.model import record_path
+
+SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):|//")
+ATTRIBUTE = re.compile(r"""(\s(?:href|src|poster)=)("[^"<>]*"|'[^'<>]*')(?=[^<>]*>)""")
+PRIVATE = re.compile(r"(^|/)\.|\.(md|bib|record\.yaml)$", re.I)
+
+
+class Resolver(NamedTuple):
+    series: Series
+    published: Collection[str]  # the site's files
+    ids: dict[str, Collection[str]]  # for each page that composed, by its address
+    content: Collection[str]  # the files in content/, which are published only if linked
+
+    def check(self, article: Article) -> tuple[Article, list[Fault]]:
+        """The article with its links resolved, and the faults in them or in its other texts."""
+        note = article.note
+        others = [(record_path(note.slug), each.reason) for each in article.notices]
+        others += [(f"{note.folder}/plan.md", article.plan)] if article.plan else []
+        faults = [fault for _, page in others for fault in page.faults]
+        resolved, attached = {}, set()
+        for source, page in [(note.source, article.page), *others]:
+            for link in page.links:
+                stays = page is not article.page and link.target[1:] in page.ids
+                try:
+                    if not stays and not _is_external(link):
+                        resolved[link.target], attach = self._resolve(link, note.address)
+                        attached |= {attach} if attach else set()
+                except UsageError as error:
+                    if not self.series.settings.excerpt:
+                        faults.append(Fault(f"{source}:{link.line}", error.cause, error.fix))
+        return article._replace(
+            links=tuple(resolved.items()), attached=tuple(sorted(attached))
+        ), faults
+
+    def _resolve(self, link: Link, home: str) -> tuple[str, str | None]:
+        """A link's path from the top of the site, and the file of content/ to publish for it."""
+        path, _, fragment = link.target.partition("#")
+        path, _, query = path.partition("?")
+        path, attach = unquote(path), None
+        local = posixpath.normpath(path)
+        if not path:
+            found = home
+        elif path.lower().endswith(".md") and local not in self.published:
+            found = self._note(local, home)
+        elif local in self.content and local.startswith("static/"):
+            found = local.removeprefix("static/")
+        elif local in self.content and not PRIVATE.search(local):
+            if local in self.published:
+                raise UsageError(f"the site has its own {local}", f"Rename content/{local}.")
+            found = attach = local
+        else:
+            found = self._in_site(path, home)
+        ids = self.ids.get(found)
+        if (
+            fragment
+            and ids is not None
+            and unquote(fragment) not in ids
+            and not fragment.startswith("_")
+        ):
+            raise UsageError(
+                f"the link {link.target} leads to no heading",
+                nearest(unquote(fragment), sorted(ids)),
+            )
+        return quote(found) + f"?{query}" * bool(query) + f"#{fragment}" * bool(fragment), attach
+
+    def _note(self, path: str, home: str) -> str:
+        slug = path[:-3].removeprefix("/").removeprefix("../content/")
+        if path == "plan.md" and f"{home}plan/index.html" in self.published:
+            return f"{home}plan/"
+        if f"{address(slug)}index.html" in self.published or slug in self.series.unreadable:
+            return address(slug)
+        if slug in self.series.notes:
+            raise UsageError(
+                f"the link leads to {path}, which is a draft", "Publish it, or remove the link."
+            )
+        raise UsageError(
+            f"there is no note {path}",
+            nearest(path, [f"{each}.md" for each in (SERIES, *self.series.notes)]),
+        )
+
+    def _in_site(self, path: str, home: str) -> str:
+        for base in (home, ""):
+            found = posixpath.normpath(posixpath.join(base, path)).lstrip("/")
+            folder = "" if found in (".", "") else f"{found}/"
+            if found in self.published:
+                return found.removesuffix("index.html")
+            if f"{folder}index.html" in self.published or found in self.series.unreadable:
+                return folder
+        known = [name for name in self.content if not PRIVATE.search(name)]
+        fix = "Give a file's path from content/, or link to a note as SLUG.md. "
+        raise UsageError(
+            f"there is no file or page {path}", fix + (nearest(path, known) if known else "")
+        )
+
+
+def anchors(articles: list[Article], broken: set[str]) -> dict[str, Collection[str]]:
+    return {
+        each.note.address: each.page.ids
+        | {f"correction-{notice.correction.id}" for notice in each.notices}
+        for each in articles
+        if each.note.slug not in broken
+    }
+
+
+def _is_external(link: Link) -> bool:
+    if not (match := SCHEME.match(link.target.strip())):
+        return False
+    scheme = (match[1] or "https").lower()
+    if link.embedded and scheme != "data":
+        fix = "Pages ask nothing of other hosts. Save the file in content/ and link to it there."
+        raise UsageError(f"{link.target} would be loaded from another host", fix)
+    if (
+        scheme in ("javascript", "vbscript", "file")
+        or len(scheme) == 1
+        or (scheme == "data" and not link.embedded)
+    ):
+        raise UsageError(
+            f"readers cannot follow the link {link.target}",
+            "Link to a web address, a note or a file in content/.",
+        )
+    return True
+
+
+def relink(html: str, links: dict[str, str], root: str, here: str | None) -> str:
+    """Point the links of some HTML from wherever it is shown. `here` is that page's address."""
+
+    def pointed(match: re.Match[str]) -> str:
+        if (path := links.get(unescape(match[2][1:-1]))) is None:
+            return match[0]
+        within = (
+            here is not None and path.startswith(quote(here)) and (here or path.startswith("#"))
+        )
+        relative = path.removeprefix(quote(here or "")) if within else root + path
+        return f'{match[1]}"{escape(relative or "./")}"'
+
+    return ATTRIBUTE.sub(pointed, html) if links else html

@@ -1,0 +1,58 @@
+"""A note as other programs read it: schema.org and BibTeX."""
+
+import re
+import unicodedata
+from typing import Any
+from urllib.parse import quote
+
+from onrecord.publish.model import Article, Site
+
+LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+
+
+def schema(article: Article, site: Site) -> dict[str, Any]:
+    note, page = article.note, article.page
+    address = site.url and site.url + quote(note.address)
+    described = {
+        "@context": "https://schema.org",
+        "@type": "ScholarlyArticle" if note.address else "CreativeWorkSeries",
+        "headline": page.title.text,
+        "description": page.summary.text,
+        "author": [{"name": name} for name in note.author or site.author],
+        "inLanguage": site.settings.language,
+        "license": site.settings.license,
+        "url": address,
+        "image": address and f"{address}card.png",
+        "datePublished": note.address and note.date.date().isoformat(),
+        "dateModified": article.updated,
+        "isPartOf": note.address and {"@type": "CreativeWorkSeries", "name": site.title},
+        "creativeWorkStatus": "Retracted" if article.retraction else "",
+        "correction": [
+            {
+                "@type": "CorrectionComment",
+                "datePublished": correction.date,
+                "text": reason.body.text,
+            }
+            for correction, reason in article.public_notices
+        ],
+    }
+    return {name: value for name, value in described.items() if value}
+
+
+def bibtex(article: Article, site: Site) -> str:
+    def latex(text: str) -> str:
+        return re.sub(r"[\\~^&%$#_{}]", lambda match: LATEX.get(match[0], f"\\{match[0]}"), text)
+
+    note = article.note
+    changed = "Retracted" if article.retraction else "Last revised"
+    fields = {
+        "title": f"{{{latex(article.page.title.text)}}}",
+        "author": " and ".join(map(latex, note.author or site.author)),
+        "year": note.date.year,
+        "howpublished": latex(site.title),
+        "url": site.url and site.url + quote(note.address),
+        "note": article.updated and f"{changed} {article.updated}",
+    }
+    key = re.sub(r"[^A-Za-z0-9-]", "", unicodedata.normalize("NFKD", note.slug)) or "note"
+    body = ",\n".join(f"  {name} = {{{value}}}" for name, value in fields.items() if value)
+    return f"@misc{{{key}-{note.date.year},\n{body}\n}}"

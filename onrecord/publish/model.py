@@ -1,0 +1,79 @@
+"""What is published."""
+
+from collections.abc import Callable
+from typing import BinaryIO, NamedTuple
+
+from onrecord.compose.model import Page
+from onrecord.read.model import Note, Settings
+from onrecord.record.model import Correction, Kept
+from onrecord.run.model import Run
+
+
+class Output(NamedTuple):
+    """A file of the site. It is made only if its key differs from that of the file in place."""
+
+    key: str
+    write: Callable[[BinaryIO], object]
+    articles: tuple[str, ...] = ()  # those that it is made from, whose hashes complete the key
+
+
+class Commit(NamedTuple):
+    id: str
+    date: str
+    subject: str
+
+
+class Preregistration(NamedTuple):
+    """What git shows of a plan. The order is before, after, together, or empty if not checked."""
+
+    order: str = ""
+    unchecked: str = ""  # why not
+    plan: Commit | None = None
+    data: Commit | None = None
+    edits: tuple[tuple[Commit, bool], ...] = ()  # each with whether it came before the data
+    uncommitted: bool = False
+
+
+class Notice(NamedTuple):
+    correction: Correction
+    reason: Page
+
+
+class Article(NamedTuple):
+    """A note, or the series' page, with all that is published about it."""
+
+    note: Note
+    page: Page
+    run: Run | None
+    notices: tuple[Notice, ...]  # newest first
+    record: Kept | None
+    plan: Page | None = None
+    preregistration: Preregistration | None = None
+    links: tuple[tuple[str, str], ...] = ()  # as written -> from the top of the site
+    attached: tuple[str, ...] = ()  # the files in content/ that it links to
+
+    @property
+    def public_notices(self) -> list[Notice]:
+        """Edits are listed only in the history."""
+        return [each for each in self.notices if each.correction.kind != "edit"]
+
+    @property
+    def retraction(self) -> Notice | None:
+        return next((each for each in self.notices if each.correction.kind == "retraction"), None)
+
+    @property
+    def updated(self) -> str:
+        return max((each.correction.date for each in self.public_notices), default="")
+
+    @property
+    def has_script(self) -> bool:
+        return bool(self.run and self.run.digest)
+
+
+class Site(NamedTuple):
+    title: str
+    author: tuple[str, ...]
+    settings: Settings
+    url: str  # empty, or ending in a slash
+    icon: str
+    templates: str  # a hash of them all

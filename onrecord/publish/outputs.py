@@ -1,0 +1,30 @@
+"""Making an Output, and reading one."""
+
+import io
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import BinaryIO
+
+from onrecord.files import stamp
+from onrecord.publish.model import Output
+
+
+def made_by(make: Callable[[], str | bytes], key: str, articles: tuple[str, ...]) -> Output:
+    def write(out: BinaryIO) -> None:
+        out.write(made.encode() if isinstance(made := make(), str) else made)
+
+    return Output(key, write, articles)
+
+
+def copy_of(path: str | Path) -> Output:
+    def write(out: BinaryIO) -> None:
+        with open(path, "rb") as file:
+            shutil.copyfileobj(file, out)
+
+    return Output(str(stamp(path)), write)
+
+
+def content(output: Output) -> bytes:
+    output.write(buffer := io.BytesIO())
+    return buffer.getvalue()

@@ -1,0 +1,69 @@
+"""What git shows about the order of a note's plan and its data. It claims commit order, no more."""
+
+import os
+import re
+
+from onrecord.git import Repository
+from onrecord.publish.model import Commit, Preregistration
+
+ENTRY = re.compile(r"\x01(\w+)\x02(\S+)\x02(.*)\n*(\w*)")
+
+
+def examine(
+    repository: Repository | None, plan: str, text: str, data: tuple[str, ...]
+) -> Preregistration:
+    if repository is None:
+        return Preregistration(unchecked="the site was built without the series' git history")
+    if repository.shallow:
+        return Preregistration(
+            unchecked="the site was built from a shallow clone, without full history"
+        )
+    versions = []
+    for commit, status in _history(repository, plan):
+        if status != "R100":  # a plain move is no edit
+            versions.append(commit)
+        # A plan begun as a copy of another file is as old as the copy, not as its model.
+        if status[:1] in ("A", "C"):
+            break
+    committed = repository.blobs([f"{repository.head}:./{plan}"])
+    if not versions or not any(committed):
+        return Preregistration(unchecked="the plan has not been committed")
+    *edits, added = versions
+    as_committed = committed[0].decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    found = Preregistration(
+        plan=added,
+        edits=tuple((each, False) for each in reversed(edits)),
+        uncommitted=as_committed != text,
+    )
+    histories = [[] if os.path.isabs(path) else _history(repository, path) for path in data]
+    firsts = list({history[-1][0]: None for history in histories if history})
+
+    def precedes_data(commit: Commit) -> bool:
+        return all(
+            commit != first and repository.is_ancestor(commit.id, first.id) for first in firsts
+        )
+
+    if not data:
+        return found._replace(unchecked="the script reads no data file")
+    if precedes_data(added) and not all(histories):
+        return found._replace(unchecked="some data that the script reads has not been committed")
+    earliest = next(
+        (a for a in firsts if all(a == b or repository.is_ancestor(a.id, b.id) for b in firsts)),
+        None,
+    )
+    earliest = earliest or min(firsts, key=lambda commit: commit.date)
+    order = "before" if precedes_data(added) else "together" if earliest == added else "after"
+    return found._replace(
+        order=order,
+        data=earliest,
+        edits=tuple((each, precedes_data(each)) for each, _ in found.edits),
+    )
+
+
+def _history(repository: Repository, path: str) -> list[tuple[Commit, str]]:
+    """The commits that touched a file, through its renames, newest first."""
+    log = repository.ask(
+        *("log", "--follow", "--topo-order", "--name-status", "--format=%x01%H%x02%cs%x02%s"),
+        *(repository.head, "--", f":(literal){path}"),
+    )
+    return [(Commit(*fields), status) for *fields, status in ENTRY.findall(log)]

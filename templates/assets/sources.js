@@ -1,0 +1,87 @@
+// Shows where a number came from. Until a reader asks, numbers are plain text: no tab stops, no
+// roles. "Check the numbers" makes them buttons, for the keyboard and for screen readers.
+(() => {
+  let panel, asked;
+
+  const make = (tag, text, more = {}) =>
+    Object.assign(document.createElement(tag), { textContent: text, ...more });
+
+  function facts(element) {
+    const { key, changed } = element.dataset;
+    if (element.classList.contains("quoted")) return [["Not ours", element.title]];
+    const root = document.body.dataset.root;
+    const page = element.closest("[data-note]")?.dataset.note;
+    const note = key.match(/notes\["([^"]+)"\]/)?.[1] ?? page;
+    const folder = (slug) => (slug ? `${root}${encodeURIComponent(slug)}/` : root);
+    const rows = key.startsWith("claim ")
+      ? [["Checked", make("code", key.slice(6))]]
+      : [["Unrounded", element.value ?? element.textContent], ["Name", make("code", key)]];
+    if (changed) rows.push(["Changed", changed]);
+    if (note) rows.push(["Script", make("a", `analysis/${note}/run.py`, { href: `${folder(note)}run.py.txt` })]);
+    return [...rows, ["All values", make("a", "results.json", { href: `${folder(page)}results.json` })]];
+  }
+
+  function close() {
+    if (panel?.contains(document.activeElement)) asked.focus();
+    panel?.remove();
+    asked?.classList.remove("asked");
+    panel = asked = undefined;
+  }
+
+  function open(element) {
+    const list = make("dl", "");
+    for (const [name, value] of facts(element)) {
+      list.append(make("dt", name), make("dd", ""));
+      list.lastChild.append(value);
+    }
+    panel = make("div", "", { className: "source", role: "dialog", tabIndex: -1, ariaLabel: "Source of this value" });
+    panel.append(list);
+    document.body.append(panel);
+    const box = element.getBoundingClientRect();
+    const widest = document.documentElement.clientWidth - panel.offsetWidth - 16;
+    panel.style.left = `${scrollX + Math.max(16, Math.min(box.left, widest))}px`;
+    panel.style.top = `${scrollY + box.bottom + 6}px`;
+    (asked = element).classList.add("asked");
+    if (element.role) panel.focus();
+  }
+
+  function reveal(button) {
+    const on = document.body.classList.toggle("revealed");
+    button.ariaPressed = on;
+    for (const element of document.querySelectorAll("[data-key]:not(a *)")) {
+      // A button cannot hold another, so a claim with a number in it is only a stop.
+      element.role = on ? (element.querySelector("[data-key], a") ? "group" : "button") : null;
+      on ? (element.tabIndex = 0) : element.removeAttribute("tabindex");
+    }
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    if (panel?.contains(target)) return;
+    const element = target.closest("[data-key]");
+    const again = element === asked;
+    close();
+    if (target.matches(".reveal")) reveal(target);
+    else if (element && !again && !target.closest("a") && getSelection().isCollapsed) open(element);
+  });
+
+  document.addEventListener("keydown", (event) => {
+    const { key, target, shiftKey } = event;
+    if (key === "Escape") close();
+    else if ((key === "Enter" || key === " ") && target.matches("[data-key]")) {
+      event.preventDefault();
+      close();
+      open(target);
+    } else if (key === "Tab" && panel?.contains(target)) {
+      // Tabbing out of the panel carries on from the number.
+      const last = [...panel.querySelectorAll("a")].pop() ?? panel;
+      if (target === (shiftKey ? panel : last)) close();
+    }
+  });
+
+  function ready() {
+    document.body.classList.add("asks");
+    for (const button of document.querySelectorAll(".reveal")) button.hidden = false;
+  }
+  ready();
+  document.addEventListener("onrecord:page", ready);
+})();
