@@ -1,0 +1,25 @@
+"""The series' one kind of chart: estimates as dots with their intervals."""
+
+from collections.abc import Mapping
+
+from matplotlib.axes import Axes
+
+from onrecord import Estimate
+
+PLAIN, HIGHLIGHT, QUIET = "C0", "C1", "C2"
+
+
+def dots(
+    axes: Axes, estimates: Mapping[str, Estimate], highlight: str | None = None, scale: float = 1
+) -> None:
+    """One row for each estimate, the first at the top, against a line at zero."""
+    axes.axvline(0, color=QUIET, linewidth=0.8)
+    for row, (name, each) in enumerate(estimates.items()):
+        colour = HIGHLIGHT if name == highlight else PLAIN
+        axes.plot([each.low * scale, each.high * scale], [row, row], color=colour)
+        axes.plot(each.value * scale, row, "o", color=colour)
+    # A dollar sign in a name would start matplotlib's maths.
+    axes.set_yticks(range(len(estimates)), list(estimates), parse_math=False)
+    axes.set_ylim(len(estimates) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
