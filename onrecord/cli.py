@@ -129,6 +129,9 @@ def _system_fault(error: OSError, root: Path) -> Fault:
 def main(
     arguments: list[str] | None = None, root: Path | None = None, program: str = "onrecord"
 ) -> int:
+    if arguments is None and sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
+        # File names are UTF-8 whatever the locale says, and only a new interpreter can be told so.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -47,6 +47,8 @@ class Style(NamedTuple):
         flags = [
             name for name in ("signed", "commas", "words", "capitalize") if getattr(self, name)
         ]
+        if self.unit == "fixed" and self.signed and self.digits is not None:
+            return " | ".join([f"signed({self.digits})", *flags[1:]])
         return " | ".join(flags if first == "fixed" else [first, *flags]) or "auto"
 
     def text(self, value: float) -> str:

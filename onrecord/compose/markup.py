@@ -9,6 +9,7 @@ import markdown
 
 from onrecord.compose.lists import GitHubBlocks
 from onrecord.compose.margin import MarginNotes
+from onrecord.faults import UsageError
 
 # Each extension costs time for every run of text, so a note gets those that it has a sign of.
 SIGNS = {
@@ -68,9 +69,13 @@ def to_html(text: str) -> str:
     extensions = [name for name, sign in SIGNS.items() if re.search(sign, text)]
     if "pymdownx.superfences" in extensions:
         extensions.insert(0, "pymdownx.highlight")
-    return (
-        _converter(("sane_lists", "pymdownx.saneheaders", *extensions), False).reset().convert(text)
-    )
+    converter = _converter(("sane_lists", "pymdownx.saneheaders", *extensions), False)
+    try:
+        return converter.reset().convert(text)
+    except (AttributeError, RecursionError):  # as for a footnote that is never called
+        fix = "Check that each footnote is called, and that nothing is nested very deeply."
+        _converter.cache_clear()
+        raise UsageError("the Markdown cannot be converted", fix) from None
 
 
 def inline_html(text: str) -> str:

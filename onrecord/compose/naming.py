@@ -15,7 +15,17 @@ from typing import Any, NamedTuple
 from jinja2 import Undefined, nodes
 
 from onrecord.compose import formats
-from onrecord.compose.values import Items, Position, Prose, Traced, adopt, named, quote, repath
+from onrecord.compose.values import (
+    Items,
+    Position,
+    Prose,
+    Traced,
+    adopt,
+    named,
+    quote,
+    repath,
+    require_finite,
+)
 
 COMPARISONS = {
     "eq": "==",
@@ -175,6 +185,10 @@ class Namer:
         pattern, sources, picks = self.sites[number]
         if isinstance(value, Undefined) or not is_result(list(operands.values())):
             return value
+        if isinstance(value, str) and picks != "either":
+            for each in operands.values():
+                for number in each if isinstance(each, list | tuple) else [each]:
+                    require_finite(number)
         key = pattern.format(
             *(_describe(operands.get(i), typed) for i, typed in enumerate(sources))
         )

@@ -120,12 +120,9 @@ class _Composer:
             )
         try:
             body = markup.to_html(body)
-        except (UsageError, RecursionError) as error:
-            ledger.fault(
-                ledger.note.body.line,
-                getattr(error, "cause", "the Markdown is nested too deeply"),
-                "Flatten it.",
-            )
+        except UsageError as error:
+            if all(fault.warning for fault in ledger.faults):  # else one of those is the cause
+                ledger.fault(ledger.note.body.line, error.cause, error.fix)
             body = ""
         self.blocks.number(body)
         title = assembler.fill(self.claims.finish(markup.inline_html(title)), "Title: ")

@@ -54,7 +54,7 @@ EXEMPT = re.compile(
 )
 EXEMPT_AFTER = re.compile(
     rf"""(?:[$€£¥₹]\s?(?:{AMOUNT}[kKM]?[-–])? | (?:USD|EUR|GBP)\s       # prices
-    | [\#§№]\s? | \w\w[<>=~!]= | [A-Z]{{2}}:                           # numpy>=2, ISO:9001
+    | \# | [§№]\s? | \w\w[<>=~!]= | [A-Z]{{2}}:                       # numpy>=2, ISO:9001
     | (?:α|\balpha)\s*=\s* | \bnominal\s+ | \b(?:doi|DOI|arXiv|ISBN|ISSN|PMID):?\s*
     )\Z""",
     re.X,

@@ -136,9 +136,8 @@ class Formatted(str, Traced):
 
     def __new__(cls, source: Number | Integer | Flag | Estimate, style: Style) -> "Formatted":
         numbers = parts(source)
-        if bad := [each for each in numbers if is_missing(each)]:
-            fix = "Make the script report a finite number."
-            raise UsageError(f"{bad[0].path} is {float(bad[0])}", fix)
+        for each in numbers:
+            require_finite(each)
         texts = map((style.fitted(numbers) if len(numbers) > 1 else style).text, numbers)
         self = super().__new__(cls, arrange(list(texts), style))
         self.source, self.style, self.path = source, style, f"{source.path} | {style}"
@@ -228,3 +227,10 @@ def quote(constant: object) -> str:
 
 def is_missing(value: object) -> bool:
     return isinstance(value, Nothing) or (isinstance(value, float) and not math.isfinite(value))
+
+
+def require_finite(value: object) -> None:
+    if isinstance(value, Number) and is_missing(value):
+        raise UsageError(
+            f"{value.path} is {float(value)}", "Make the script report a finite number."
+        )

@@ -10,7 +10,7 @@ from onrecord.record.model import KINDS, Change, Correction, Entry, Record
 
 FORMAT = 1
 HEADER = "# What readers were shown, and the corrections. Commit it. Edit only a `reason`.\n"
-RESTORE = "Restore it with `git checkout HEAD -- {path}`, or undo the edit that damaged it."
+LISTS = ("corrections", "changes", "shown")
 # JSON's strings are YAML's, but for these characters.
 NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 _quote = json.JSONEncoder(ensure_ascii=False).encode
@@ -39,90 +39,97 @@ def dump(record: Record) -> str:
 
 
 def load(text: str, path: str) -> Record:
-    import yaml
-
-    def damaged(line: int, cause: str) -> SeriesError:
-        return SeriesError(
-            Fault(f"{path}:{line}", f"the record is damaged: {cause}", RESTORE.format(path=path))
-        )
-
     if marker := re.search(r"^(<{7}|={7}|>{7})", text, re.M):
         line = text.count("\n", 0, marker.start()) + 1
-        fix = (
-            "Delete the three marker lines and keep the lines of both sides. The build sorts them."
-        )
+        fix = "Delete the three marker lines and keep both sides' lines. The build sorts them."
         raise SeriesError(Fault(f"{path}:{line}", "the record has a git conflict marker", fix))
     # Read before the rest, which a newer format may spell in another way.
     if (stated := re.search(r"^format: *['\"]?(\d+)", text, re.M)) and int(stated[1]) > FORMAT:
         cause = f"the record has format {stated[1]}, and this onrecord reads up to format {FORMAT}"
         raise SeriesError(Fault(path, cause, "Upgrade to the newer onrecord that wrote it."))
     try:
-        document = yaml.compose(text, yaml.CBaseLoader)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
-        raise damaged(mark.line + 1 if mark else 1, "it is not valid YAML") from None
+        return _record(*_parse(text))
+    except _DamageError as damage:
+        line, cause = damage.args
+        fix = f"Undo the edit that damaged it, or restore it: git checkout HEAD -- {path}"
+        raise SeriesError(Fault(f"{path}:{line}", f"the record is damaged: {cause}", fix)) from None
 
-    def fields(node: Any, required: set[str], optional: set[str]) -> dict[str, Any]:
-        found = (
-            {str(key.value): value for key, value in node.value}
-            if isinstance(node, yaml.MappingNode)
-            else {}
-        )
-        if wrong := (required - set(found)) or (set(found) - required - optional):
-            lacking = "lacks" if min(wrong) in required else "has the unknown field"
-            raise damaged(node.start_mark.line + 1 if node else 1, f"it {lacking} '{min(wrong)}'")
-        return found
+
+class _DamageError(Exception):
+    """Its arguments are a line and a cause."""
+
+
+def _parse(text: str) -> tuple[dict[str, str], list[tuple[int, dict[str, str]]]]:
+    """The single fields, and the lines of all the lists.
+
+    A merge that keeps both sides can repeat a heading, or leave a line under the wrong one. So a
+    line is known by its fields, not by its place.
+    """
+    import yaml
+
+    def pairs(node: Any) -> Any:
+        if not isinstance(node, yaml.MappingNode):
+            raise _DamageError(
+                node.start_mark.line + 1 if node else 1, "expected names with values"
+            )
+        return node.value
 
     def scalar(node: Any) -> str:
         if not isinstance(node, yaml.ScalarNode):
-            raise damaged(node.start_mark.line + 1, "expected text")
+            raise _DamageError(node.start_mark.line + 1, "expected text")
         return str(node.value)
 
-    top = fields(
-        document, {"format", "title", "date", "corrections", "changes", "shown", "complete"}, set()
-    )
-    if scalar(top["format"]) != str(FORMAT):
-        raise damaged(top["format"].start_mark.line + 1, "its format is unknown")
-
-    def rows(name: str, required: set[str], optional: set[str]) -> list[tuple[int, dict[str, str]]]:
-        items = top[name].value if isinstance(top[name], yaml.SequenceNode) else []
-        if not items and top[name].value not in ("", "null", []):
-            raise damaged(top[name].start_mark.line + 1, "expected a list")
-        return [
-            (
-                item.start_mark.line + 1,
-                {key: scalar(value) for key, value in fields(item, required, optional).items()},
-            )
-            for item in items
-        ]
-
-    heads = {}
-    for line, row in rows("corrections", {"id", "date", "kind", "reason"}, set()):
-        if row["kind"] not in KINDS or not is_date(row["date"]) or not row["id"].isalnum():
-            raise damaged(line, "a correction's id, kind or date is not valid")
-        heads[row["id"]] = row
-    changes: dict[str, dict[Change, None]] = {each: {} for each in heads}
-    for line, row in rows("changes", {"id", "key", "format", "where"}, {"old", "new"}):
-        if row["id"] not in heads:
-            raise damaged(
-                line, f"it has lost the correction {row['id']}, to which this change belongs"
-            )
-        changes[row["id"]][
-            Change(row["key"], row["format"], row.get("old"), row.get("new"), row["where"])
-        ] = None
-    if not is_date(date := scalar(top["date"])):
-        raise damaged(top["date"].start_mark.line + 1, "its date is not valid")
-    return Record(
-        title=scalar(top["title"]),
-        date=date,
-        corrections=tuple(
-            Correction(**row, changes=tuple(changes[each])) for each, row in heads.items()
-        ),
-        entries=tuple(Entry(**row) for _, row in rows("shown", set(Entry._fields), set())),
-    )
+    try:
+        document = yaml.compose(text, yaml.CBaseLoader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
+        raise _DamageError(mark.line + 1 if mark else 1, "it is not valid YAML") from None
+    top, rows = {}, []
+    for name, value in pairs(document):
+        listed = scalar(name) in LISTS and isinstance(value, yaml.SequenceNode)
+        top[scalar(name)] = "" if listed else scalar(value)
+        for item in value.value if listed else ():
+            rows.append((item.start_mark.line + 1, {scalar(k): scalar(v) for k, v in pairs(item)}))
+    return top, rows
 
 
-def is_date(text: str) -> bool:
+def _require(
+    line: int, found: dict[str, str], fields: tuple[str, ...], optional: tuple[str, ...] = ()
+) -> None:
+    if lacking := set(fields) - set(found) - set(optional):
+        raise _DamageError(line, f"it lacks '{min(lacking)}'")
+    if unknown := set(found) - set(fields):
+        raise _DamageError(line, f"it has the unknown field '{min(unknown)}'")
+
+
+def _record(top: dict[str, str], rows: list[tuple[int, dict[str, str]]]) -> Record:
+    _require(1, top, ("format", "title", "date", *LISTS, "complete"))
+    if top["format"] != str(FORMAT) or not _is_date(top["date"]):
+        raise _DamageError(1, "its format or its date is not valid")
+    heads, changes, entries = {}, [], []
+    for line, row in rows:
+        if "id" not in row:
+            _require(line, row, Entry._fields)
+            entries.append(Entry(**row))
+        elif "key" in row:
+            _require(line, row, ("id", *Change._fields), optional=("old", "new"))
+            change = Change(row["key"], row["format"], row.get("old"), row.get("new"), row["where"])
+            changes.append((line, row["id"], change))
+        else:
+            _require(line, row, Correction._fields[:-1])
+            if row["kind"] not in KINDS or not _is_date(row["date"]) or not row["id"].isalnum():
+                raise _DamageError(line, "a correction's id, kind or date is not valid")
+            heads[row["id"]] = row
+    grouped: dict[str, dict[Change, None]] = {each: {} for each in heads}
+    for line, owner, change in changes:
+        if owner not in heads:
+            raise _DamageError(line, f"it has lost the correction {owner}, to which this belongs")
+        grouped[owner][change] = None
+    corrections = (Correction(**row, changes=tuple(grouped[each])) for each, row in heads.items())
+    return Record(top["title"], top["date"], tuple(corrections), tuple(entries))
+
+
+def _is_date(text: str) -> bool:
     try:
         return datetime.date.fromisoformat(text).isoformat() == text
     except ValueError:

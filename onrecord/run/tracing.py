@@ -107,7 +107,8 @@ class Tracer:
         packages = set()
         for name, module in sorted(loaded.items()):
             file = getattr(module, "__dict__", {}).get("__file__") or ""
-            top = name.partition(".")[0]
+            # Not by the name that it is filed under, which may be another package's alias for it.
+            top = str(getattr(module, "__dict__", {}).get("__name__", name)).partition(".")[0]
             if top in sys.stdlib_module_names:
                 if name.startswith("multiprocessing.popen_") or top in ("_dbm", "_gdbm"):
                     self.unseen = self.unseen or f"uses {top}"

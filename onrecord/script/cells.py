@@ -48,7 +48,7 @@ def _number(tidy: str, mark: str) -> float | int:
     return int(digits) if digits.lstrip("+-").isdigit() else float(digits)
 
 
-def convert(values: list[str], kind: Any, named: bool, file_mark: Callable[[], str | None]) -> Any:
+def convert(values: list[str], kind: Any, file_mark: Callable[[], str | None]) -> Any:
     """A column's distinct values, as `kind` if that is given, and else as what they all are."""
     tidy = list(map(_tidy, values))
     present = [
@@ -73,8 +73,8 @@ def convert(values: list[str], kind: Any, named: bool, file_mark: Callable[[], s
             raise CellError(
                 value, "has a decimal comma, and others have a point. Use one of the two"
             )
-        if kind or (named and len(odd) < MOSTLY * len(present)):
-            raise CellError(odd[0], "is not a number. Fix it, empty it, or read the column as str")
+        if kind or len(odd) < MOSTLY * len(present):
+            raise CellError(odd[0], "is not a number. Fix it, or give the column the type str")
     return pd.array(
         [unicodedata.normalize("NFC", each).strip() or None for each in values], dtype="str"
     )

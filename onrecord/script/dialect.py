@@ -10,6 +10,7 @@ from itertools import islice
 
 SEPARATORS = ",;\t|"
 SAMPLE_ROWS = 60
+PREAMBLE_ROWS = 20
 
 
 class TableError(ValueError):
@@ -34,26 +35,21 @@ def _filled(row: Sequence[str]) -> int:
 
 
 def find_header(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> int:
-    """The first row with the wanted names; or else the first that is as full as the table."""
+    """The first row with the wanted names; or else the first that is no title or preamble."""
     names = set(map(fold, wanted))
     for position, row in enumerate(rows if names else ()):
         if names <= set(map(fold, row)):
             return position
     counts = [_filled(row) for row in rows]
-    width = max(counts, default=0)
+    # A preamble is narrower than the table, and an empty row sets it off from a row of names.
+    for position in range(2, min(len(rows), PREAMBLE_ROWS)):
+        worded = not any(re.fullmatch(r"[-+.,\d\s]*\d\s*", cell) for cell in rows[position])
+        if not counts[position - 1] and counts[position] > max(counts[:position]) and worded:
+            return position
     for position, row in enumerate(rows):
-        # pandas saves its index under an empty name, and a title is a cell on its own.
-        unnamed_first = counts[position] == width - 1 and not row[0].strip() if row else False
-        followed = (
-            position + 1 < len(rows)
-            and counts[position + 1]
-            and len(rows[position + 1]) >= len(row)
-        )
-        if (
-            counts[position] == width
-            or (counts[position] and unnamed_first)
-            or (counts[position] > 2 and followed and counts[position] == len(row))
-        ):
+        # A title is a cell on its own. pandas saves a Series with one name too, in second place.
+        titled = counts[position] == 1 < max(counts) and not (len(row) == 2 and row[1].strip())
+        if counts[position] and not titled:
             return position
     return 0
 

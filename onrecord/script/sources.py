@@ -64,25 +64,29 @@ def delimited(
     # pandas is left to find the numbers only where it cannot misread one.
     as_text = separator != "," or decimal == "," or any(each.search(text) for each in MISREAD)
     verbatim = set(map(dialect.fold, texts))
-    data = text.encode()
-    try:
-        frame = pd.read_csv(
-            io.BytesIO(data),
+    types = (
+        object
+        if as_text
+        else {i: object for i, name in enumerate(names) if dialect.fold(name) in verbatim} or None
+    )
+
+    def parse(skipped: int | set[int]) -> pd.DataFrame:
+        return pd.read_csv(
+            io.BytesIO(text.encode()),
             sep=separator,
             header=None,
             names=range(len(names)),
-            skiprows=header + 1,
-            dtype=object
-            if as_text
-            else {i: object for i, name in enumerate(names) if dialect.fold(name) in verbatim}
-            or None,
+            skiprows=skipped,
+            dtype=types,
             keep_default_na=False,
             na_values=[""],
             skipinitialspace=True,
             skip_blank_lines=False,
-            float_precision="round_trip",
             low_memory=False,
         )
+
+    try:
+        frame = parse(header + 1)
     except pd.errors.ParserError:
         frame = None
     one_line_each = frame is not None and len(frame) + header + 1 == text.count("\n") + (
@@ -92,9 +96,14 @@ def delimited(
         frame is None
         or not one_line_each
         or not isinstance(frame.index, pd.RangeIndex)
-        or frame.iloc[:, -1].isna().any()
+        or frame.iloc[:, -1].hasnans
     ):
         frame = _row_by_row(text, separator, header, path, frame)
+        empty = frame.isna().to_numpy().all(axis=1)
+        # An empty row has turned each column of whole numbers into floats.
+        if empty.any() and not empty.all() and any(each.kind == "f" for each in frame.dtypes):
+            skipped = {*range(header + 1), *(np.flatnonzero(empty) + header + 1).tolist()}
+            frame = parse(skipped).set_axis(frame.index[~empty])
     else:
         frame.index += header + 2
     frame.columns = pd.Index(names)

@@ -45,7 +45,7 @@ def read_table(
             'A column\'s type is str, float, int, bool or datetime.date, and decimal is "." or ",".'
         )
     raw = _load(path, kinds, decimal, separator, encoding, sheet)
-    frame = _named(raw.frame, path)
+    frame = _named(raw.frame, path, whole=not kinds)
     chosen = _choose(frame, list(kinds), path) if kinds else {name: name for name in frame.columns}
 
     @cache
@@ -67,7 +67,7 @@ def read_table(
 
     typed = (
         {
-            name: _typed(frame[found], kinds.get(name), bool(kinds), raw.typed, file_mark, path)
+            name: _typed(frame[found], kinds.get(name), raw.typed, file_mark, path)
             for name, found in chosen.items()
         }
         if len(frame)
@@ -111,11 +111,15 @@ def _load(
     return sources.delimited(path, list(kinds), texts, decimal, separator, encoding)
 
 
-def _named(frame: pd.DataFrame, path: Path) -> pd.DataFrame:
+def _named(frame: pd.DataFrame, path: Path, whole: bool) -> pd.DataFrame:
     """Without empty rows and columns, and with a distinct name for each column."""
     names = [unicodedata.normalize("NFC", str(name)).strip() for name in frame.columns]
     missing = frame.isna().to_numpy()
     used = [i for i, name in enumerate(names) if name or not missing[:, i].all()]
+    # pandas saves its index under no name. Elsewhere, a gap means that the header was not found.
+    if whole and (unnamed := [i for i in used[1:] if not names[i]]):
+        fix = "Name it, delete the rows above the header, or say which you need with columns=."
+        raise TableError(f"{path}: column {unnamed[0] + 1} has no name in the header. {fix}")
     names = [names[i] or f"column {i + 1}" for i in used]
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
@@ -170,7 +174,6 @@ def _marks(column: pd.Series) -> set[str]:
 def _typed(
     column: pd.Series,
     kind: Any,
-    named: bool,
     trusted: bool,
     file_mark: Callable[[], str | None],
     path: Path,
@@ -187,7 +190,7 @@ def _typed(
         codes, distinct = pd.factorize(column, use_na_sentinel=False)
         texts = [_as_text(each) for each in distinct]
         try:
-            converted = cells.convert(texts, kind, named, file_mark)
+            converted = cells.convert(texts, kind, file_mark)
         except cells.CellError as error:
             raise fault(
                 column.index[np.argmax(codes == texts.index(error.value))], error.problem
