@@ -1,0 +1,251 @@
+"""A result is reused only while it is still true."""
+
+import json
+import os
+import shutil
+import sqlite3
+import threading
+import time
+
+import pandas as pd
+import pytest
+
+from onrecord import kit
+
+
+def value(series, slug="a"):
+    """Build, with no record in the way, and give what the note shows."""
+    for record in series.root.glob("content/*.record.yaml"):
+        record.unlink()
+    series.build()
+    return series.text(slug)
+
+
+def overwrite(path, text):
+    """An edit that keeps the size and the modification time."""
+    status = path.stat()
+    path.write_text(text)
+    assert path.stat().st_size == status.st_size
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def test_a_second_build_does_nothing(series):
+    series.write("analysis/a/d.csv", "v\n1\n")
+    script = """
+        import platform, requests, tempfile, scipy.signal, statsmodels.formula.api as smf
+        platform.platform()
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "t").write_text("1"); Path(folder, "t").read_text()
+        data = read_table("d.csv"); data.assign(s="a").s.str.upper(); data.plot()
+        report(x=data.v.sum(), chart=plt.gcf())
+    """
+    series.shows("{{ x }} {{ figure(chart) }}", script)
+    times = {
+        path: path.stat().st_mtime_ns
+        for path in series.root.rglob("*")
+        if ".onrecord" not in path.parts
+    }
+    result = series.build()
+    assert (result.ran, "0 files changed" in result.out) == ([], True), result.err
+    assert times == {path: path.stat().st_mtime_ns for path in times}
+    series.replace("content/a.md", "{{ x }}", "Now {{ x }}")
+    assert series.build().ran == []
+    assert series.build("--fresh").ran == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after", "expression"),
+    [
+        ("analysis/a/d.csv", "v\n1\n", "v\n2\n", "pd.read_csv('d.csv').v[0]"),
+        ("elsewhere/d.csv", "v\n1\n", "v\n2\n", "read_table('../../elsewhere/d.csv').v[0]"),
+        ("elsewhere/d.txt", "1", "2", "int(np.loadtxt('../../elsewhere/d.txt'))"),
+        ("elsewhere/d.bin", "\1", "\2", "np.memmap('../../elsewhere/d.bin', mode='r')[0]"),
+        ("analysis/shared.py", "V = 1", "V = 2", "__import__('analysis.shared').shared.V"),
+        (
+            "analysis/s.mplstyle",
+            "font.size: 1",
+            "font.size: 2",
+            "plt.style.use('../s.mplstyle') or plt.rcParams['font.size']",
+        ),
+    ],
+)
+def test_an_edit_that_keeps_size_and_time_is_seen(series, name, before, after, expression):
+    path = series.write(name, before)
+    series.note("{{ x }}", f"report(x={expression})")
+    assert value(series) == "1"
+    overwrite(path, after)
+    assert f"({name} changed)" in series.fail()
+    assert value(series) == "2"
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "len(list(Path('../../more').glob('*.py')))",
+        "len(os.listdir('../../more')) - 1",
+        "len(__import__('glob').glob('../../more/**/*.py', recursive=True))",
+        "int(os.path.exists('../../more/new.py'))",
+        "int(Path('../../more/new.py').is_file())",
+        "int(os.access('../../more/new.py', os.R_OK))",
+        "int(__import__('importlib.util').util.find_spec('more.new') is not None)",
+    ],
+)
+def test_a_new_file_that_the_script_looked_for_is_seen(series, expression):
+    series.write("more/old.txt", "")
+    series.note("{{ x }}", f"report(x={expression})")
+    assert value(series) == "0"
+    assert series.build().ran == []
+    series.write("more/new.py", "")
+    assert value(series) == "1"
+
+
+@pytest.mark.parametrize("expression", ["os.path.getmtime(p)", "Path(p).stat().st_mtime"])
+def test_a_time_that_the_script_asked_for_is_seen(series, expression):
+    path = series.write("other", "")
+    series.note("{{ x }}", f"p = '../../other'; report(x={expression})")
+    for seconds in (1, 2):
+        os.utime(path, (seconds, seconds))
+        assert value(series) == str(seconds)
+
+
+def _database(path, number):
+    path.unlink(missing_ok=True)
+    with sqlite3.connect(path) as database:
+        database.execute(f"create table t as select {number} as v")
+
+
+@pytest.mark.parametrize(
+    ("write", "expression"),
+    [
+        (lambda p, n: pd.DataFrame({"v": [n]}).to_parquet(p), "pd.read_parquet(p).v[0]"),
+        (lambda p, n: pd.DataFrame({"v": [n]}).to_feather(p), "pd.read_feather(p).v[0]"),
+        (lambda p, n: p.write_text(str(n)), "int(__import__('pyarrow').memory_map(p).read())"),
+        (
+            lambda p, n: p.write_text(str(n)),
+            "int(__import__('subprocess').check_output(['cat', p]))",
+        ),
+        (_database, "__import__('sqlite3').connect(p).execute('select v from t').fetchone()[0]"),
+    ],
+)
+def test_unseen_reads_run_every_time_unless_inputs_are_named(series, write, expression):
+    path = series.root / "outside"
+    series.note("{{ x }}", f"p = '../../outside'; report(x={expression})")
+    for number in (1, 2):
+        write(path, number)
+        assert value(series) == str(number)
+    assert "name its `inputs`" in series.build().err
+    series.note("{{ x }}", front="inputs: [../../outs*]")
+    assert (series.build().ran, series.build().ran) == (["a"], [])
+    write(path, 3)
+    assert value(series) == "3"
+
+
+def test_a_named_variable_is_passed_and_watched(series, monkeypatch):
+    series.note("{{ x }}", "report(x=os.environ['COLOUR'])", front="env: [COLOUR]")
+    for colour in ("red", "blue"):
+        monkeypatch.setenv("COLOUR", colour)
+        assert value(series) == colour
+    assert series.build().ran == []
+
+
+def test_a_changed_package_runs_everything_again(series, tmp_path, monkeypatch):
+    (tmp_path / "site-packages/thing-1.0.dist-info").mkdir(parents=True)
+    monkeypatch.syspath_prepend(tmp_path / "site-packages")
+    series.shows("{{ x }}")
+    before = kit.fingerprint()
+    (tmp_path / "site-packages/thing-1.0.dist-info").rename(
+        tmp_path / "site-packages/thing-1.1.dist-info"
+    )
+    assert kit.fingerprint() != before
+    assert "ran a" in series.build().err
+
+
+@pytest.mark.parametrize("restored", [False, True])
+def test_an_input_saved_during_the_run_runs_it_again(series, tmp_path, restored):
+    data, started, saved = (
+        series.write("analysis/a/v", "1"),
+        tmp_path / "started",
+        tmp_path / "saved",
+    )
+    script = f"""
+        import time
+        first = Path("v").read_text()
+        os.close(os.open({str(started)!r}, os.O_WRONLY | os.O_CREAT))
+        while "saved" not in os.listdir(os.open({str(tmp_path)!r}, 0)):
+            time.sleep(0.01)
+        report(x=first + Path("v").read_text())
+    """
+
+    def save():
+        while not started.exists():
+            time.sleep(0.01)
+        data.write_text("2")
+        saved.touch()
+
+    series.note("{{ x }}", script)
+    threading.Thread(target=save, daemon=True).start()
+    assert value(series) == "12"
+    if restored:
+        data.write_text("1")
+    assert value(series) == ("11" if restored else "22")
+
+
+def test_a_note_may_not_read_what_another_writes(series):
+    series.write("analysis/made.txt", "old")
+    series.note("{{ x }}", "Path('../made.txt').write_text('new'); report(x=1)")
+    series.note("{{ x }}", "report(x=Path('../made.txt').read_text())", slug="b")
+    assert "which a writes" in series.fail()
+
+
+@pytest.mark.parametrize("folder", [".onrecord/cache", "site"])
+@pytest.mark.parametrize("damage", ["delete", "cut", "flip"])
+def test_damaged_files_are_made_again(series, folder, damage):
+    series.shows("{{ x }}")
+    good = series.site()
+    for path in [each for each in (series.root / folder).rglob("*") if each.is_file()]:
+        data = path.read_bytes()
+        path.unlink()
+        if damage != "delete":
+            path.write_bytes(data[: len(data) // 2] if damage == "cut" else data[:-1] + b"\xff")
+    series.build()
+    assert series.site() == good
+
+
+def test_the_cache_does_not_grow(series):
+    def cached():
+        return sorted(path.name for path in (series.root / ".onrecord").rglob("*"))
+
+    series.shows("{{ x }}")
+    series.build()
+    before = cached()
+    for number in range(3):
+        series.note("{{ x }}", f"report(x={number})", slug=f"d{number}", front="draft: true")
+        series.script(f"report(x=1, y={number})")
+        series.build()
+        (series.root / f"content/d{number}.md").unlink()
+    series.build()
+    assert cached() == before
+
+
+def test_frozen_results_stand_in_until_an_input_changes(series):
+    data = series.write("analysis/a/private/d.csv", "v\n1\n")
+    script = "report(x=sum(read_table(each).v.sum() for each in Path('private').glob('*.csv')))"
+    series.note("{{ x }}", script, front="freeze: true")
+    assert value(series) == "1"
+    date = json.loads(series.read("analysis/a/frozen.json"))["date"]
+    series.replace("analysis/a/frozen.json", date, "2026-01-05")
+    data.write_bytes(b"v\r\n1\r\n")
+    assert series.build("--fresh").ran == []
+    shutil.move(data.parent, series.root / "away")
+    shutil.rmtree(series.root / ".onrecord")
+    assert series.build().ran == []
+    assert "frozen: they were computed on 5 January 2026" in series.whole()
+    assert "frozen: a" in series.build("check").out
+    series.write("analysis/a/private/d.csv", "v\n2\n")
+    assert value(series) == "2"
+    series.write("analysis/a/private/e.csv", "v\n3\n")
+    assert value(series) == "5"
+    series.replace("analysis/a/run.py", "x=sum", "x=1 + sum")
+    assert value(series) == "6"
+    series.write("analysis/a/frozen.json", "{")
+    assert "frozen results cannot be read" in series.fail()

@@ -1,0 +1,150 @@
+"""Markdown, and where it meets Jinja."""
+
+import re
+from xml.etree.ElementTree import tostring
+
+import pytest
+
+from tests.series import words
+
+SCRIPT = 'report(a=5, b=7, t=pd.DataFrame({"v": [1]}), names=["x", "y"])'
+BIB = """
+@article{zheng, author={Zheng, Lianmin and Chiang, Wei-Lin and Sheng, Ying}, title={Judging {LLM}s},
+  year=2023, journal={J}, doi={10.1/x}, file={/home/private/paper.pdf}}
+@book{muller, author={M{\\"u}ller, A.}, title={Uncited}, year={1999}}
+"""
+
+
+def shape(series, source):
+    series.shows(source, SCRIPT)
+    html = "".join(tostring(child, encoding="unicode") for child in series.body())
+    return re.sub(r"\s*(<[^ >]+)[^>]*>\s*", r"\1>", html)
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("`{{ x }}` and ``{% if `a` %}``", "{{ x }} and {% if `a` %}"),
+        ("```python\n{{ x }} # 12\n```", "{{ x }} # 12"),
+        ("~~~\n{# a\n~~~\n\n{{ a }}", "{# a 5"),
+        ("Code:\n\n    {{ x }} 12\n\n{{ a }}", "Code: {{ x }} 12 5"),
+        ("- item\n\n    more {{ a }}", "item more 5"),
+        ("- item\n  ```\n  {{ x }}\n  ```", "item {{ x }}"),
+        ("It cost $0, not $5 to $10.", "It cost $0, not $5 to $10."),
+        ("${{ a }}-${{ b }}, or \\$x\\$", "$5-$7, or $x$"),
+        ("a <!-- {{ secret }} 12\n--> b {# 13 #} c", "a b c"),
+        ("{% raw %}{{ x }}{% endraw %} {{ a }}", "{{ x }} 5"),
+        ('"{{ a }}" and _{{ b }}_', "“5” and 7"),
+        ("{% claim a < b %}less{% endclaim %}\nthan", "less than"),
+        ("Write to me@example.org or @someone.", "Write to me@example.org or @someone."),
+    ],
+)
+def test_reads_as(series, source, text):
+    assert series.shows(source, SCRIPT) == text
+
+
+@pytest.mark.parametrize(
+    ("source", "html"),
+    [
+        (
+            "- a\n  - b\n    - c\n- d",
+            "<ul><li>a<ul><li>b<ul><li>c</li></ul></li></ul></li><li>d</li></ul>",
+        ),
+        ("- a\n    - b\n- c", "<ul><li>a<ul><li>b</li></ul></li><li>c</li></ul>"),
+        ("1. a\n   - b\n2. c", "<ol><li>a<ul><li>b</li></ul></li><li>c</li></ol>"),
+        ("Text:\n- a\n- b", "<p>Text:</p><ul><li>a</li><li>b</li></ul>"),
+        ("> Text:\n> 1. a", "<blockquote><p>Text:</p><ol><li>a</li></ol></blockquote>"),
+        ("- a\n\n  b\n- c", "<ul><li><p>a</p><p>b</p></li><li><p>c</p></li></ul>"),
+        ("It was in\n1999. Then", "<p>It was in\n1999. Then</p>"),
+        (
+            "{% for n in names %}\n- {{ n }}\n{% endfor %}",
+            "<ul><li><span>x</span></li><li><span>y</span></li></ul>",
+        ),
+        ("{% claim a %}\n- x\n- y\n{% endclaim %}", "<ul><li>x</li><li>y</li></ul>"),
+        ("{% claim a %}_so_{% endclaim %}", "<p><span><em>so</em></span></p>"),
+    ],
+)
+def test_blocks_are_as_on_github(series, source, html):
+    assert shape(series, source) == html
+
+
+@pytest.mark.parametrize(
+    ("source", "path"),
+    [
+        ("- item\n\n  {{ table(t) }}\n- next", "ul/li/figure"),
+        ("- {{ table(t) }}", "ul/li/figure"),
+        ("> quote\n>\n> {{ table(t) }}", "blockquote/figure"),
+        ("Before\n{{ table(t) }}\nafter", "figure"),
+        ("Before\n| h | i |\n|---|---|\n| {{ a }} | x |", "div/div/table"),
+    ],
+)
+def test_a_table_stays_where_it_is_put(series, source, path):
+    series.shows(source, SCRIPT)
+    assert series.body().find(path) is not None
+
+
+def test_headings_get_ids_that_a_number_cannot_change(series):
+    series.shows(
+        "## Method {#how}\n\n## Of {{ a }} kinds\n\n## {{ names[0] }}\n\n## Of kinds", SCRIPT
+    )
+    assert [each.get("id") for each in series.body().iter("h2")] == [
+        "how",
+        "of-kinds",
+        "x",
+        "of-kinds-1",
+    ]
+    assert words(series.body().find("nav")) == "Contents Method Of 5 kinds x Of kinds"
+
+
+def test_maths_is_left_alone_and_becomes_mathml(series):
+    series.shows("$\\frac{{a}}{b}$, $a_1 * b_1 * c$\n\n$$\n\\text{<b>} 2 < x\n$$", SCRIPT)
+    html = series.read("site/a/index.html")
+    assert "<mfrac>" in html
+    assert "<em>" not in html
+    assert "<mtext>&lt;b&gt;</mtext>" in html
+    assert html.count("<math") == 3
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("$\\alpah$", "unknown command, \\alpah"),
+        ("$\\frac{a$", "not valid TeX"),
+        ("Word.[^x]", "has no text"),
+        ("[^x]: Unused.", "never called"),
+        ("```\ncode", "never closed"),
+        ("[@zhen]", "Did you mean 'zheng'?"),
+        ("## A {#x}\n## B {#x}", "the id 'x' is taken"),
+    ],
+)
+def test_a_mistake_is_named(series, source, message):
+    series.write("content/references.bib", BIB)
+    series.note(f"Fine.\n\n{source}")
+    error = series.fail()
+    assert "content/a.md:8" in error
+    assert message in error
+
+
+def test_each_note_keeps_its_own_footnotes_in_the_margin(series):
+    series.note("One.[^x]\n\n[^x]: About {{ a }}.", SCRIPT)
+    series.note("## Two[^x]\n\n[^x]: Another.", slug="b")
+    series.build()
+    assert words(series.body().find("p/small")) == "1 About 5."
+    assert words(series.body("b").find(".//li")).startswith("Another.")
+
+
+def test_citations_lead_to_a_reference_list(series):
+    series.write("content/references.bib", BIB)
+    assert series.shows("As found [see @zheng, p. 3]: @zheng agree.") == (
+        "As found (see Zheng et al., 2023, p. 3): Zheng et al. (2023) agree."
+    )
+    entry = series.page().find(".//li[@id='ref-zheng']")
+    assert words(entry) == "Lianmin Zheng, Wei-Lin Chiang and Ying Sheng (2023). Judging LLMs. J."
+    assert entry.find("a").get("href") == "https://doi.org/10.1/x"
+    assert b"Uncited" not in series.published()
+    assert b"/home/private" not in series.published()
+
+
+def test_code_is_highlighted(series):
+    series.shows("```python\nimport this\n```")
+    assert series.body().find(".//span[@class='kn']").text == "import"

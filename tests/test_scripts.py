@@ -1,0 +1,108 @@
+"""Running a script: as Python would, and apart from every other."""
+
+import json
+
+import pytest
+
+
+@pytest.fixture(params=["fork", "spawn"])
+def either(request, series):
+    if request.param == "spawn":
+        request.getfixturevalue("spawning")
+    return series
+
+
+def test_a_script_runs_as_main_in_its_folder_with_shared_modules(either, monkeypatch):
+    monkeypatch.setenv("SECRET", "leak")
+    either.write("analysis/shared.py", "VALUE = 4")
+    either.write("analysis/a/statistics.py", "MINE = 'mine'")
+    either.write("analysis/a/matplotlibrc", "lines.linewidth: 9")
+    script = """
+        from analysis.shared import VALUE
+        import statistics
+        if __name__ == "__main__":
+            report(x=[VALUE, statistics.MINE, Path.cwd().name, os.environ.get("SECRET", "none")])
+            report(width=plt.rcParams["lines.linewidth"])
+            sys.exit(0)
+    """
+    assert either.shows('{{ x | join(" ") }} {{ width }}', script) == "4 mine a none 9"
+
+
+def test_this_repositorys_modules_do_not_leak_into_another_series(series):
+    series.note("{{ x }}", "import analysis.judging")
+    assert "No module named 'analysis.judging'" in series.fail()
+
+
+def test_no_note_sees_anothers_state(either):
+    spoil = """
+        clean = [plt.rcParams["font.size"], pd.get_option("display.precision"), hasattr(np, "spoilt")]
+        report(clean=clean, draw=np.random.rand())
+        plt.rcParams["font.size"] = 30; pd.set_option("display.precision", 1); np.random.seed(1); np.spoilt = 1
+    """
+    for slug in "abc":
+        either.note('{{ clean | join(" ") }}/{{ draw | fixed(12) }}', spoil, slug=slug)
+    either.build()
+    clean, draws = zip(*(either.text(slug).split("/") for slug in "abc"), strict=True)
+    assert set(clean) == {"10 6 False"}
+    assert len(set(draws)) == 3
+
+
+def test_a_script_may_use_worker_processes(either):
+    script = """
+        import multiprocessing
+        def double(x):
+            return 2 * x
+        if __name__ == "__main__":
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                report(x=pool.map(double, [21])[0])
+    """
+    assert either.shows("{{ x }}", script) == "42"
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ("print('before'); 1 / 0", "analysis/a/run.py:2: error: ZeroDivisionError"),
+        ("def f(:", "analysis/a/run.py:2: error: SyntaxError"),
+        ("report(x=1); sys.exit('no data')", "exited early: no data"),
+        ("report(x=1); os._exit(0)", "exited early"),
+        ("report(x=1); os.kill(os.getpid(), 9)", "killed by signal 9"),
+        ("x = 1", "reported nothing"),
+        ("report(x=1); report(x=2)", "'x' is reported twice"),
+        ("report(x={1, 2})", "holds a set"),
+        ("report(x=Estimate(1, 3, 2))", "above high"),
+        ("report(x=pd.DataFrame(np.zeros((100_001, 5))))", "the limit is 500,000"),
+        ("plt.text(0, 0, 'x', url='x' * 6_000_000); report(x=plt.gcf())", "the limit is 5 MB"),
+        ("input()", "EOFError"),
+    ],
+)
+def test_a_failure_gives_its_cause_and_none_of_our_frames(series, script, message):
+    series.shows("{{ x }}")
+    series.script(script)
+    error = series.fail()
+    assert message in error
+    assert "onrecord/" not in error
+    assert "is not a result" not in error
+
+
+def test_a_failure_shows_the_scripts_output_and_traceback(either):
+    either.write("analysis/shared.py", "def f():\n    raise ValueError('bad')")
+    either.note("{{ x }}", "print('said'); from analysis.shared import f; f()")
+    error = either.fail()
+    assert "analysis/shared.py:2: error: ValueError: bad" in error
+    assert "\n    said\n" in error
+    assert 'File "analysis/a/run.py", line 2' in error
+
+
+def test_run_prints_results_for_people_and_programs(series):
+    series.script(
+        "print('hello'); report(e=Estimate(2, 1, 3), t=pd.Series([3e-12, np.nan], ['u', 'v'], name='p'))"
+    )
+    result = series.build("run", "a")
+    assert "e = 2 [1, 3]" in result.out
+    assert "hello" in result.err
+    assert json.loads(series.build("run", "a", "--json").out) == {
+        "e": {"value": 2, "low": 1, "high": 3},
+        "t": [{"index": "u", "p": 3e-12}, {"index": "v", "p": None}],
+    }
+    assert "Did you mean 'a'?" in series.fail("run", "aa")

@@ -1,0 +1,100 @@
+import pytest
+
+from onrecord.compose import typed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "GPT-4, llama-13b, HC3, gpt-3.5-turbo, vicuna-13b-v1.2 and x86_64",
+        "Opus 4.8 beat Claude Opus 4.8 and Llama 2 70B, on Python 3.11 or 3.12.",
+        "In 2023, on 2026-07-10 at 09:00, on 4 January 2027 and January 4, 2027, in the 1990s",
+        "It cost $0, not $5 to $10, or 5 €.",
+        "A 95% interval, 95% confidence intervals, a 90% Wilson interval, the 5% level",
+        "arXiv:2306.05685, 2306.05685, doi:10.1000/182, version 2, v1.2, 0.6.0, CC BY 4.0",
+        "1. one\n2. two\n   10) ten\n\n## 3. Method",
+        "[a link](https://example.org/42) and https://example.org/7\n\n[ref]: other/12",
+        "`x = 3` and $x^2 = 4$ and\n\n```\n12\n```",
+        "[@zheng2023, p. 4], @tbl-2, a note[^1], Table 2 and section 3",
+        "One of the six, six models, one point of view, a 7B model in 3D",
+        "{{ n | fixed(2) }} of the {{ 6 | words }} {% if n > 3 %}x{% endif %}",
+        '<td colspan="2">&#8212; {#part-2}',
+    ],
+)
+def test_these_pass(text):
+    assert list(typed.find(text)) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("About 4.8 each", "Only 12 won", "Accuracy 0.88", "It was 88%", "The 12 models", "n=40"),
+        *("GPT-4 88% of the time", "GPT-4 12 times", "Claude 12.7 points ahead", "an AUC 0.91"),
+        *("−0.05", "+3.47", ".5 of it", "1,814 rows", "3x faster", "an 80-question set", "**12**"),
+        *("_12_", "95% of them", "2000%", "p < 0.001", "| a | 12 |", "## 12.7 points of error"),
+        *(
+            "five of the six gaps",
+            "Five of six",
+            "five out of\nsix",
+            "eight points",
+            "eight percent",
+        ),
+        *("five of the {{ n | words }}", "[12 wins](a.md)", "It ends at\n12.5 or so", "１２ wins"),
+        *("rose to 12.", "Nearly 90 did", "a 3rd place", "1e-5", "an end.12 more", "1234567 rows"),
+    ],
+)
+def test_these_are_typed(text):
+    assert len(list(typed.find(text))) == 1
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "It is 12.7 now.",
+        "{{ 12.7 }}",
+        "{{ 12.7 | fixed(1) }}",
+        "{% set v = 12 + 0.7 %}{{ v }}",
+        '{{ "at 12.7 of " ~ x }}',
+        '{{ "%d at 12.7" | format(x) }}',
+        "{{ 12.7 if x else x }}",
+        "{{ absent | default(12.7) }}",
+        "{% for v in [x, 12.7] %}{{ v }}{% endfor %}",
+        '{{ table(t, caption="At 12.7") }}',
+        '{{ table(t, columns={"v": "At 12.7"}) }}',
+        "![At 12.7](data:image/png;base64,AA)",
+    ],
+)
+def test_a_typed_number_stops_a_published_note_and_warns_a_draft(series, source):
+    script = 'report(x=1, t=pd.DataFrame({"v": [1]}))'
+    series.note(f"Fine.\n\n{source}", script)
+    assert "content/a.md:8: error: a typed number" in series.fail()
+    series.note(f"Fine.\n\n{source}", front="draft: true")
+    assert "content/a.md:8: warning: a typed number" in series.build().err
+
+
+def test_titles_and_summaries_are_checked(series):
+    series.note("Fine.", title="88% agree", front="summary: By 12 points")
+    error = series.fail()
+    assert "content/a.md:2" in error
+    assert "content/a.md:4" in error
+
+
+def test_literals_exempt_a_place_a_note_or_the_series(series):
+    series.series(front='literals: ["1 to 9"]')
+    source = 'From 0 to\n100, or 1 to 9, in {{ literal("4000") }} tokens.'
+    assert (
+        series.shows(source, front='literals: ["0 to 100"]')
+        == "From 0 to 100, or 1 to 9, in 4000 tokens."
+    )
+    series.note("From 0 to 1000.", front='literals: ["0 to 100"]')
+    assert "a typed number" in series.fail()
+
+
+def test_a_quoted_figure_is_marked_with_its_source(series):
+    assert (
+        series.shows('They found {{ quoted("+3.47", source="their study") }}.')
+        == "They found +3.47."
+    )
+    assert series.body().find(".//span[@class='quoted']").get("title") == "Quoted from their study"
+    series.note('{{ quoted("+3.47") }}')
+    assert "source" in series.fail()

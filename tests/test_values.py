@@ -1,0 +1,223 @@
+"""Results in prose, tables and figures."""
+
+import csv
+import io
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.series import words
+
+RESULTS = """
+    import statsmodels.formula.api as smf
+    rates = pd.DataFrame(
+        {"n": [10, 20], "win": [0.5, 0.25], "gap": [Estimate(.1272, .0953, .1591), Estimate(-.05, -.08, -.02)]},
+        index=pd.Index(["gpt-4", "llama"], name="model"))
+    line = pd.DataFrame({"x": [0, 1, 2, 3], "y": [1.0, 3.1, 4.9, 7.0]})
+    report(n=np.int64(3), half=np.float64(0.5), small=np.float32(2.675), yes=np.bool_(True), name="Ada")
+    report(gap=Estimate(.1272, .0953, .1591), rates=rates, wins=rates.win, fit=smf.ols("y ~ x", line).fit())
+    report(day=datetime.date(2026, 7, 10), many=[3, 1, 2], d={"items": 4, "b": 5}, nothing=None, table=7)
+    report(deep=pd.DataFrame({"v": [1, 2, 3]}, pd.MultiIndex.from_tuples([("a", "x"), ("a", "y"), ("b", "x")])))
+    report(plain=rates.reset_index(), kinds=pd.Series(pd.Categorical(["u", "v"])), nan=np.nan, inf=np.inf)
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        (
+            "{{ n }} {{ half }} {{ yes }} {{ name }} {{ day }} {{ table }}",
+            "3 0.5 True Ada 2026-07-10 7",
+        ),
+        ("{{ small | fixed(2) }} {{ small | round(2) }}", "2.68 2.68"),
+        ("{{ gap | signed(4) }}", "+0.1272 [+0.0953, +0.1591]"),
+        (
+            "{{ gap | interval(4) }} {{ gap | percent(0) | interval }}",
+            "[0.0953, 0.1591] [10%, 16%]",
+        ),
+        ("{{ gap.value | points(1) | signed }}", "+12.7"),
+        ("{{ (gap.high - gap.low) | fixed(2) }} {{ n * 2 }}", "0.06 6"),
+        ("{{ (-gap * 100) | fixed(0) }}", "−13 [−16, −10]"),
+        ('{{ rates["gpt-4"].gap.low | fixed(2) }} {{ wins.llama }}', "0.10 0.25"),
+        ("{% for r in rates %}{{ r.model }}={{ r.n }} {% endfor %}", "gpt-4=10 llama=20"),
+        ("{% for k, v in wins.items() %}{{ k }}={{ v }} {% endfor %}", "gpt-4=0.5 llama=0.25"),
+        ('{{ (rates | max(attribute="n")).label }} {{ rates | sum(attribute="n") }}', "llama 30"),
+        (
+            '{{ rates | map(attribute="win") | map("percent", 0) | join(", ", last=" and ") }}',
+            "50% and 25%",
+        ),
+        ('{{ (rates | sort(attribute="gap.value"))[0].label }}', "llama"),
+        (
+            "{{ fit.x.estimate | fixed(2) }} {{ fit.x.se | fixed(3) }} {{ fit.x.p | pvalue }}",
+            "1.98 0.042 4.6 × 10⁻⁴",
+        ),
+        (
+            "{{ d.items }} {{ d | length | words }} {{ many | sort | first }} {{ many[1] }}",
+            "4 two 1 1",
+        ),
+        ('{{ deep["a", "y"].v }} {{ deep["b"]["x"].v }} {{ kinds[1] }}', "2 3 v"),
+        ('{{ plain[1].n }} {{ plain["llama"].n }}', "20 20"),
+        ("{{ day.year }} {{ day.strftime('%B') }} {{ name | upper }}", "2026 July ADA"),
+        ('{{ "n is " ~ n ~ ", *half* is " ~ half | percent }}', "n is 3, half is 50%"),
+        ("{% macro pc(v) %}{{ v | percent(0) }}{% endmacro %}{{ pc(half) }}", "50%"),
+        ("{{ 'no' if nothing is none else nothing }} {{ 'ok' if yes is true }}", "no ok"),
+        ("{% for v in many %}({{ loop.index }}) {{ v }} {% endfor %}", "(1) 3 (2) 1 (3) 2"),
+        (
+            "{% set ns = namespace(t=0) %}{% for v in many %}{% set ns.t = ns.t + v %}{% endfor %}{{ ns.t }}",
+            "6",
+        ),
+    ],
+)
+def test_prose_shows(series, source, text):
+    assert series.shows(source, RESULTS) == text
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("{{ gapp }}", "Did you mean 'gap'?"),
+        ("{{ gapp.low | fixed(2) }}", "Did you mean 'gap'?"),
+        ("{{ gap.lo }}", "Did you mean 'low'?"),
+        ('{{ rates["gpt4"].n }}', "Did you mean 'gpt-4'?"),
+        ("{{ rates.win }}", "read by row, then column"),
+        ("{{ nan }}", "nan is nan"),
+        ("{{ inf | fixed(1) }}", "inf is inf"),
+        ("{{ nothing }}", "nothing is None"),
+        ('{{ "about " ~ nan }}', "nan is nan"),
+        ('{{ "%.2f" | format(nan) }}', "nan is nan"),
+        ("{{ name | percent }}", "not a number"),
+        ("{{ half | precent }}", "Did you mean 'percent'?"),
+        ("{{ half | fixed(-1) }}", "digits"),
+        ("{{ rates }}", "table(…)"),
+        ("{% if gap > 0 %}a{% endif %}", "gap.value"),
+        ("{% if gapp %}a{% endif %}", "Did you mean"),
+        ("{{ n / 0 }}", "ZeroDivisionError"),
+        ("{{ n | }}", "expected token"),
+        ('{{ table(rates, columns=["wn"]) }}', "Did you mean 'win'?"),
+        ("{{ figure(n) }}", "needs a figure"),
+        ("## Head {{ table(rates) }}", "cannot stand in a heading"),
+        ("See @tbl-none.", "refers to nothing"),
+        ('{{ notes["b"].x }}', "no published note 'b'"),
+    ],
+)
+def test_a_mistake_is_an_error_at_its_line(series, source, message):
+    series.note(f"Fine.\n\n{source}", RESULTS)
+    error = series.fail()
+    assert "content/a.md:8: error" in error
+    assert message in error
+
+
+def test_every_fault_is_reported_at_once(series):
+    series.note("{{ one }}\n\n{{ two | fixed(1) }}\n\n[link](nowhere.md)", "report(x=1)")
+    series.note("Typed: 42.\n{{ x }}", "raise KeyError('oops')", slug="b")
+    series.note("Fine.", slug="c", front="darft: true")
+    places = re.findall(r"^(\S+): error", series.fail(), re.M)
+    assert sorted(places) == [
+        *("analysis/b/run.py:2", "content/a.md:10", "content/a.md:6", "content/a.md:8"),
+        *("content/b.md:6", "content/c.md:4"),
+    ]
+
+
+def test_a_table_takes_headings_formats_and_a_reference(series):
+    text = series.shows(
+        """
+        See @tbl-rates.
+
+        {{ table(rates, id="rates", caption="Wins of *all* {{ n }}", digits=3, highlight="llama",
+                 columns={"win": "Won", "gap": {"heading": "Gap", "format": "signed(2)"}}) }}
+        """,
+        RESULTS,
+    )
+    assert text.startswith("See Table 1. Table 1. Wins of all 3")
+    assert series.rows() == [
+        ["model", "Won", "Gap"],
+        ["gpt-4", "0.500", "+0.13 [+0.10, +0.16]"],
+        ["llama", "0.250", "−0.05 [−0.08, −0.02]"],
+    ]
+    assert words(series.body().find(".//tr[@class='highlight']/th")) == "llama"
+
+
+def test_cells_keep_their_form_and_a_meaningless_index_is_hidden(series):
+    script = """
+        frame = pd.DataFrame({"code": ["007", None], "share": [0.5, 0.25], "n": [1, 2], "x": [np.nan, 1.5]})
+        report(t=frame.sort_values("share"))
+    """
+    series.shows("{{ table(t) }}", script)
+    assert series.rows() == [
+        ["code", "share", "n", "x"],
+        ["–", "0.25", "2", "1.5"],
+        ["007", "0.50", "1", "–"],
+    ]
+
+
+def test_tables_of_other_results(series):
+    source = '{{ table(wins) }}\n\n{{ table(d) }}\n\n{{ table(deep) }}\n\n{{ table(rates | selectattr("n", "gt", 15), columns=["n"]) }}'
+    series.shows(source, RESULTS)
+    assert series.rows() == [
+        *(["model", "win"], ["gpt-4", "0.50"], ["llama", "0.25"]),
+        *(["", "value"], ["items", "4"], ["b", "5"]),
+        *(["", "", "v"], ["a", "x", "1"], ["a", "y", "2"], ["b", "x", "3"]),
+        *(["model", "n"], ["llama", "20"]),
+    ]
+
+
+def test_the_csv_is_unrounded_and_runs_no_formula(series):
+    script = """
+        report(t=pd.DataFrame({"=who": ["=1+1", "@x", "-a"], "v": [-0.123456, 2, np.nan], "e": [Estimate(1, 0, 2)] * 3}))
+    """
+    series.shows("{{ table(t, id='t', digits=1) }}", script)
+    rows = list(csv.reader(io.StringIO(series.site()["a/tbl-t.csv"].decode("utf-8-sig"))))
+    assert rows[0] == ["'=who", "v", "e", "e low", "e high"]
+    assert [row[:2] for row in rows[1:]] == [["'=1+1", "-0.123456"], ["'@x", "2.0"], ["'-a", ""]]
+
+
+def test_two_figures_share_no_id_or_style_and_follow_the_scheme(series):
+    script = """
+        for name in ("one", "two"):
+            figure, axes = plt.subplots()
+            axes.plot([0, 1], [0, 1], "o-")
+            axes.axhline(0.5, color="black")
+            axes.set_yticks([0], ["a label that is far too long for the default margin"])
+            report(**{name: figure})
+    """
+    text = series.shows(
+        '{{ figure(one, alt="A line") }}\n\n{{ figure(two, id="b", caption="Two") }}\n\n@fig-b',
+        script,
+    )
+    html = series.read("site/a/index.html")
+    ids = re.findall(r' id="([^"]+)"', html)
+    assert len(ids) == len(set(ids))
+    assert set(re.findall(r'(?:url\(|xlink:href=")#([^)"]+)', html)) <= set(ids)
+    assert "<style" not in html
+    assert "stroke:var(--link," in html
+    assert "stroke:var(--ink,#000000)" in html
+    assert text.endswith("Figure 2. Two Figure 2")
+    svg = ElementTree.fromstring(series.read("site/a/fig-b.svg"))
+    assert float(svg.get("viewBox").split()[0]) < -150  # the label is inside the picture
+
+
+def test_a_crowded_layer_becomes_pixels(series):
+    script = (
+        "plt.scatter(*np.random.default_rng(0).normal(size=(2, 20_000))); report(chart=plt.gcf())"
+    )
+    series.shows("{{ figure(chart) }}", script)
+    svg = series.read("site/a/fig-1.svg")
+    assert "<image" in svg
+    assert len(svg) < 300_000
+
+
+def test_titles_and_the_series_page_read_results(series):
+    series.note(
+        "Body.",
+        "report(x=0.884)",
+        title='"{{ x | percent(0) }} agree"',
+        front="summary: It is {{ x }}.",
+    )
+    series.note('Also {{ notes["a"].x | percent(1) }}.', slug="b")
+    series.series('In all, {{ notes["a"].x | fixed(1) }}.')
+    series.build()
+    assert series.page().find(".//title").text == "88% agree · Series"
+    assert series.text("b") == "Also 88.4%."
+    assert series.text("") == "In all, 0.9."
+    assert "88% agree It is 0.884." in series.whole("")
