@@ -1,0 +1,119 @@
+# What readers were shown, and the corrections. Commit it. Edit only a `reason`.
+format: 1
+title: "88% agreement, 13 points of error"
+date: "2027-01-02"
+corrections:
+changes:
+shown:
+- {key: "agreed", format: "auto", text: "953", where: "… names the same winner as the humans in ___ of those, or 88.4% [86.4%, …"}
+- {key: "agreement.accuracy.high", format: "percent(1)", text: "90.2%", where: "… as the humans in 953 of those, or ___ (upper end of the interval)."}
+- {key: "agreement.accuracy.low", format: "percent(1)", text: "86.4%", where: "… as the humans in 953 of those, or ___ (lower end of the interval)."}
+- {key: "agreement.accuracy.value", format: "percent(0)", text: "88%", where: "Title: ___ agreement, 13 points of error"}
+- {key: "agreement.accuracy.value", format: "percent(1)", text: "88.4%", where: "… as the humans in 953 of those, or ___."}
+- {key: "agreement.kappa.high", format: "fixed(3)", text: "0.805", where: "Cohen’s κ, which discounts lucky matches, is ___ (upper end of the interval)."}
+- {key: "agreement.kappa.low", format: "fixed(3)", text: "0.729", where: "Cohen’s κ, which discounts lucky matches, is ___ (lower end of the interval)."}
+- {key: "agreement.kappa.value", format: "fixed(3)", text: "0.767", where: "Cohen’s κ, which discounts lucky matches, is ___."}
+- {key: "agreement.sensitivity.high", format: "percent(1)", text: "91.2%", where: "… about as good whichever model the humans preferred: ___ (upper end of the interval) when they chose the first, …"}
+- {key: "agreement.sensitivity.low", format: "percent(1)", text: "86.1%", where: "… about as good whichever model the humans preferred: ___ (lower end of the interval) when they chose the first, …"}
+- {key: "agreement.sensitivity.value", format: "percent(1)", text: "88.9%", where: "… about as good whichever model the humans preferred: ___ when they chose the first, …"}
+- {key: "agreement.specificity.high", format: "percent(1)", text: "90.4%", where: "… [86.1%, 91.2%] when they chose the first, and ___ (upper end of the interval) when they chose the second."}
+- {key: "agreement.specificity.low", format: "percent(1)", text: "84.7%", where: "… [86.1%, 91.2%] when they chose the first, and ___ (lower end of the interval) when they chose the second."}
+- {key: "agreement.specificity.value", format: "percent(1)", text: "87.8%", where: "… [86.1%, 91.2%] when they chose the first, and ___ when they chose the second."}
+- {key: "agreement_with_ties", format: "percent(1)", text: "67.2%", where: "… third verdict that has to match, agreement is ___."}
+- {key: "budget", format: "auto", text: "100", where: "… GPT-4’s win rate, each drawn twenty times with ___ human labels."}
+- {key: "claim rates[\"claude-v1\"].gap.low > 0", format: "claim", text: "also overrates claude-v1", where: ""}
+- {key: "clear", format: "words | capitalize", text: "Four", where: "___ of the six gaps are …"}
+- {key: "coverage[100].human_covers", format: "percent(1)", text: "97.2%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, Humans cover"}
+- {key: "coverage[100].human_width", format: "fixed(3)", text: "0.143", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, Width, humans"}
+- {key: "coverage[100].judge_covers", format: "percent(1)", text: "0.0%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, GPT-4 covers"}
+- {key: "coverage[100].label", format: "text", text: "100", where: "Simulated: how often each interval holds the full human rate, and how wide it is: a row"}
+- {key: "coverage[100].ppi_covers", format: "percent(1)", text: "97.0%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, PPI++ covers"}
+- {key: "coverage[100].ppi_width", format: "fixed(3)", text: "0.136", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, Width, PPI++"}
+- {key: "coverage[150].human_covers", format: "percent(1)", text: "98.8%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 150, Humans cover"}
+- {key: "coverage[150].human_width", format: "fixed(3)", text: "0.116", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 150, Width, humans"}
+- {key: "coverage[150].judge_covers", format: "percent(1)", text: "0.0%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 150, GPT-4 covers"}
+- {key: "coverage[150].label", format: "text", text: "150", where: "Simulated: how often each interval holds the full human rate, and how wide it is: a row"}
+- {key: "coverage[150].ppi_covers", format: "percent(1)", text: "98.5%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 150, PPI++ covers"}
+- {key: "coverage[150].ppi_width", format: "fixed(3)", text: "0.112", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 150, Width, PPI++"}
+- {key: "coverage[60].human_covers", format: "percent(1)", text: "96.3%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 60, Humans cover"}
+- {key: "coverage[60].human_width", format: "fixed(3)", text: "0.186", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 60, Width, humans"}
+- {key: "coverage[60].judge_covers", format: "percent(1)", text: "0.0%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 60, GPT-4 covers"}
+- {key: "coverage[60].label", format: "text", text: "60", where: "Simulated: how often each interval holds the full human rate, and how wide it is: a row"}
+- {key: "coverage[60].ppi_covers", format: "percent(1)", text: "96.2%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 60, PPI++ covers"}
+- {key: "coverage[60].ppi_width", format: "fixed(3)", text: "0.175", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 60, Width, PPI++"}
+- {key: "decisive", format: "commas", text: "1,078", where: "In ___ of the comparisons neither side …"}
+- {key: "drawn", format: "words", text: "twenty", where: "Figure 2 shows the first ___ tries, and Table 3 sums up …"}
+- {key: "draws", format: "auto", text: "600", where: "… the first twenty tries, and Table 3 sums up ___ at each budget."}
+- {key: "fit[\"own side\"].estimate", format: "points(1)", text: "9.3", where: "… allowed for, it still gives its own side ___ points that the humans do …"}
+- {key: "fit[\"own side\"].estimate", format: "signed(4)", text: "+0.0934", where: "The judge’s error, explained by strength and by authorship: own side, Coefficient"}
+- {key: "fit[\"own side\"].high", format: "signed(4)", text: "+0.1304", where: "The judge’s error, explained by strength and by authorship: own side, To"}
+- {key: "fit[\"own side\"].label", format: "text", text: "own side", where: "The judge’s error, explained by strength and by authorship: a row"}
+- {key: "fit[\"own side\"].low", format: "signed(4)", text: "+0.0564", where: "The judge’s error, explained by strength and by authorship: own side, From"}
+- {key: "fit[\"own side\"].p", format: "pvalue", text: "7.5 × 10⁻⁷", where: "The judge’s error, explained by strength and by authorship: own side, p"}
+- {key: "fit[\"strength margin\"].estimate", format: "percent(0)", text: "12%", where: "… stretches a difference in strength by a further ___."}
+- {key: "fit[\"strength margin\"].estimate", format: "signed(4)", text: "+0.1240", where: "The judge’s error, explained by strength and by authorship: strength margin, Coefficient"}
+- {key: "fit[\"strength margin\"].high", format: "signed(4)", text: "+0.1744", where: "The judge’s error, explained by strength and by authorship: strength margin, To"}
+- {key: "fit[\"strength margin\"].label", format: "text", text: "strength margin", where: "The judge’s error, explained by strength and by authorship: a row"}
+- {key: "fit[\"strength margin\"].low", format: "signed(4)", text: "+0.0737", where: "The judge’s error, explained by strength and by authorship: strength margin, From"}
+- {key: "fit[\"strength margin\"].p", format: "pvalue", text: "1.4 × 10⁻⁶", where: "The judge’s error, explained by strength and by authorship: strength margin, p"}
+- {key: "from_t", format: "points(0) | words", text: "one", where: "5 About ___ of those percentage points is …"}
+- {key: "harsher", format: "auto", text: "52", where: "… of the two 159 times and the harsher ___ times."}
+- {key: "kinder", format: "auto", text: "159", where: "… answers, it is the kinder of the two ___ times and the harsher 52 …"}
+- {key: "most_votes", format: "words", text: "seven", where: "… is the most common vote among at most ___ judges, and 47% of them …"}
+- {key: "n", format: "commas", text: "1,814", where: "___ comparisons, on 80 questions, were …"}
+- {key: "narrower", format: "percent(0)", text: "5%", where: "Its intervals are only ___ narrower than those from the …"}
+- {key: "one_vote", format: "percent(0)", text: "47%", where: "… common vote among at most seven judges, and ___ of them rest on one …"}
+- {key: "questions", format: "auto", text: "80", where: "… models, and published every verdict. 1,814 comparisons, on ___ questions, were judged by both."}
+- {key: "rates | length", format: "words", text: "six", where: "… people and GPT-4 choose between the answers of ___ models, and published every verdict. …"}
+- {key: "rates[\"alpaca-13b\"].gap.high", format: "signed(4)", text: "−0.0283", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Gap (upper end of the interval)"}
+- {key: "rates[\"alpaca-13b\"].gap.low", format: "signed(4)", text: "−0.0817", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Gap (lower end of the interval)"}
+- {key: "rates[\"alpaca-13b\"].gap.value", format: "signed(4)", text: "−0.0550", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Gap"}
+- {key: "rates[\"alpaca-13b\"].human", format: "fixed(4)", text: "0.2938", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Humans"}
+- {key: "rates[\"alpaca-13b\"].judge", format: "fixed(4)", text: "0.2388", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, GPT-4"}
+- {key: "rates[\"alpaca-13b\"].label", format: "text", text: "alpaca-13b", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
+- {key: "rates[\"alpaca-13b\"].n", format: "fixed(0)", text: "582", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Comparisons"}
+- {key: "rates[\"claude-v1\"].gap.high", format: "signed(4)", text: "+0.0678", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Gap (upper end of the interval)"}
+- {key: "rates[\"claude-v1\"].gap.low", format: "signed(4)", text: "+0.0063", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Gap (lower end of the interval)"}
+- {key: "rates[\"claude-v1\"].gap.value", format: "signed(4)", text: "+0.0370", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Gap"}
+- {key: "rates[\"claude-v1\"].human", format: "fixed(4)", text: "0.6776", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Humans"}
+- {key: "rates[\"claude-v1\"].judge", format: "fixed(4)", text: "0.7146", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, GPT-4"}
+- {key: "rates[\"claude-v1\"].label", format: "text", text: "claude-v1", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
+- {key: "rates[\"claude-v1\"].n", format: "fixed(0)", text: "594", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Comparisons"}
+- {key: "rates[\"gpt-3.5-turbo\"].gap.high", format: "signed(4)", text: "+0.0015", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Gap (upper end of the interval)"}
+- {key: "rates[\"gpt-3.5-turbo\"].gap.low", format: "signed(4)", text: "−0.0560", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Gap (lower end of the interval)"}
+- {key: "rates[\"gpt-3.5-turbo\"].gap.value", format: "signed(4)", text: "−0.0273", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Gap"}
+- {key: "rates[\"gpt-3.5-turbo\"].human", format: "fixed(4)", text: "0.6431", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Humans"}
+- {key: "rates[\"gpt-3.5-turbo\"].judge", format: "fixed(4)", text: "0.6158", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, GPT-4"}
+- {key: "rates[\"gpt-3.5-turbo\"].label", format: "text", text: "gpt-3.5-turbo", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
+- {key: "rates[\"gpt-3.5-turbo\"].n", format: "fixed(0)", text: "678", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Comparisons"}
+- {key: "rates[\"gpt-4\"].gap.high", format: "points(1) | signed", text: "+15.9", where: "The gap is ___ (upper end of the interval) points, the largest in Figure 1."}
+- {key: "rates[\"gpt-4\"].gap.high", format: "signed(4)", text: "+0.1591", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Gap (upper end of the interval)"}
+- {key: "rates[\"gpt-4\"].gap.low", format: "points(1) | signed", text: "+9.5", where: "The gap is ___ (lower end of the interval) points, the largest in Figure 1."}
+- {key: "rates[\"gpt-4\"].gap.low", format: "signed(4)", text: "+0.0953", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Gap (lower end of the interval)"}
+- {key: "rates[\"gpt-4\"].gap.value", format: "points(0)", text: "13", where: "Title: 88% agreement, ___ points of error"}
+- {key: "rates[\"gpt-4\"].gap.value", format: "points(1)", text: "12.7", where: "Summary: It still overstates its own win rate by ___ points."}
+- {key: "rates[\"gpt-4\"].gap.value", format: "points(1) | signed", text: "+12.7", where: "The gap is ___ points, the largest in Figure 1."}
+- {key: "rates[\"gpt-4\"].gap.value", format: "signed(4)", text: "+0.1272", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Gap"}
+- {key: "rates[\"gpt-4\"].human", format: "fixed(4)", text: "0.7249", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Humans"}
+- {key: "rates[\"gpt-4\"].human", format: "percent(1)", text: "72.5%", where: "By the humans’ verdicts, GPT-4 wins ___ of the time."}
+- {key: "rates[\"gpt-4\"].judge", format: "fixed(4)", text: "0.8521", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, GPT-4"}
+- {key: "rates[\"gpt-4\"].judge", format: "percent(1)", text: "85.2%", where: "… own, on the very same comparisons, it wins ___."}
+- {key: "rates[\"gpt-4\"].label", format: "text", text: "gpt-4", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
+- {key: "rates[\"gpt-4\"].n", format: "auto", text: "578", where: "Of GPT-4’s ___ comparisons, we kept the human …"}
+- {key: "rates[\"gpt-4\"].n", format: "fixed(0)", text: "578", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Comparisons"}
+- {key: "rates[\"llama-13b\"].gap.high", format: "signed(4)", text: "−0.0397", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Gap (upper end of the interval)"}
+- {key: "rates[\"llama-13b\"].gap.low", format: "signed(4)", text: "−0.0847", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Gap (lower end of the interval)"}
+- {key: "rates[\"llama-13b\"].gap.value", format: "signed(4)", text: "−0.0622", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Gap"}
+- {key: "rates[\"llama-13b\"].human", format: "fixed(4)", text: "0.1776", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Humans"}
+- {key: "rates[\"llama-13b\"].judge", format: "fixed(4)", text: "0.1154", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, GPT-4"}
+- {key: "rates[\"llama-13b\"].label", format: "text", text: "llama-13b", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
+- {key: "rates[\"llama-13b\"].n", format: "fixed(0)", text: "611", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Comparisons"}
+- {key: "rates[\"vicuna-13b-v1.2\"].gap.high", format: "signed(4)", text: "+0.0188", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Gap (upper end of the interval)"}
+- {key: "rates[\"vicuna-13b-v1.2\"].gap.low", format: "signed(4)", text: "−0.0428", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Gap (lower end of the interval)"}
+- {key: "rates[\"vicuna-13b-v1.2\"].gap.value", format: "signed(4)", text: "−0.0120", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Gap"}
+- {key: "rates[\"vicuna-13b-v1.2\"].human", format: "fixed(4)", text: "0.4735", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Humans"}
+- {key: "rates[\"vicuna-13b-v1.2\"].judge", format: "fixed(4)", text: "0.4615", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, GPT-4"}
+- {key: "rates[\"vicuna-13b-v1.2\"].label", format: "text", text: "vicuna-13b-v1.2", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
+- {key: "rates[\"vicuna-13b-v1.2\"].n", format: "fixed(0)", text: "585", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Comparisons"}
+- {key: "unlabelled_each", format: "words", text: "five", where: "With 100 labels there are just ___ unlabelled comparisons for each labelled …"}
+complete: true
