@@ -29,7 +29,7 @@ def test_a_correction_is_everywhere_that_a_reader_looks(changed):
     notice = changed.body().find("div")
     assert words(notice).startswith("Correction, 1 August 2026 A row was doubled, 2 times.")
     assert [words(each) for each in notice.iter("li")] == [
-        "The judge agrees on 88.4% → 88.1% of them, roughly 88%, in …",
+        "The judge agrees on 88.4% → 88.1% of them, roughly 88%, in 7 ways.",
         "Win rates: llama, Gap: 0.5 → 0.6",
     ]
     marked = [words(each) for each in changed.body().iterfind(".//*[@data-changed]")]

@@ -160,7 +160,8 @@ class Assembler:
                     0
                 ].split(" ")
                 start = "… " * (len(before) > WORDS_BEFORE) + " ".join(before[-WORDS_BEFORE:])
-                end = " ".join(after[:WORDS_AFTER]) + " …" * (len(after) > WORDS_AFTER)
+                room = WORDS_AFTER + max(0, WORDS_BEFORE - len(before))
+                end = " ".join(after[:room]) + " …" * (len(after) > room)
                 yield slot, f"{start}{BLANK}{end}"
 
     def _note_links(self, html: str) -> None:
