@@ -95,21 +95,32 @@ def small_sample_mean(values: Floats) -> Estimate:
     return Estimate(values.mean(), *DescrStatsW(values).tconfint_mean())
 
 
+def _by_question(model: Any, questions: pd.Series) -> Any:
+    """A fit whose intervals allow for comparisons on one question being alike."""
+    return model.fit(cov_type="cluster", cov_kwds={"groups": pd.factorize(questions)[0]}, use_t=True)
+
+
+def clustered_mean(values: pd.Series, questions: pd.Series) -> Estimate:
+    fit = _by_question(sm.OLS(values.to_numpy(), np.ones(len(values))), questions)
+    return Estimate(fit.params[0], *fit.conf_int()[0])
+
+
 def win_rates(pairs: pd.DataFrame) -> pd.DataFrame:
-    """Each model's win rate by the judge and by the humans, and the gap between the two."""
+    """Each model's win rate by the judge and by the humans, and the gap with both intervals."""
     rows = {
         model: {
             "n": len(own),
             "judge": own.judge.mean(),
             "human": own.human.mean(),
             "gap": mean(own.judge - own.human),
+            "clustered": clustered_mean(own.judge - own.human, own.question_id),
         }
         for model, own in by_model(pairs).groupby("model")
     }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
 
 
-def bias_regression(pairs: pd.DataFrame, judge: str) -> Any:
+def bias_regression(pairs: pd.DataFrame, judge: str) -> pd.DataFrame:
     """Judge minus human, on the difference in strength and on which side the judge itself is.
 
     A model's strength is its human win rate without the comparison at hand, so that no verdict
@@ -129,7 +140,14 @@ def bias_regression(pairs: pd.DataFrame, judge: str) -> Any:
             - (pairs["second"] == judge).astype(int),
         }
     )
-    return sm.OLS(pairs.judge - pairs.human, terms).fit(cov_type="HC3")
+    model = sm.OLS(pairs.judge - pairs.human, terms)
+    hc3, clustered = model.fit(cov_type="HC3"), _by_question(model, pairs.question_id)
+
+    def estimates(fit: Any) -> list[Estimate]:
+        return [Estimate(value, *fit.conf_int().loc[term]) for term, value in fit.params.items()]
+
+    columns = {"estimate": hc3.params, "hc3": estimates(hc3), "p": hc3.pvalues, "clustered": estimates(clustered)}
+    return pd.DataFrame(columns).rename_axis("term")
 
 
 class Powered(NamedTuple):

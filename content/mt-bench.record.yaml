@@ -3,7 +3,11 @@ format: 1
 title: "88% agreement, 13 points of error"
 date: "2027-01-02"
 corrections:
+- {id: "156dd090", date: "2027-01-02", kind: "correction", reason: "The first version took the comparisons as independent, although they share their questions. With intervals clustered by question, claude-v1's gap is no longer clear of zero. GPT-4's own gap and the self-preference term still are, and no estimate has changed. [The table of win rates](#tbl-rates) now gives both intervals."}
 changes:
+- {id: "156dd090", key: "clear", format: "words | capitalize", old: "Four", new: "Three", where: "___ of the six gaps are clear of zero (Table 1)."}
+- {id: "156dd090", key: "claim rates[\"claude-v1\"].gap.low > 0", format: "claim", old: "also overrates claude-v1", where: ""}
+- {id: "156dd090", key: "claim rates[\"claude-v1\"].clustered.low < 0 < rates[\"claude-v1\"].clustered.value", format: "claim", new: "claude-v1’s gap is not clear of zero", where: ""}
 shown:
 - {key: "agreed", format: "auto", text: "953", where: "… names the same winner as the humans in ___ of those, or 88.4% [86.4%, …"}
 - {key: "agreement.accuracy.high", format: "percent(1)", text: "90.2%", where: "… as the humans in 953 of those, or ___ (upper end of the interval)."}
@@ -21,8 +25,9 @@ shown:
 - {key: "agreement.specificity.value", format: "percent(1)", text: "87.8%", where: "… [86.1%, 91.2%] when they chose the first, and ___ when they chose the second."}
 - {key: "agreement_with_ties", format: "percent(1)", text: "67.2%", where: "… third verdict that has to match, agreement is ___."}
 - {key: "budget", format: "auto", text: "100", where: "… GPT-4’s win rate, each drawn twenty times with ___ human labels."}
-- {key: "claim rates[\"claude-v1\"].gap.low > 0", format: "claim", text: "also overrates claude-v1", where: ""}
-- {key: "clear", format: "words | capitalize", text: "Four", where: "___ of the six gaps are …"}
+- {key: "claim rates[\"claude-v1\"].clustered.low < 0 < rates[\"claude-v1\"].clustered.value", format: "claim", text: "claude-v1’s gap is not clear of zero", where: ""}
+- {key: "clear", format: "words | capitalize", text: "Three", where: "___ of the six gaps are clear of zero (Table 1)."}
+- {key: "clear_if_independent", format: "words", text: "four", where: "Without clustering, ___ gaps would be clear of zero."}
 - {key: "coverage[100].human_covers", format: "percent(1)", text: "97.2%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, Humans cover"}
 - {key: "coverage[100].human_width", format: "fixed(3)", text: "0.143", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, Width, humans"}
 - {key: "coverage[100].judge_covers", format: "percent(1)", text: "0.0%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, GPT-4 covers"}
@@ -41,79 +46,96 @@ shown:
 - {key: "coverage[60].label", format: "text", text: "60", where: "Simulated: how often each interval holds the full human rate, and how wide it is: a row"}
 - {key: "coverage[60].ppi_covers", format: "percent(1)", text: "96.2%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 60, PPI++ covers"}
 - {key: "coverage[60].ppi_width", format: "fixed(3)", text: "0.175", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 60, Width, PPI++"}
-- {key: "decisive", format: "commas", text: "1,078", where: "In ___ of the comparisons neither side …"}
-- {key: "drawn", format: "words", text: "twenty", where: "Figure 2 shows the first ___ tries, and Table 3 sums up …"}
+- {key: "decisive", format: "commas", text: "1,078", where: "In ___ of the comparisons neither side called a tie."}
+- {key: "drawn", format: "words", text: "twenty", where: "Figure 2 shows the first ___ tries, and Table 3 sums up 600 at each budget."}
 - {key: "draws", format: "auto", text: "600", where: "… the first twenty tries, and Table 3 sums up ___ at each budget."}
+- {key: "fit[\"own side\"].clustered.high", format: "signed(4)", text: "+0.1390", where: "The judge’s error, explained by strength and by authorship: own side, Clustered (upper end of the interval)"}
+- {key: "fit[\"own side\"].clustered.low", format: "signed(4)", text: "+0.0479", where: "The judge’s error, explained by strength and by authorship: own side, Clustered (lower end of the interval)"}
 - {key: "fit[\"own side\"].estimate", format: "points(1)", text: "9.3", where: "… allowed for, it still gives its own side ___ points that the humans do …"}
 - {key: "fit[\"own side\"].estimate", format: "signed(4)", text: "+0.0934", where: "The judge’s error, explained by strength and by authorship: own side, Coefficient"}
-- {key: "fit[\"own side\"].high", format: "signed(4)", text: "+0.1304", where: "The judge’s error, explained by strength and by authorship: own side, To"}
+- {key: "fit[\"own side\"].hc3.high", format: "signed(4)", text: "+0.1304", where: "The judge’s error, explained by strength and by authorship: own side, HC3 (upper end of the interval)"}
+- {key: "fit[\"own side\"].hc3.low", format: "signed(4)", text: "+0.0564", where: "The judge’s error, explained by strength and by authorship: own side, HC3 (lower end of the interval)"}
 - {key: "fit[\"own side\"].label", format: "text", text: "own side", where: "The judge’s error, explained by strength and by authorship: a row"}
-- {key: "fit[\"own side\"].low", format: "signed(4)", text: "+0.0564", where: "The judge’s error, explained by strength and by authorship: own side, From"}
-- {key: "fit[\"own side\"].p", format: "pvalue", text: "7.5 × 10⁻⁷", where: "The judge’s error, explained by strength and by authorship: own side, p"}
+- {key: "fit[\"own side\"].p", format: "pvalue", text: "7.5 × 10⁻⁷", where: "The judge’s error, explained by strength and by authorship: own side, p, HC3"}
+- {key: "fit[\"strength margin\"].clustered.high", format: "signed(4)", text: "+0.1894", where: "The judge’s error, explained by strength and by authorship: strength margin, Clustered (upper end of the interval)"}
+- {key: "fit[\"strength margin\"].clustered.low", format: "signed(4)", text: "+0.0586", where: "The judge’s error, explained by strength and by authorship: strength margin, Clustered (lower end of the interval)"}
 - {key: "fit[\"strength margin\"].estimate", format: "percent(0)", text: "12%", where: "… stretches a difference in strength by a further ___."}
 - {key: "fit[\"strength margin\"].estimate", format: "signed(4)", text: "+0.1240", where: "The judge’s error, explained by strength and by authorship: strength margin, Coefficient"}
-- {key: "fit[\"strength margin\"].high", format: "signed(4)", text: "+0.1744", where: "The judge’s error, explained by strength and by authorship: strength margin, To"}
+- {key: "fit[\"strength margin\"].hc3.high", format: "signed(4)", text: "+0.1744", where: "The judge’s error, explained by strength and by authorship: strength margin, HC3 (upper end of the interval)"}
+- {key: "fit[\"strength margin\"].hc3.low", format: "signed(4)", text: "+0.0737", where: "The judge’s error, explained by strength and by authorship: strength margin, HC3 (lower end of the interval)"}
 - {key: "fit[\"strength margin\"].label", format: "text", text: "strength margin", where: "The judge’s error, explained by strength and by authorship: a row"}
-- {key: "fit[\"strength margin\"].low", format: "signed(4)", text: "+0.0737", where: "The judge’s error, explained by strength and by authorship: strength margin, From"}
-- {key: "fit[\"strength margin\"].p", format: "pvalue", text: "1.4 × 10⁻⁶", where: "The judge’s error, explained by strength and by authorship: strength margin, p"}
-- {key: "from_t", format: "points(0) | words", text: "one", where: "5 About ___ of those percentage points is …"}
+- {key: "fit[\"strength margin\"].p", format: "pvalue", text: "1.4 × 10⁻⁶", where: "The judge’s error, explained by strength and by authorship: strength margin, p, HC3"}
+- {key: "from_t", format: "points(0) | words", text: "one", where: "6 About ___ of those percentage points is bookkeeping: the human interval uses Student’s …"}
 - {key: "harsher", format: "auto", text: "52", where: "… of the two 159 times and the harsher ___ times."}
 - {key: "kinder", format: "auto", text: "159", where: "… answers, it is the kinder of the two ___ times and the harsher 52 …"}
 - {key: "most_votes", format: "words", text: "seven", where: "… is the most common vote among at most ___ judges, and 47% of them …"}
-- {key: "n", format: "commas", text: "1,814", where: "___ comparisons, on 80 questions, were …"}
-- {key: "narrower", format: "percent(0)", text: "5%", where: "Its intervals are only ___ narrower than those from the …"}
+- {key: "n", format: "commas", text: "1,814", where: "___ comparisons, on 80 questions, were judged by both."}
+- {key: "narrower", format: "percent(0)", text: "5%", where: "Its intervals are only ___ narrower than those from the human labels alone."}
 - {key: "one_vote", format: "percent(0)", text: "47%", where: "… common vote among at most seven judges, and ___ of them rest on one …"}
 - {key: "questions", format: "auto", text: "80", where: "… models, and published every verdict. 1,814 comparisons, on ___ questions, were judged by both."}
+- {key: "questions - 1", format: "auto", text: "79", where: "They use Student’s t with ___ degrees of freedom."}
 - {key: "rates | length", format: "words", text: "six", where: "… people and GPT-4 choose between the answers of ___ models, and published every verdict. …"}
-- {key: "rates[\"alpaca-13b\"].gap.high", format: "signed(4)", text: "−0.0283", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Gap (upper end of the interval)"}
-- {key: "rates[\"alpaca-13b\"].gap.low", format: "signed(4)", text: "−0.0817", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Gap (lower end of the interval)"}
-- {key: "rates[\"alpaca-13b\"].gap.value", format: "signed(4)", text: "−0.0550", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Gap"}
+- {key: "rates[\"alpaca-13b\"].clustered.high", format: "signed(4)", text: "−0.0246", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Clustered (upper end of the interval)"}
+- {key: "rates[\"alpaca-13b\"].clustered.low", format: "signed(4)", text: "−0.0854", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Clustered (lower end of the interval)"}
+- {key: "rates[\"alpaca-13b\"].gap.high", format: "signed(4)", text: "−0.0283", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Gap, as if independent (upper end of the interval)"}
+- {key: "rates[\"alpaca-13b\"].gap.low", format: "signed(4)", text: "−0.0817", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Gap, as if independent (lower end of the interval)"}
+- {key: "rates[\"alpaca-13b\"].gap.value", format: "signed(4)", text: "−0.0550", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Gap, as if independent"}
 - {key: "rates[\"alpaca-13b\"].human", format: "fixed(4)", text: "0.2938", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Humans"}
 - {key: "rates[\"alpaca-13b\"].judge", format: "fixed(4)", text: "0.2388", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, GPT-4"}
 - {key: "rates[\"alpaca-13b\"].label", format: "text", text: "alpaca-13b", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
 - {key: "rates[\"alpaca-13b\"].n", format: "fixed(0)", text: "582", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Comparisons"}
-- {key: "rates[\"claude-v1\"].gap.high", format: "signed(4)", text: "+0.0678", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Gap (upper end of the interval)"}
-- {key: "rates[\"claude-v1\"].gap.low", format: "signed(4)", text: "+0.0063", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Gap (lower end of the interval)"}
-- {key: "rates[\"claude-v1\"].gap.value", format: "signed(4)", text: "+0.0370", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Gap"}
+- {key: "rates[\"claude-v1\"].clustered.high", format: "signed(4)", text: "+0.0781", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Clustered (upper end of the interval)"}
+- {key: "rates[\"claude-v1\"].clustered.low", format: "signed(4)", text: "−0.0040", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Clustered (lower end of the interval)"}
+- {key: "rates[\"claude-v1\"].gap.high", format: "signed(4)", text: "+0.0678", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Gap, as if independent (upper end of the interval)"}
+- {key: "rates[\"claude-v1\"].gap.low", format: "signed(4)", text: "+0.0063", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Gap, as if independent (lower end of the interval)"}
+- {key: "rates[\"claude-v1\"].gap.value", format: "signed(4)", text: "+0.0370", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Gap, as if independent"}
 - {key: "rates[\"claude-v1\"].human", format: "fixed(4)", text: "0.6776", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Humans"}
 - {key: "rates[\"claude-v1\"].judge", format: "fixed(4)", text: "0.7146", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, GPT-4"}
 - {key: "rates[\"claude-v1\"].label", format: "text", text: "claude-v1", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
 - {key: "rates[\"claude-v1\"].n", format: "fixed(0)", text: "594", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Comparisons"}
-- {key: "rates[\"gpt-3.5-turbo\"].gap.high", format: "signed(4)", text: "+0.0015", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Gap (upper end of the interval)"}
-- {key: "rates[\"gpt-3.5-turbo\"].gap.low", format: "signed(4)", text: "−0.0560", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Gap (lower end of the interval)"}
-- {key: "rates[\"gpt-3.5-turbo\"].gap.value", format: "signed(4)", text: "−0.0273", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Gap"}
+- {key: "rates[\"gpt-3.5-turbo\"].clustered.high", format: "signed(4)", text: "+0.0023", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Clustered (upper end of the interval)"}
+- {key: "rates[\"gpt-3.5-turbo\"].clustered.low", format: "signed(4)", text: "−0.0569", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Clustered (lower end of the interval)"}
+- {key: "rates[\"gpt-3.5-turbo\"].gap.high", format: "signed(4)", text: "+0.0015", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Gap, as if independent (upper end of the interval)"}
+- {key: "rates[\"gpt-3.5-turbo\"].gap.low", format: "signed(4)", text: "−0.0560", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Gap, as if independent (lower end of the interval)"}
+- {key: "rates[\"gpt-3.5-turbo\"].gap.value", format: "signed(4)", text: "−0.0273", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Gap, as if independent"}
 - {key: "rates[\"gpt-3.5-turbo\"].human", format: "fixed(4)", text: "0.6431", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Humans"}
 - {key: "rates[\"gpt-3.5-turbo\"].judge", format: "fixed(4)", text: "0.6158", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, GPT-4"}
 - {key: "rates[\"gpt-3.5-turbo\"].label", format: "text", text: "gpt-3.5-turbo", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
 - {key: "rates[\"gpt-3.5-turbo\"].n", format: "fixed(0)", text: "678", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Comparisons"}
-- {key: "rates[\"gpt-4\"].gap.high", format: "points(1) | signed", text: "+15.9", where: "The gap is ___ (upper end of the interval) points, the largest in Figure 1."}
-- {key: "rates[\"gpt-4\"].gap.high", format: "signed(4)", text: "+0.1591", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Gap (upper end of the interval)"}
-- {key: "rates[\"gpt-4\"].gap.low", format: "points(1) | signed", text: "+9.5", where: "The gap is ___ (lower end of the interval) points, the largest in Figure 1."}
-- {key: "rates[\"gpt-4\"].gap.low", format: "signed(4)", text: "+0.0953", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Gap (lower end of the interval)"}
+- {key: "rates[\"gpt-4\"].clustered.high", format: "points(1) | signed", text: "+16.5", where: "The gap is +12.7 points ___ (upper end of the interval), the largest in Figure 1."}
+- {key: "rates[\"gpt-4\"].clustered.high", format: "signed(4)", text: "+0.1650", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Clustered (upper end of the interval)"}
+- {key: "rates[\"gpt-4\"].clustered.low", format: "points(1) | signed", text: "+8.9", where: "The gap is +12.7 points ___ (lower end of the interval), the largest in Figure 1."}
+- {key: "rates[\"gpt-4\"].clustered.low", format: "signed(4)", text: "+0.0893", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Clustered (lower end of the interval)"}
+- {key: "rates[\"gpt-4\"].gap.high", format: "signed(4)", text: "+0.1591", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Gap, as if independent (upper end of the interval)"}
+- {key: "rates[\"gpt-4\"].gap.low", format: "signed(4)", text: "+0.0953", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Gap, as if independent (lower end of the interval)"}
 - {key: "rates[\"gpt-4\"].gap.value", format: "points(0)", text: "13", where: "Title: 88% agreement, ___ points of error"}
 - {key: "rates[\"gpt-4\"].gap.value", format: "points(1)", text: "12.7", where: "Summary: It still overstates its own win rate by ___ points."}
-- {key: "rates[\"gpt-4\"].gap.value", format: "points(1) | signed", text: "+12.7", where: "The gap is ___ points, the largest in Figure 1."}
-- {key: "rates[\"gpt-4\"].gap.value", format: "signed(4)", text: "+0.1272", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Gap"}
+- {key: "rates[\"gpt-4\"].gap.value", format: "points(1) | signed", text: "+12.7", where: "The gap is ___ points [+8.9, +16.5], the largest in Figure 1."}
+- {key: "rates[\"gpt-4\"].gap.value", format: "signed(4)", text: "+0.1272", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Gap, as if independent"}
 - {key: "rates[\"gpt-4\"].human", format: "fixed(4)", text: "0.7249", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Humans"}
 - {key: "rates[\"gpt-4\"].human", format: "percent(1)", text: "72.5%", where: "By the humans’ verdicts, GPT-4 wins ___ of the time."}
 - {key: "rates[\"gpt-4\"].judge", format: "fixed(4)", text: "0.8521", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, GPT-4"}
 - {key: "rates[\"gpt-4\"].judge", format: "percent(1)", text: "85.2%", where: "… own, on the very same comparisons, it wins ___."}
 - {key: "rates[\"gpt-4\"].label", format: "text", text: "gpt-4", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
-- {key: "rates[\"gpt-4\"].n", format: "auto", text: "578", where: "Of GPT-4’s ___ comparisons, we kept the human …"}
+- {key: "rates[\"gpt-4\"].n", format: "auto", text: "578", where: "Of GPT-4’s ___ comparisons, we kept the human verdicts on a random few, hid …"}
 - {key: "rates[\"gpt-4\"].n", format: "fixed(0)", text: "578", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Comparisons"}
-- {key: "rates[\"llama-13b\"].gap.high", format: "signed(4)", text: "−0.0397", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Gap (upper end of the interval)"}
-- {key: "rates[\"llama-13b\"].gap.low", format: "signed(4)", text: "−0.0847", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Gap (lower end of the interval)"}
-- {key: "rates[\"llama-13b\"].gap.value", format: "signed(4)", text: "−0.0622", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Gap"}
+- {key: "rates[\"llama-13b\"].clustered.high", format: "signed(4)", text: "−0.0351", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Clustered (upper end of the interval)"}
+- {key: "rates[\"llama-13b\"].clustered.low", format: "signed(4)", text: "−0.0893", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Clustered (lower end of the interval)"}
+- {key: "rates[\"llama-13b\"].gap.high", format: "signed(4)", text: "−0.0397", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Gap, as if independent (upper end of the interval)"}
+- {key: "rates[\"llama-13b\"].gap.low", format: "signed(4)", text: "−0.0847", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Gap, as if independent (lower end of the interval)"}
+- {key: "rates[\"llama-13b\"].gap.value", format: "signed(4)", text: "−0.0622", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Gap, as if independent"}
 - {key: "rates[\"llama-13b\"].human", format: "fixed(4)", text: "0.1776", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Humans"}
 - {key: "rates[\"llama-13b\"].judge", format: "fixed(4)", text: "0.1154", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, GPT-4"}
 - {key: "rates[\"llama-13b\"].label", format: "text", text: "llama-13b", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
 - {key: "rates[\"llama-13b\"].n", format: "fixed(0)", text: "611", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Comparisons"}
-- {key: "rates[\"vicuna-13b-v1.2\"].gap.high", format: "signed(4)", text: "+0.0188", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Gap (upper end of the interval)"}
-- {key: "rates[\"vicuna-13b-v1.2\"].gap.low", format: "signed(4)", text: "−0.0428", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Gap (lower end of the interval)"}
-- {key: "rates[\"vicuna-13b-v1.2\"].gap.value", format: "signed(4)", text: "−0.0120", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Gap"}
+- {key: "rates[\"vicuna-13b-v1.2\"].clustered.high", format: "signed(4)", text: "+0.0232", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Clustered (upper end of the interval)"}
+- {key: "rates[\"vicuna-13b-v1.2\"].clustered.low", format: "signed(4)", text: "−0.0472", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Clustered (lower end of the interval)"}
+- {key: "rates[\"vicuna-13b-v1.2\"].gap.high", format: "signed(4)", text: "+0.0188", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Gap, as if independent (upper end of the interval)"}
+- {key: "rates[\"vicuna-13b-v1.2\"].gap.low", format: "signed(4)", text: "−0.0428", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Gap, as if independent (lower end of the interval)"}
+- {key: "rates[\"vicuna-13b-v1.2\"].gap.value", format: "signed(4)", text: "−0.0120", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Gap, as if independent"}
 - {key: "rates[\"vicuna-13b-v1.2\"].human", format: "fixed(4)", text: "0.4735", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Humans"}
 - {key: "rates[\"vicuna-13b-v1.2\"].judge", format: "fixed(4)", text: "0.4615", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, GPT-4"}
 - {key: "rates[\"vicuna-13b-v1.2\"].label", format: "text", text: "vicuna-13b-v1.2", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
 - {key: "rates[\"vicuna-13b-v1.2\"].n", format: "fixed(0)", text: "585", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Comparisons"}
-- {key: "unlabelled_each", format: "words", text: "five", where: "With 100 labels there are just ___ unlabelled comparisons for each labelled …"}
+- {key: "unlabelled_each", format: "words", text: "five", where: "With 100 labels there are just ___ unlabelled comparisons for each labelled one, which …"}
 complete: true

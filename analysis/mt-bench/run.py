@@ -39,13 +39,14 @@ rates = judging.win_rates(pairs).sort_values("human", ascending=False)
 own = judging.by_model(pairs).query("model == @JUDGE")
 report(
     rates=rates,
-    clear=sum(gap.low > 0 or gap.high < 0 for gap in rates.gap),
+    clear=sum(gap.low > 0 or gap.high < 0 for gap in rates.clustered),
+    clear_if_independent=sum(gap.low > 0 or gap.high < 0 for gap in rates.gap),
     kinder=(own.judge > own.human).sum(),
     harsher=(own.judge < own.human).sum(),
 )
 
 gaps, axes = plt.subplots(figsize=(4.6, 2.5))
-charts.dots(axes, rates.gap.to_dict(), highlight=JUDGE, scale=100)
+charts.dots(axes, rates.clustered.to_dict(), highlight=JUDGE, scale=100)
 axes.set_xlabel("GPT-4’s win rate minus the humans’, in points")
 report(gaps=gaps)
 
