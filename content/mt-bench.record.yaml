@@ -25,7 +25,20 @@ shown:
 - {key: "agreement.specificity.value", format: "percent(1)", text: "87.8%", where: "… [86.1%, 91.2%] when they chose the first, and ___ when they chose the second."}
 - {key: "agreement_with_ties", format: "percent(1)", text: "67.2%", where: "… third verdict that has to match, agreement is ___."}
 - {key: "budget", format: "auto", text: "100", where: "… GPT-4’s win rate, each drawn twenty times with ___ human labels."}
+- {key: "claim (agreement.sensitivity.value - agreement.specificity.value) | abs < 0.03", format: "claim", text: "about as good whichever model the humans preferred", where: ""}
+- {key: "claim (coverage | map(attribute=\"judge_covers\")) | max == 0", format: "claim", text: "never holds the truth", where: ""}
+- {key: "claim (coverage | map(attribute=\"judge_width\")) | max < (coverage | map(attribute=\"ppi_width\")) | min", format: "claim", text: "is the narrowest", where: ""}
+- {key: "claim (coverage | map(attribute=\"ppi_covers\")) | min >= 0.95", format: "claim", text: "covers at least as often as it promises", where: ""}
+- {key: "claim 0 < narrower < 0.1", format: "claim", text: "it is the human labels that do the repair", where: ""}
+- {key: "claim agreement_with_ties < agreement.accuracy.low", format: "claim", text: "Leaving ties out flatters the judge", where: ""}
+- {key: "claim fit[\"own side\"].estimate > rates[\"gpt-4\"].gap.value / 2", format: "claim", text: "most of its gap", where: ""}
+- {key: "claim fit[\"strength margin\"].clustered.low > 0 and fit[\"own side\"].clustered.low > 0", format: "claim", text: "Both stories hold", where: ""}
+- {key: "claim rates[\"alpaca-13b\"].clustered.high < 0 and rates[\"llama-13b\"].clustered.high < 0", format: "claim", text: "underrates alpaca-13b and llama-13b", where: ""}
 - {key: "claim rates[\"claude-v1\"].clustered.low < 0 < rates[\"claude-v1\"].clustered.value", format: "claim", text: "claude-v1’s gap is not clear of zero", where: ""}
+- {key: "claim rates[\"gpt-4\"].clustered.low > 0", format: "claim", text: "overrates GPT-4", where: ""}
+- {key: "claim rates[\"gpt-4\"].clustered.low > 0", format: "claim", text: "overstates its own win rate", where: ""}
+- {key: "claim rates[\"gpt-4\"].gap.value == ((rates | map(attribute=\"gap.value\")) | map(\"abs\")) | max", format: "claim", text: "the largest in", where: ""}
+- {key: "claim rates[\"gpt-4\"].human == (rates | map(attribute=\"human\")) | max", format: "claim", text: "GPT-4 is the strongest model here", where: ""}
 - {key: "clear", format: "words | capitalize", text: "Three", where: "___ of the six gaps are clear of zero (Table 1)."}
 - {key: "clear_if_independent", format: "words", text: "four", where: "Without clustering, ___ gaps would be clear of zero."}
 - {key: "coverage[100].human_covers", format: "percent(1)", text: "97.2%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, Humans cover"}
