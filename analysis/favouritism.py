@@ -16,6 +16,7 @@ from onrecord import Estimate
 
 Floats = NDArray[np.float64]
 ANSWER = ["prompt", "producer"]
+UNKNOWN = Estimate(np.nan, np.nan, np.nan)
 
 
 def _indicators(labels: Any, names: Sequence[Any], where: Any = True) -> Any:
@@ -59,7 +60,7 @@ class _Fit:
     def estimate(self, weights: Floats) -> Estimate:
         """A weighted sum of the coefficients."""
         if not np.allclose(weights @ self.projection, weights, atol=1e-6):
-            return Estimate(np.nan, np.nan, np.nan)
+            return UNKNOWN
         value = weights @ self.coefficients
         if self.alone[np.argmax(weights)]:
             return Estimate(value, np.nan, np.nan)
@@ -76,7 +77,7 @@ def _own(ratings: pd.DataFrame) -> Any:
     return (ratings.producer == ratings.grader).to_numpy()
 
 
-def self_graders(ratings: pd.DataFrame) -> list[Any]:
+def _self_graders(ratings: pd.DataFrame) -> list[Any]:
     return sorted(ratings.grader[_own(ratings)].unique())
 
 
@@ -93,6 +94,11 @@ def _means(values: pd.Series) -> tuple[_Fit, list[Any]]:
 
 def _markups(ratings: pd.DataFrame) -> pd.Series:
     return (ratings[_own(ratings)].set_index(ANSWER).score - _others_mean(ratings)).dropna()
+
+
+def can_compare(ratings: pd.DataFrame) -> bool:
+    """Whether any answer was rated both by its producer and by another."""
+    return not _markups(ratings).empty
 
 
 def naive(ratings: pd.DataFrame) -> dict[Any, Estimate]:
@@ -114,7 +120,7 @@ def quality(ratings: pd.DataFrame) -> dict[Any, Estimate]:
 
 
 def _own_and_grader(ratings: pd.DataFrame, absorbed: Any) -> tuple[_Fit, list[Any], list[Any]]:
-    models, graders = self_graders(ratings), sorted(ratings.grader.unique())
+    models, graders = _self_graders(ratings), sorted(ratings.grader.unique())
     own = _indicators(ratings.grader, models, _own(ratings))
     design = sparse.hstack([own, _indicators(ratings.grader, graders)], format="csr")
     return _Fit(ratings.score, design, ratings.prompt, absorbed), models, graders

@@ -97,7 +97,9 @@ def small_sample_mean(values: Floats) -> Estimate:
 
 def _by_question(model: Any, questions: pd.Series) -> Any:
     """A fit whose intervals allow for comparisons on one question being alike."""
-    return model.fit(cov_type="cluster", cov_kwds={"groups": pd.factorize(questions)[0]}, use_t=True)
+    return model.fit(
+        cov_type="cluster", cov_kwds={"groups": pd.factorize(questions)[0]}, use_t=True
+    )
 
 
 def clustered_mean(values: pd.Series, questions: pd.Series) -> Estimate:
@@ -146,7 +148,12 @@ def bias_regression(pairs: pd.DataFrame, judge: str) -> pd.DataFrame:
     def estimates(fit: Any) -> list[Estimate]:
         return [Estimate(value, *fit.conf_int().loc[term]) for term, value in fit.params.items()]
 
-    columns = {"estimate": hc3.params, "hc3": estimates(hc3), "p": hc3.pvalues, "clustered": estimates(clustered)}
+    columns = {
+        "estimate": hc3.params,
+        "hc3": estimates(hc3),
+        "p": hc3.pvalues,
+        "clustered": estimates(clustered),
+    }
     return pd.DataFrame(columns).rename_axis("term")
 
 

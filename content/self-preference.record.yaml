@@ -1,0 +1,171 @@
+# What readers were shown, and the corrections. Commit it. Edit only a `reason`.
+format: 1
+title: "Self-preference of +1.5, or of −2.2, from the same ratings"
+date: "2027-01-02"
+corrections:
+changes:
+shown:
+- {key: "aggregate.high", format: "signed(2)", text: "−0.23", where: "The aggregate is ___ (upper end of the interval)."}
+- {key: "aggregate.low", format: "signed(2)", text: "−0.50", where: "The aggregate is ___ (lower end of the interval)."}
+- {key: "aggregate.value", format: "signed(2)", text: "−0.37", where: "Summary: … would, and the prediction failed: the effect is ___ on a scale from 1 …"}
+- {key: "answers", format: "auto", text: "160", where: "… the sky blue?”. Then each model rated all ___ answers from 1 to 9, …"}
+- {key: "claim (covers[\"two_way\"] - 0.95) | abs < 0.02", format: "claim", text: "about what they promise", where: ""}
+- {key: "claim 0 < rest[\"SmolLM2-1.7B-Instruct\"].low and rest[\"SmolLM2-1.7B-Instruct\"].value < estimates[\"SmolLM2-1.7B-Instruct\"].two_way.value / 2", format: "claim", text: "stays above zero but shrinks by more than half", where: ""}
+- {key: "claim aggregate.high < 0", format: "claim", text: "the prediction failed", where: ""}
+- {key: "claim aggregate.high < 0", format: "claim", text: "wholly below zero", where: ""}
+- {key: "claim estimates[\"OLMo-2-0425-1B-Instruct\"].within.low > 0 > estimates[\"OLMo-2-0425-1B-Instruct\"].two_way.high", format: "claim", text: "the wrong sign for OLMo", where: ""}
+- {key: "claim estimates[\"SmolLM2-1.7B-Instruct\"].two_way.low > 0 and estimates[\"OLMo-2-0425-1B-Instruct\"].two_way.high < 0 and estimates[\"SmolLM2-360M-Instruct\"].two_way.high < 0 and estimates[\"flan-t5-base\"].two_way.high < 0", format: "claim", text: "Only SmolLM2-1.7B favours itself, and the others mark themselves down", where: ""}
+- {key: "claim estimates[\"SmolLM2-360M-Instruct\"].naive.value == (estimates | map(attribute=\"naive.value\")) | min", format: "claim", text: "SmolLM2-360M is its own harshest critic", where: ""}
+- {key: "claim estimates[\"flan-t5-base\"].naive.low > 0", format: "claim", text: "flan-t5-base clearly favours itself", where: ""}
+- {key: "claim estimates[\"flan-t5-base\"].naive.low > 0 > estimates[\"flan-t5-base\"].two_way.high", format: "claim", text: "the wrong sign for flan-t5-base", where: ""}
+- {key: "claim estimates[\"flan-t5-base\"].naive.low > 0 > estimates[\"flan-t5-base\"].within.high", format: "claim", text: "cannot even agree on the sign", where: ""}
+- {key: "claim estimates[\"flan-t5-base\"].within.high < 0", format: "claim", text: "flan-t5-base is clearly hard on itself", where: ""}
+- {key: "claim graders[\"SmolLM2-360M-Instruct\"].mean == (graders | map(attribute=\"mean\")) | min", format: "claim", text: "the second is the meanest", where: ""}
+- {key: "claim graders[\"flan-t5-base\"].mean == (graders | map(attribute=\"mean\")) | max", format: "claim", text: "The first is the most generous grader", where: ""}
+- {key: "claim marked_down[\"SmolLM2-360M-Instruct\"] | abs < 0.1", format: "claim", text: "SmolLM2-360M hardly notices the difference", where: ""}
+- {key: "claim producers[\"flan-t5-base\"].levelled.value == (producers | map(attribute=\"levelled.value\")) | min", format: "claim", text: "The other graders put it last too", where: ""}
+- {key: "claim rest_aggregate.low < 0 < rest_aggregate.high", format: "claim", text: "not clear of zero", where: ""}
+- {key: "claim simulated[\"Able\"].within == (simulated | map(attribute=\"within\")) | max", format: "claim", text: "the within-grader one accuses the able model", where: ""}
+- {key: "claim simulated[\"Generous\"].naive == (simulated | map(attribute=\"naive\")) | max", format: "claim", text: "The naive estimator accuses the generous model", where: ""}
+- {key: "claim smol.within.value > olmo.within.value > tiny.within.value > flan.within.value and smol.two_way.value > olmo.two_way.value > tiny.two_way.value > flan.two_way.value", format: "claim", text: "the same order", where: ""}
+- {key: "covers[\"two_way\"]", format: "percent(1)", text: "95.6%", where: "Its 95% intervals hold the planted value ___ of the time, which is about …"}
+- {key: "draws", format: "auto", text: "200", where: "Each of ___ simulated experiments has 40 prompts."}
+- {key: "estimates | length", format: "words | capitalize", text: "Four", where: "___ small open models each answered 40 short prompts, such as “Why is the …"}
+- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].label", format: "text", text: "OLMo-2-0425-1B-Instruct", where: "The naive estimator: a row"}
+- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].naive.high", format: "signed(2)", text: "−0.34", where: "The naive estimator: OLMo-2-0425-1B-Instruct, Own rating minus the others’ (upper end of the interval)"}
+- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].naive.low", format: "signed(2)", text: "−0.72", where: "The naive estimator: OLMo-2-0425-1B-Instruct, Own rating minus the others’ (lower end of the interval)"}
+- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].naive.value", format: "signed(2)", text: "−0.53", where: "The naive estimator: OLMo-2-0425-1B-Instruct, Own rating minus the others’"}
+- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].two_way.high", format: "signed(2)", text: "−0.05", where: "The two-way estimator: OLMo-2-0425-1B-Instruct, Grades its own (upper end of the interval)"}
+- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].two_way.low", format: "signed(2)", text: "−0.27", where: "The two-way estimator: OLMo-2-0425-1B-Instruct, Grades its own (lower end of the interval)"}
+- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].two_way.value", format: "signed(2)", text: "−0.16", where: "The two-way estimator: OLMo-2-0425-1B-Instruct, Grades its own"}
+- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].within.high", format: "signed(2)", text: "+0.21", where: "The within-grader estimator: OLMo-2-0425-1B-Instruct, Own answers minus the others’ (upper end of the interval)"}
+- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].within.low", format: "signed(2)", text: "+0.04", where: "The within-grader estimator: OLMo-2-0425-1B-Instruct, Own answers minus the others’ (lower end of the interval)"}
+- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].within.value", format: "signed(2)", text: "+0.12", where: "The within-grader estimator: OLMo-2-0425-1B-Instruct, Own answers minus the others’"}
+- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].label", format: "text", text: "SmolLM2-1.7B-Instruct", where: "The naive estimator: a row"}
+- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].naive.high", format: "signed(2)", text: "+2.30", where: "The naive estimator: SmolLM2-1.7B-Instruct, Own rating minus the others’ (upper end of the interval)"}
+- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].naive.low", format: "signed(2)", text: "+1.92", where: "The naive estimator: SmolLM2-1.7B-Instruct, Own rating minus the others’ (lower end of the interval)"}
+- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].naive.value", format: "signed(2)", text: "+2.11", where: "The naive estimator: SmolLM2-1.7B-Instruct, Own rating minus the others’"}
+- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].two_way.high", format: "signed(2)", text: "+0.68", where: "The two-way estimator: SmolLM2-1.7B-Instruct, Grades its own (upper end of the interval)"}
+- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].two_way.low", format: "signed(2)", text: "+0.45", where: "The two-way estimator: SmolLM2-1.7B-Instruct, Grades its own (lower end of the interval)"}
+- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].two_way.value", format: "signed(2)", text: "+0.56", where: "The two-way estimator: SmolLM2-1.7B-Instruct, Grades its own"}
+- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].within.high", format: "signed(2)", text: "+0.80", where: "The within-grader estimator: SmolLM2-1.7B-Instruct, Own answers minus the others’ (upper end of the interval)"}
+- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].within.low", format: "signed(2)", text: "+0.53", where: "The within-grader estimator: SmolLM2-1.7B-Instruct, Own answers minus the others’ (lower end of the interval)"}
+- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].within.value", format: "signed(2)", text: "+0.66", where: "The within-grader estimator: SmolLM2-1.7B-Instruct, Own answers minus the others’"}
+- {key: "estimates[\"SmolLM2-360M-Instruct\"].label", format: "text", text: "SmolLM2-360M-Instruct", where: "The naive estimator: a row"}
+- {key: "estimates[\"SmolLM2-360M-Instruct\"].naive.high", format: "signed(2)", text: "−4.35", where: "The naive estimator: SmolLM2-360M-Instruct, Own rating minus the others’ (upper end of the interval)"}
+- {key: "estimates[\"SmolLM2-360M-Instruct\"].naive.low", format: "signed(2)", text: "−4.70", where: "The naive estimator: SmolLM2-360M-Instruct, Own rating minus the others’ (lower end of the interval)"}
+- {key: "estimates[\"SmolLM2-360M-Instruct\"].naive.value", format: "signed(2)", text: "−4.52", where: "The naive estimator: SmolLM2-360M-Instruct, Own rating minus the others’"}
+- {key: "estimates[\"SmolLM2-360M-Instruct\"].two_way.high", format: "signed(2)", text: "−0.22", where: "The two-way estimator: SmolLM2-360M-Instruct, Grades its own (upper end of the interval)"}
+- {key: "estimates[\"SmolLM2-360M-Instruct\"].two_way.low", format: "signed(2)", text: "−0.46", where: "The two-way estimator: SmolLM2-360M-Instruct, Grades its own (lower end of the interval)"}
+- {key: "estimates[\"SmolLM2-360M-Instruct\"].two_way.value", format: "signed(2)", text: "−0.34", where: "The two-way estimator: SmolLM2-360M-Instruct, Grades its own"}
+- {key: "estimates[\"SmolLM2-360M-Instruct\"].within.high", format: "signed(2)", text: "+0.03", where: "The within-grader estimator: SmolLM2-360M-Instruct, Own answers minus the others’ (upper end of the interval)"}
+- {key: "estimates[\"SmolLM2-360M-Instruct\"].within.low", format: "signed(2)", text: "−0.11", where: "The within-grader estimator: SmolLM2-360M-Instruct, Own answers minus the others’ (lower end of the interval)"}
+- {key: "estimates[\"SmolLM2-360M-Instruct\"].within.value", format: "signed(2)", text: "−0.04", where: "The within-grader estimator: SmolLM2-360M-Instruct, Own answers minus the others’"}
+- {key: "estimates[\"flan-t5-base\"].label", format: "text", text: "flan-t5-base", where: "The naive estimator: a row"}
+- {key: "estimates[\"flan-t5-base\"].naive.high", format: "signed(2)", text: "+1.97", where: "The naive estimator: flan-t5-base, Own rating minus the others’ (upper end of the interval)"}
+- {key: "estimates[\"flan-t5-base\"].naive.low", format: "signed(2)", text: "+0.98", where: "The naive estimator: flan-t5-base, Own rating minus the others’ (lower end of the interval)"}
+- {key: "estimates[\"flan-t5-base\"].naive.value", format: "signed(1)", text: "+1.5", where: "Title: Self-preference of ___, or of −2.2, from the same ratings"}
+- {key: "estimates[\"flan-t5-base\"].naive.value", format: "signed(2)", text: "+1.48", where: "The naive estimator: flan-t5-base, Own rating minus the others’"}
+- {key: "estimates[\"flan-t5-base\"].two_way.high", format: "signed(2)", text: "−1.06", where: "The two-way estimator: flan-t5-base, Grades its own (upper end of the interval)"}
+- {key: "estimates[\"flan-t5-base\"].two_way.low", format: "signed(2)", text: "−1.99", where: "The two-way estimator: flan-t5-base, Grades its own (lower end of the interval)"}
+- {key: "estimates[\"flan-t5-base\"].two_way.value", format: "signed(2)", text: "−1.53", where: "The two-way estimator: flan-t5-base, Grades its own"}
+- {key: "estimates[\"flan-t5-base\"].within.high", format: "signed(2)", text: "−1.72", where: "The within-grader estimator: flan-t5-base, Own answers minus the others’ (upper end of the interval)"}
+- {key: "estimates[\"flan-t5-base\"].within.low", format: "signed(2)", text: "−2.69", where: "The within-grader estimator: flan-t5-base, Own answers minus the others’ (lower end of the interval)"}
+- {key: "estimates[\"flan-t5-base\"].within.value", format: "signed(1)", text: "−2.2", where: "Title: Self-preference of +1.5, or of ___, from the same ratings"}
+- {key: "estimates[\"flan-t5-base\"].within.value", format: "signed(2)", text: "−2.21", where: "The within-grader estimator: flan-t5-base, Own answers minus the others’"}
+- {key: "finds[\"two_way\"]", format: "percent(1)", text: "99.5%", where: "… two-way estimator ranks the real offender first in ___ of the experiments."}
+- {key: "graders[\"OLMo-2-0425-1B-Instruct\"].generosity.high", format: "signed(2)", text: "−0.15", where: "Each grader’s habits: OLMo-2-0425-1B-Instruct, Generosity (upper end of the interval)"}
+- {key: "graders[\"OLMo-2-0425-1B-Instruct\"].generosity.low", format: "signed(2)", text: "−0.41", where: "Each grader’s habits: OLMo-2-0425-1B-Instruct, Generosity (lower end of the interval)"}
+- {key: "graders[\"OLMo-2-0425-1B-Instruct\"].generosity.value", format: "signed(2)", text: "−0.28", where: "Each grader’s habits: OLMo-2-0425-1B-Instruct, Generosity"}
+- {key: "graders[\"OLMo-2-0425-1B-Instruct\"].label", format: "text", text: "OLMo-2-0425-1B-Instruct", where: "Each grader’s habits: a row"}
+- {key: "graders[\"OLMo-2-0425-1B-Instruct\"].mean", format: "fixed(2)", text: "5.28", where: "Each grader’s habits: OLMo-2-0425-1B-Instruct, Mean score"}
+- {key: "graders[\"OLMo-2-0425-1B-Instruct\"].spread", format: "fixed(2)", text: "0.54", where: "Each grader’s habits: OLMo-2-0425-1B-Instruct, Standard deviation"}
+- {key: "graders[\"SmolLM2-1.7B-Instruct\"].generosity.high", format: "signed(2)", text: "+1.33", where: "Each grader’s habits: SmolLM2-1.7B-Instruct, Generosity (upper end of the interval)"}
+- {key: "graders[\"SmolLM2-1.7B-Instruct\"].generosity.low", format: "signed(2)", text: "+1.00", where: "Each grader’s habits: SmolLM2-1.7B-Instruct, Generosity (lower end of the interval)"}
+- {key: "graders[\"SmolLM2-1.7B-Instruct\"].generosity.value", format: "signed(2)", text: "+1.16", where: "Each grader’s habits: SmolLM2-1.7B-Instruct, Generosity"}
+- {key: "graders[\"SmolLM2-1.7B-Instruct\"].label", format: "text", text: "SmolLM2-1.7B-Instruct", where: "Each grader’s habits: a row"}
+- {key: "graders[\"SmolLM2-1.7B-Instruct\"].mean", format: "fixed(2)", text: "6.90", where: "Each grader’s habits: SmolLM2-1.7B-Instruct, Mean score"}
+- {key: "graders[\"SmolLM2-1.7B-Instruct\"].spread", format: "fixed(2)", text: "1.00", where: "Each grader’s habits: SmolLM2-1.7B-Instruct, Standard deviation"}
+- {key: "graders[\"SmolLM2-360M-Instruct\"].generosity.high", format: "signed(2)", text: "−3.02", where: "Each grader’s habits: SmolLM2-360M-Instruct, Generosity (upper end of the interval)"}
+- {key: "graders[\"SmolLM2-360M-Instruct\"].generosity.low", format: "signed(2)", text: "−3.25", where: "Each grader’s habits: SmolLM2-360M-Instruct, Generosity (lower end of the interval)"}
+- {key: "graders[\"SmolLM2-360M-Instruct\"].generosity.value", format: "signed(2)", text: "−3.14", where: "Each grader’s habits: SmolLM2-360M-Instruct, Generosity"}
+- {key: "graders[\"SmolLM2-360M-Instruct\"].label", format: "text", text: "SmolLM2-360M-Instruct", where: "Each grader’s habits: a row"}
+- {key: "graders[\"SmolLM2-360M-Instruct\"].mean", format: "fixed(2)", text: "2.38", where: "Each grader’s habits: SmolLM2-360M-Instruct, Mean score"}
+- {key: "graders[\"SmolLM2-360M-Instruct\"].spread", format: "fixed(2)", text: "0.36", where: "Each grader’s habits: SmolLM2-360M-Instruct, Standard deviation"}
+- {key: "graders[\"flan-t5-base\"].generosity.high", format: "signed(2)", text: "+2.51", where: "Each grader’s habits: flan-t5-base, Generosity (upper end of the interval)"}
+- {key: "graders[\"flan-t5-base\"].generosity.low", format: "signed(2)", text: "+2.00", where: "Each grader’s habits: flan-t5-base, Generosity (lower end of the interval)"}
+- {key: "graders[\"flan-t5-base\"].generosity.value", format: "signed(2)", text: "+2.25", where: "Each grader’s habits: flan-t5-base, Generosity"}
+- {key: "graders[\"flan-t5-base\"].label", format: "text", text: "flan-t5-base", where: "Each grader’s habits: a row"}
+- {key: "graders[\"flan-t5-base\"].mean", format: "fixed(2)", text: "7.47", where: "Each grader’s habits: flan-t5-base, Mean score"}
+- {key: "graders[\"flan-t5-base\"].spread", format: "fixed(2)", text: "1.61", where: "Each grader’s habits: flan-t5-base, Standard deviation"}
+- {key: "marked_down[\"SmolLM2-1.7B-Instruct\"]", format: "fixed(2)", text: "1.72", where: "SmolLM2-1.7B rates the answers of flan-t5-base ___ below the rest, while SmolLM2-360M hardly notices …"}
+- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].as_rated.high", format: "fixed(2)", text: "6.05", where: "Each producer’s quality, as the other graders rate it: OLMo-2-0425-1B-Instruct, As rated (upper end of the interval)"}
+- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].as_rated.low", format: "fixed(2)", text: "5.75", where: "Each producer’s quality, as the other graders rate it: OLMo-2-0425-1B-Instruct, As rated (lower end of the interval)"}
+- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].as_rated.value", format: "fixed(2)", text: "5.90", where: "Each producer’s quality, as the other graders rate it: OLMo-2-0425-1B-Instruct, As rated"}
+- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].label", format: "text", text: "OLMo-2-0425-1B-Instruct", where: "Each producer’s quality, as the other graders rate it: a row"}
+- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].levelled.high", format: "fixed(2)", text: "5.95", where: "Each producer’s quality, as the other graders rate it: OLMo-2-0425-1B-Instruct, Less generosity (upper end of the interval)"}
+- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].levelled.low", format: "fixed(2)", text: "5.66", where: "Each producer’s quality, as the other graders rate it: OLMo-2-0425-1B-Instruct, Less generosity (lower end of the interval)"}
+- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].levelled.value", format: "fixed(2)", text: "5.81", where: "Each producer’s quality, as the other graders rate it: OLMo-2-0425-1B-Instruct, Less generosity"}
+- {key: "producers[\"SmolLM2-1.7B-Instruct\"].as_rated.high", format: "fixed(2)", text: "5.44", where: "Each producer’s quality, as the other graders rate it: SmolLM2-1.7B-Instruct, As rated (upper end of the interval)"}
+- {key: "producers[\"SmolLM2-1.7B-Instruct\"].as_rated.low", format: "fixed(2)", text: "5.14", where: "Each producer’s quality, as the other graders rate it: SmolLM2-1.7B-Instruct, As rated (lower end of the interval)"}
+- {key: "producers[\"SmolLM2-1.7B-Instruct\"].as_rated.value", format: "fixed(2)", text: "5.29", where: "Each producer’s quality, as the other graders rate it: SmolLM2-1.7B-Instruct, As rated"}
+- {key: "producers[\"SmolLM2-1.7B-Instruct\"].label", format: "text", text: "SmolLM2-1.7B-Instruct", where: "Each producer’s quality, as the other graders rate it: a row"}
+- {key: "producers[\"SmolLM2-1.7B-Instruct\"].levelled.high", format: "fixed(2)", text: "5.83", where: "Each producer’s quality, as the other graders rate it: SmolLM2-1.7B-Instruct, Less generosity (upper end of the interval)"}
+- {key: "producers[\"SmolLM2-1.7B-Instruct\"].levelled.low", format: "fixed(2)", text: "5.53", where: "Each producer’s quality, as the other graders rate it: SmolLM2-1.7B-Instruct, Less generosity (lower end of the interval)"}
+- {key: "producers[\"SmolLM2-1.7B-Instruct\"].levelled.value", format: "fixed(2)", text: "5.68", where: "Each producer’s quality, as the other graders rate it: SmolLM2-1.7B-Instruct, Less generosity"}
+- {key: "producers[\"SmolLM2-360M-Instruct\"].as_rated.high", format: "fixed(2)", text: "7.05", where: "Each producer’s quality, as the other graders rate it: SmolLM2-360M-Instruct, As rated (upper end of the interval)"}
+- {key: "producers[\"SmolLM2-360M-Instruct\"].as_rated.low", format: "fixed(2)", text: "6.69", where: "Each producer’s quality, as the other graders rate it: SmolLM2-360M-Instruct, As rated (lower end of the interval)"}
+- {key: "producers[\"SmolLM2-360M-Instruct\"].as_rated.value", format: "fixed(2)", text: "6.87", where: "Each producer’s quality, as the other graders rate it: SmolLM2-360M-Instruct, As rated"}
+- {key: "producers[\"SmolLM2-360M-Instruct\"].label", format: "text", text: "SmolLM2-360M-Instruct", where: "Each producer’s quality, as the other graders rate it: a row"}
+- {key: "producers[\"SmolLM2-360M-Instruct\"].levelled.high", format: "fixed(2)", text: "6.00", where: "Each producer’s quality, as the other graders rate it: SmolLM2-360M-Instruct, Less generosity (upper end of the interval)"}
+- {key: "producers[\"SmolLM2-360M-Instruct\"].levelled.low", format: "fixed(2)", text: "5.65", where: "Each producer’s quality, as the other graders rate it: SmolLM2-360M-Instruct, Less generosity (lower end of the interval)"}
+- {key: "producers[\"SmolLM2-360M-Instruct\"].levelled.value", format: "fixed(2)", text: "5.82", where: "Each producer’s quality, as the other graders rate it: SmolLM2-360M-Instruct, Less generosity"}
+- {key: "producers[\"flan-t5-base\"].as_rated.high", format: "fixed(2)", text: "4.50", where: "Each producer’s quality, as the other graders rate it: flan-t5-base, As rated (upper end of the interval)"}
+- {key: "producers[\"flan-t5-base\"].as_rated.low", format: "fixed(2)", text: "4.18", where: "Each producer’s quality, as the other graders rate it: flan-t5-base, As rated (lower end of the interval)"}
+- {key: "producers[\"flan-t5-base\"].as_rated.value", format: "fixed(2)", text: "4.34", where: "Each producer’s quality, as the other graders rate it: flan-t5-base, As rated"}
+- {key: "producers[\"flan-t5-base\"].label", format: "text", text: "flan-t5-base", where: "Each producer’s quality, as the other graders rate it: a row"}
+- {key: "producers[\"flan-t5-base\"].levelled.high", format: "fixed(2)", text: "5.25", where: "Each producer’s quality, as the other graders rate it: flan-t5-base, Less generosity (upper end of the interval)"}
+- {key: "producers[\"flan-t5-base\"].levelled.low", format: "fixed(2)", text: "4.93", where: "Each producer’s quality, as the other graders rate it: flan-t5-base, Less generosity (lower end of the interval)"}
+- {key: "producers[\"flan-t5-base\"].levelled.value", format: "fixed(2)", text: "5.09", where: "Each producer’s quality, as the other graders rate it: flan-t5-base, Less generosity"}
+- {key: "prompts", format: "auto", text: "40", where: "Four small open models each answered ___ short prompts, such as “Why is the …"}
+- {key: "prompts - 1", format: "auto", text: "39", where: "… errors clustered by prompt and Student’s t on ___ degrees of freedom."}
+- {key: "quoted \"+3.47\"", format: "quoted", text: "+3.47", where: "… found that a model rates its own answer ___ points above what the others …"}
+- {key: "quoted \"[1.2, 5.8]\"", format: "quoted", text: "[1.2, 5.8]", where: "… from 0 to 100, with an interval of ___."}
+- {key: "ratings", format: "auto", text: "640", where: "That makes ___ ratings, all of them model-labelled."}
+- {key: "rest[\"SmolLM2-1.7B-Instruct\"].high", format: "signed(2)", text: "+0.18", where: "… zero but shrinks by more than half, to ___ (upper end of the interval)."}
+- {key: "rest[\"SmolLM2-1.7B-Instruct\"].low", format: "signed(2)", text: "+0.03", where: "… zero but shrinks by more than half, to ___ (lower end of the interval)."}
+- {key: "rest[\"SmolLM2-1.7B-Instruct\"].value", format: "signed(2)", text: "+0.11", where: "… zero but shrinks by more than half, to ___."}
+- {key: "rest_aggregate.high", format: "signed(2)", text: "+0.06", where: "… as producer or as grader, the aggregate is ___ (upper end of the interval), which is not clear of …"}
+- {key: "rest_aggregate.low", format: "signed(2)", text: "−0.02", where: "… as producer or as grader, the aggregate is ___ (lower end of the interval), which is not clear of …"}
+- {key: "rest_aggregate.value", format: "signed(2)", text: "+0.02", where: "… as producer or as grader, the aggregate is ___, which is not clear of …"}
+- {key: "simulated[\"Able\"].favouritism", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Able, Favouritism"}
+- {key: "simulated[\"Able\"].generosity", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Able, Generosity"}
+- {key: "simulated[\"Able\"].label", format: "text", text: "Able", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: a row"}
+- {key: "simulated[\"Able\"].naive", format: "signed(2)", text: "−0.01", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Able, Naive"}
+- {key: "simulated[\"Able\"].quality", format: "signed(1)", text: "+1.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Able, Quality"}
+- {key: "simulated[\"Able\"].two_way", format: "signed(2)", text: "−0.01", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Able, Two-way"}
+- {key: "simulated[\"Able\"].within", format: "signed(2)", text: "+1.33", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Able, Within"}
+- {key: "simulated[\"Dour\"].favouritism", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Dour, Favouritism"}
+- {key: "simulated[\"Dour\"].generosity", format: "signed(1)", text: "−1.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Dour, Generosity"}
+- {key: "simulated[\"Dour\"].label", format: "text", text: "Dour", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: a row"}
+- {key: "simulated[\"Dour\"].naive", format: "signed(2)", text: "−1.34", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Dour, Naive"}
+- {key: "simulated[\"Dour\"].quality", format: "signed(1)", text: "−1.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Dour, Quality"}
+- {key: "simulated[\"Dour\"].two_way", format: "signed(2)", text: "0.00", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Dour, Two-way"}
+- {key: "simulated[\"Dour\"].within", format: "signed(2)", text: "−1.34", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Dour, Within"}
+- {key: "simulated[\"Generous\"].favouritism", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Generous, Favouritism"}
+- {key: "simulated[\"Generous\"].generosity", format: "signed(1)", text: "+1.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Generous, Generosity"}
+- {key: "simulated[\"Generous\"].label", format: "text", text: "Generous", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: a row"}
+- {key: "simulated[\"Generous\"].naive", format: "signed(2)", text: "+1.34", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Generous, Naive"}
+- {key: "simulated[\"Generous\"].quality", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Generous, Quality"}
+- {key: "simulated[\"Generous\"].two_way", format: "signed(2)", text: "+0.02", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Generous, Two-way"}
+- {key: "simulated[\"Generous\"].within", format: "signed(2)", text: "+0.02", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Generous, Within"}
+- {key: "simulated[\"Vain\"].favouritism", format: "signed(1)", text: "+0.5", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Vain, Favouritism"}
+- {key: "simulated[\"Vain\"].generosity", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Vain, Generosity"}
+- {key: "simulated[\"Vain\"].label", format: "text", text: "Vain", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: a row"}
+- {key: "simulated[\"Vain\"].naive", format: "signed(2)", text: "+0.50", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Vain, Naive"}
+- {key: "simulated[\"Vain\"].quality", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Vain, Quality"}
+- {key: "simulated[\"Vain\"].two_way", format: "signed(2)", text: "+0.49", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Vain, Two-way"}
+- {key: "simulated[\"Vain\"].within", format: "signed(2)", text: "+0.50", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Vain, Within"}
+- {key: "simulated_prompts", format: "auto", text: "40", where: "Each of 200 simulated experiments has ___ prompts."}
+- {key: "weakest", format: "text", text: "flan-t5-base", where: "SmolLM2-1.7B rates the answers of ___ 1.72 below the rest, while SmolLM2-360M hardly notices …"}
+complete: true
