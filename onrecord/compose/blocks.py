@@ -98,6 +98,9 @@ class Blocks:
         for position, target in self._references:
             if name := self._names.get(target):
                 self.ledger.slots[position] = Slot(f'<a href="#{target}">{name}</a>', name)
+            elif not self.ledger.note.slug:  # a reason or a plan, which can point into its note
+                name = f"the {NAMES[target[:3]].lower()}"
+                self.ledger.slots[position] = Slot(f'<a href="#{target}">{name}</a>', name)
             elif not self.ledger.faults:
                 fix = (
                     nearest(target, self._names)

@@ -51,10 +51,12 @@ def compose(
     return composer.page(key, title or "", summary or "", body or "")
 
 
-def compose_plain(key: str, source: str, text: str, references: dict[str, Reference]) -> Page:
+def compose_plain(
+    key: str, source: str, passage: Passage, references: dict[str, Reference]
+) -> Page:
     """Markdown that shows no results and may hold numbers: a plan, or a correction's reason."""
-    note = Note("", source, key, Passage("", 1), Passage(text, 1))
-    return _Composer(note, (), references).page(key, "", "", _clean(text))
+    note = Note("", source, key, Passage("", 1), passage)
+    return _Composer(note, (), references).page(key, "", "", _clean(passage.text))
 
 
 def _clean(text: str) -> str:

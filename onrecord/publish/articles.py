@@ -43,10 +43,10 @@ def gather(
     )
 
 
-def _plain(source: str, text: str, series: Series) -> Page:
+def _plain(source: str, passage: Passage, series: Series) -> Page:
     from onrecord.compose.page import compose_plain
 
-    return compose_plain(digest(text, series.references), source, text, series.references)
+    return compose_plain(digest(passage, series.references), source, passage, series.references)
 
 
 def _notices(slug: str, kept: Kept, series: Series, memo: Memo) -> tuple[Notice, ...]:
@@ -54,10 +54,14 @@ def _notices(slug: str, kept: Kept, series: Series, memo: Memo) -> tuple[Notice,
     corrections = sorted(kept.record.corrections, key=lambda each: each.date)[::-1]
     if not corrections:
         return ()
+    passages = [
+        Passage(each.reason, kept.text.count("\n", 0, kept.text.find(each.id)) + 1)
+        for each in corrections
+    ]
     reasons = memo.get(
         f"{slug}.reasons",
-        ([each.reason for each in corrections], series.references),
-        lambda: [_plain(record_path(slug), each.reason, series) for each in corrections],
+        (passages, series.references),
+        lambda: [_plain(record_path(slug), each, series) for each in passages],
     )
     return tuple(map(Notice, corrections, reasons))
 
@@ -73,7 +77,9 @@ def _with_plan(
     text, data = read_text(series.root, source), article.run.read if article.run else ()
     return article._replace(
         plan=memo.get(
-            f"{slug}.plan", (text, series.references), lambda: _plain(source, text, series)
+            f"{slug}.plan",
+            (text, series.references),
+            lambda: _plain(source, Passage(text, 1), series),
         ),
         preregistration=memo.get(
             f"{slug}.order",
