@@ -169,7 +169,7 @@ def prediction_powered(human: Floats, judge: Floats, unlabelled: Floats) -> Powe
     """
     labelled, rest = len(human), len(unlabelled)
     spread = (1 + labelled / rest) * np.concatenate([judge, unlabelled]).var(ddof=1)
-    weight = float(np.clip(np.cov(human, judge)[0, 1] / spread, 0, 1)) if spread else 0.0
+    weight = float(np.clip(np.cov(human, judge, ddof=0)[0, 1] / spread, 0, 1)) if spread else 0.0
     residual = human - weight * judge
     value = weight * unlabelled.mean() + residual.mean()
     half = Z * np.sqrt(weight**2 * unlabelled.var(ddof=1) / rest + residual.var(ddof=1) / labelled)

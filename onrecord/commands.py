@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from onrecord.faults import Fault, SeriesError, nearest, stop_on_errors
+from onrecord.files import sweep_partials
 from onrecord.lock import exclusively
 from onrecord.pipeline import CACHE, Checked, Composed, Pipeline
 from onrecord.publish.site import staging
@@ -46,12 +47,14 @@ def _pass_or_stop(faults: list[Fault]) -> None:
         say(f"{warning}\n")
 
 
-def _publish(steps: Pipeline, composed: Composed, checked: Checked) -> None:
+def _publish(steps: Pipeline, composed: Composed, checked: Checked, corrected: str = "") -> None:
     outputs, writes = checked.catalogue.outputs, checked.keeping.writes
     with staging(steps.root, steps.memo) as area:
         area.stage(outputs)
-        write_records(steps.root, writes)
+        write_records(steps.root, writes, last=corrected)
         changed = area.commit(outputs)
+    for folder in ("content", "site"):
+        sweep_partials(steps.root / folder)
     steps.memo.sweep({*composed.pages, *checked.keeping.kept})
     if writes:
         names = (
@@ -97,10 +100,10 @@ def correct(
                 if each in composed.series.notes
                 for alias in composed.series.notes[each].aliases
             }
-            write_records(root, {**corrected, **dict.fromkeys(aliases)})
+            write_records(root, {**corrected, **dict.fromkeys(aliases)}, last=slug)
             say(f"{recorded} The site is not built yet:\n")
             raise SeriesError(*waiting)
-        _publish(steps, composed, checked)
+        _publish(steps, composed, checked, slug)
         print(recorded)
 
 

@@ -64,6 +64,12 @@ def write_whole(path: Path, data: bytes, durable: bool = True) -> None:
         raise
 
 
+def sweep_partials(folder: Path) -> None:
+    """Delete what `write_whole` left when it was killed. Only for whoever holds the lock."""
+    for partial in folder.glob(".*.partial"):
+        partial.unlink(missing_ok=True)
+
+
 def walk(folder: str | Path) -> Iterator[str]:
     """The files below a folder, sorted, as relative paths with forward slashes."""
     if os.path.isdir(folder):

@@ -1,12 +1,13 @@
 import gc
 import os
+import shutil
 
 import hypothesis
 import pytest
 
 from onrecord.run.pool import Pool
 from onrecord.run.runner import Runner
-from tests.series import Series
+from tests.series import REPOSITORY, Series
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -39,3 +40,16 @@ def spawning(one_warm_parent, monkeypatch):
     """Start each script in a fresh interpreter, as on macOS and Windows."""
     monkeypatch.setattr(one_warm_parent, "forks", False)
     monkeypatch.setitem(os.environ, "ONRECORD_SPAWN", "1")
+
+
+@pytest.fixture(scope="session")
+def shipped(tmp_path_factory):
+    """This repository's own series, built in a copy that has its history."""
+    series = Series(tmp_path_factory.mktemp("shipped"))
+    shutil.rmtree(series.root / "content")
+    if (REPOSITORY / ".git").exists():
+        series.git("clone", "--no-checkout", str(REPOSITORY), ".")
+    for folder in ("content", "analysis"):
+        shutil.copytree(REPOSITORY / folder, series.root / folder)
+    series.build("--url", "https://example.org/notes/")
+    return series

@@ -89,7 +89,8 @@ def test_one_command_corrects_the_pages_that_quote_the_note(changed):
     changed.build()
     changed.script(SCRIPT.format(0.881, 0.6))
     assert changed.fail().count("correct a --reason") == 3
-    changed.correct()
+    changed.correct(reason="See @tbl-1.")
+    assert changed.body("b").find(".//p/a").get("href") == "../a/#tbl-1"
     assert "Overall 88.4% → 88.1%." in changed.text("")
     assert "0.5 → 0.6" in changed.text("b")
     assert changed.text("c") == "Unmoved: 7"

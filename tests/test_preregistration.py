@@ -77,7 +77,7 @@ def test_later_edits_are_listed(series):
         (late[:8], "not before the data"),
     ]
     assert edits[2] == "with changes that are not committed"
-    assert "Plan committed before the data" not in series.whole()
+    assert "Pre-registered" not in series.whole()
 
 
 def test_renamed_files_keep_their_order(registered):

@@ -98,8 +98,10 @@ def _change(entry: Entry, group: list[Shown] | None) -> Change:
         return Change(entry.key, BRANCH, old, new, "")
     if group is None:
         return Change(entry.key, entry.format, entry.text, None, entry.where)
-    where = next((each for each in group if each.format == entry.format), group[0]).where
-    return Change(entry.key, entry.format, entry.text, _as_before(entry.format, group), where)
+    now = next((each for each in group if each.format == entry.format), group[0])
+    # If the digits changed too, the more exact form is the one that shows the difference.
+    new = max(_as_before(entry.format, group), now.text, key=len)
+    return Change(entry.key, entry.format, entry.text, new, now.where)
 
 
 def _renames(gone: dict[str, list[Entry]], new: dict[str, list[Shown]]) -> dict[str, str]:

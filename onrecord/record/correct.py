@@ -1,5 +1,7 @@
 """Adding a correction to a note's record, and to the records of the pages that quote it."""
 
+import re
+
 from onrecord.compose.model import Page
 from onrecord.faults import Fault, SeriesError, nearest
 from onrecord.files import digest
@@ -67,6 +69,19 @@ def correct(
     for name, (record, changes) in touched.items():
         # A page that quotes a retracted note is corrected, not retracted.
         own_kind = "correction" if kind == "retraction" and name != slug else kind
-        correction = Correction(identifier, date, own_kind, reason, changes)
+        correction = Correction(
+            identifier,
+            date,
+            own_kind,
+            reason if name == slug else _from_afar(reason, slug),
+            changes,
+        )
         corrected[name] = store.dump(record._replace(corrections=(*record.corrections, correction)))
     return corrected
+
+
+def _from_afar(reason: str, slug: str) -> str:
+    """The reason for another page, from which its links into the note must still lead there."""
+    reason = re.sub(r"(?<!\w)@(tbl-\w+(?:-\w+)*)", r"[the table](#\1)", reason)
+    reason = re.sub(r"(?<!\w)@(fig-\w+(?:-\w+)*)", r"[the figure](#\1)", reason)
+    return reason.replace("](#", f"]({slug}.md#").replace("](plan.md", f"](/{slug}/plan/")

@@ -36,9 +36,13 @@ def read_records(root: Path) -> tuple[dict[str, str], dict[str, tuple[Fault, ...
     return texts, unreadable
 
 
-def write_records(root: Path, writes: dict[str, str | None]) -> None:
-    """An old slug's record is deleted only after the new one that carries it is on disk."""
-    for slug, text in sorted(writes.items(), key=lambda item: item[1] is None):
+def write_records(root: Path, writes: dict[str, str | None], last: str = "") -> None:
+    """In an order that survives a kill.
+
+    The note being corrected goes `last`, so the same command finishes the job. An old slug's record
+    is deleted only after the new one that carries it is on disk.
+    """
+    for slug, text in sorted(writes.items(), key=lambda item: (item[1] is None, item[0] == last)):
         if text is None:
             (root / record_path(slug)).unlink(missing_ok=True)
         else:

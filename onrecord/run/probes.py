@@ -6,6 +6,7 @@ read the same.
 
 import glob
 import os
+import re
 import stat
 from collections.abc import Callable
 from pathlib import Path
@@ -66,7 +67,11 @@ def expand(pattern: str) -> list[str]:
     found = []
     for match in matches:
         found += [f"{match}/{name}" for name in walk(match)] if os.path.isdir(match) else [match]
-    return [name for name in found if os.path.basename(name) != FROZEN]
+    return [
+        name
+        for name in found
+        if not re.fullmatch(rf"\.?{FROZEN}(\.\d+\.partial)?", os.path.basename(name))
+    ]
 
 
 class Disk:

@@ -1,0 +1,151 @@
+"""Kills, full disks, races and wayward scripts, inflicted on the real program."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.processes import survivors, wait_until
+from tests.series import REPOSITORY
+
+# Runs a command, and is killed just before it renames its Nth file into place.
+KILLED = """
+import os, sys
+from onrecord.cli import main
+left = int(sys.argv.pop(1))
+def kill(event, arguments):
+    global left
+    if event == "os.rename" and (left := left - 1) < 0:
+        os.kill(os.getpid(), 9)
+sys.addaudithook(kill)
+sys.exit(main())
+"""
+HANGS = """
+    import subprocess, time
+    subprocess.Popen(["sleep", "60"])
+    os.close(os.open("../../started", os.O_WRONLY | os.O_CREAT))
+    time.sleep(60)
+"""
+
+
+def test_a_correction_killed_at_any_write_loses_nothing(series):
+    series.note("{{ x }}", "report(x=1)")
+    series.series('{{ notes["a"].x }}')
+    series.build()
+    series.correct(reason="The first.")
+    old, records = series.site(), series.records()
+    series.script("report(x=2)")
+    series.correct(reason="The second.")
+    new = series.site()
+    for step in range(100):
+        for folder, files in (("site", old), ("content", records)):
+            for name, data in files.items():
+                series.write(f"{folder}/{name}", data)
+        command = [
+            sys.executable,
+            "-c",
+            KILLED,
+            str(step),
+            "--root",
+            str(series.root),
+            "correct",
+            "a",
+            "--reason",
+            "The second.",
+        ]
+        status = subprocess.run(command, cwd=REPOSITORY, capture_output=True).returncode
+        assert all(data in (old.get(name), new.get(name)) for name, data in series.site().items())
+        if series.call().status:
+            series.correct(reason="The second.")
+        for page in ("a", ""):
+            assert series.text(page).count("The second.") == 1
+            assert "1 → 2" in series.text(page)
+        assert "The first." in series.text()
+        assert not list(series.root.rglob("*.partial"))
+        if status == 0:
+            break
+    assert (status, step > 5) == (0, True)
+
+
+@pytest.mark.parametrize("mode", [{}, {"ONRECORD_SPAWN": "1"}])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_stopping_a_build_leaves_no_process(series, stop, mode):
+    series.note("{{ x }}", HANGS)
+    with series.start(env=os.environ | mode | {"TMPDIR": str(series.root)}) as build:
+        wait_until((series.root / "started").exists)
+        assert survivors(series.root)
+        build.send_signal(stop)
+        assert "Traceback" not in build.communicate(timeout=20)[1]
+    wait_until(lambda: not survivors(series.root))
+    assert series.shows("{{ x }}") == "1"
+
+
+def test_a_script_that_never_ends_is_stopped_at_its_limit(series):
+    series.note("{{ x }}", HANGS, front="timeout: 1")
+    error = series.fail()
+    assert "did not end within 1 s" in error
+    assert "set `timeout:`" in error
+    wait_until(lambda: not survivors(series.root))
+
+
+def test_children_that_a_script_leaves_behind_are_ended(series):
+    assert (
+        series.shows(
+            "{{ x }}", "import subprocess; subprocess.Popen(['sleep', '600']); report(x=1)"
+        )
+        == "1"
+    )
+    wait_until(lambda: not survivors(series.root))
+
+
+def test_a_flood_of_output_is_stopped_and_cut_short(series):
+    series.note("{{ x }}", "while True: print('x' * 10_000)")
+    error = series.fail()
+    assert "printed more than 50 MB" in error
+    assert len(error) < 10_000
+
+
+def test_the_death_of_the_process_that_forks_is_reported(series):
+    series.note("{{ x }}", "import time; os.kill(os.getppid(), 9); time.sleep(60)")
+    result = series.process()
+    assert result.status == 1
+    assert "has died" in result.err
+    wait_until(lambda: not survivors(series.root))
+
+
+@pytest.mark.parametrize("room", [0, 3_000, 100_000])
+def test_a_full_disk_leaves_the_site_and_the_record(series, room):
+    """A limit on the size of files fails writes midway, as a full disk does."""
+    series.shows("{{ x }}")
+    series.script("report(x=2)")
+    series.fail()
+    before = series.site(), series.records()
+    result = series.process(
+        "correct",
+        "a",
+        "--reason",
+        "Why.",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert result.status == 1
+    assert "the disk is full" in result.err
+    assert (series.site(), series.records()) == before
+    series.correct()
+    assert "1 → 2" in series.text()
+
+
+def test_corrections_made_at_once_are_all_kept(series):
+    series.shows("{{ x }}")
+    running = [series.start("correct", "a", "--reason", f"Reason {each}.") for each in "ABC"]
+    for each in running:
+        each.communicate(timeout=60)
+    assert [each.returncode for each in running] == [0, 0, 0]
+    assert all(f"Reason {each}." in series.text() for each in "ABC")
+
+
+def test_a_note_past_the_limit_is_refused(series):
+    series.note("word " * 500_000)
+    assert "larger than the limit of 2 MB" in series.fail()
