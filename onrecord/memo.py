@@ -28,6 +28,9 @@ class Memo:
     def has(self, name: str) -> bool:
         return (self.folder / name).exists()
 
+    def has_any(self) -> bool:
+        return bool(self._held) or (self.read and self.folder.exists())
+
     def load(self, name: str, key: str = "") -> Any:
         if name in self._held and self._held[name][0] == key:
             return self._held[name][1]

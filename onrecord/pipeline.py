@@ -1,8 +1,10 @@
 """The five steps in order: read, run, compose, record, publish."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from onrecord import git, kit
 from onrecord.compose.model import Page
@@ -10,12 +12,15 @@ from onrecord.faults import Fault
 from onrecord.files import digest
 from onrecord.memo import Memo
 from onrecord.publish import articles
-from onrecord.publish.catalogue import Catalogue
+from onrecord.publish.catalogue import Catalogue, template_files
 from onrecord.read.model import SERIES, Note, Series
 from onrecord.read.series import read_series
 from onrecord.record import keeper
 from onrecord.run.model import Run
 from onrecord.run.runner import Runner, crossings
+
+if TYPE_CHECKING:
+    from onrecord.compose.page import Composer
 
 CACHE = ".onrecord"
 
@@ -58,9 +63,13 @@ class Pipeline:
             root / CACHE / "cache", kit.fingerprint(), read=not fresh, write=not read_only
         )
         self.runner = Runner(root, self.memo, say)
+        self._composers: dict[str, Composer] = {}
 
     def compose(self, drafts: str, freeze: bool = False) -> Composed:
         """Read, run and compose. `drafts` says what to do with them: skip, warn or show."""
+        self._composers.clear()
+        if not self.memo.has_any():
+            self.runner.warm()
         series, faults = read_series(self.root, self.memo)
         notes = [note for note in series.notes.values() if drafts != "skip" or not note.draft]
         composed = Composed(series, {}, {}, faults, set(series.unreadable))
@@ -77,7 +86,9 @@ class Pipeline:
             gather(note, page.faults)
 
         # A note is composed while the scripts of others are still running, unless it quotes them.
-        for note, run, found, _ in self.runner.run(notes, freeze, meanwhile=self._load_composer):
+        for note, run, found, _ in self.runner.run(
+            notes, freeze, meanwhile=partial(self._prepare, series)
+        ):
             gather(note, found)
             if run:
                 composed.runs[note.slug] = run
@@ -90,9 +101,32 @@ class Pipeline:
         faults.sort(key=lambda fault: fault.place.partition(":")[0])
         return composed
 
-    def _load_composer(self) -> None:
-        """Use the time that the warm parent takes to start."""
-        import onrecord.compose.page  # noqa: F401
+    def _prepare(self, series: Series, due: list[Note]) -> Iterator[None]:
+        """Work that needs no results, in small steps, for while the scripts start."""
+        from onrecord.publish import render
+
+        templates = render.environment(template_files(self.root), self.memo)
+        for name in (
+            "note.html",
+            "base.html",
+            "parts/appendix.html",
+            "parts/notices.html",
+            "series.html",
+        ):
+            with suppress(Exception):  # a faulty template is reported when it is rendered
+                templates.get_template(name)
+            yield
+        for note in due:
+            self._compile(note, series)
+            keeper.read_ahead(self.root, note.slug)
+            yield
+
+    def _compile(self, note: Note, series: Series) -> "Composer":
+        from onrecord.compose.page import Composer
+
+        if note.slug not in self._composers:
+            self._composers[note.slug] = Composer(note, series.page.literals, series.references)
+        return self._composers[note.slug]
 
     def _page(self, note: Note, composed: Composed) -> Page:
         series, runs = composed.series, composed.runs
@@ -122,11 +156,12 @@ class Pipeline:
         )
 
         def compose() -> Page:
-            from onrecord.compose.page import compose
-
             results = (own.results if own else "{}") if runnable else None
-            quoted = {slug: run.results for slug, run in others.items()}
-            return compose(key, note, results, quoted, series.page.literals, references)
+            composer = self._compile(note, series)
+            del self._composers[note.slug]
+            return composer.compose(
+                key, results, {slug: run.results for slug, run in others.items()}
+            )
 
         return self.memo.get(f"{note.slug}.page", key, compose)
 

@@ -23,6 +23,7 @@ hypothesis.settings.load_profile("seeded")
 def one_warm_parent():
     """Builds in this process share a warm parent, as the builds of a preview do."""
     pool = Pool()
+    pool.warm(REPOSITORY)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Runner, "pool", pool)
         patch.setattr(gc, "set_threshold", lambda *_: None)

@@ -29,10 +29,12 @@ def overwrite(path, text):
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
-def test_a_second_build_does_nothing(series):
+@pytest.mark.parametrize("start", ["one_warm_parent", "spawning"])
+def test_a_second_build_does_nothing(series, request, start):
+    request.getfixturevalue(start)
     series.write("analysis/a/d.csv", "v\n1\n")
     script = """
-        import platform, requests, tempfile, scipy.signal, statsmodels.formula.api as smf
+        import platform, requests, tempfile, scipy.signal, statsmodels.api, statsmodels.formula.api
         platform.platform()
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "t").write_text("1"); Path(folder, "t").read_text()

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from onrecord.compose.page import compose
+from onrecord.compose.page import Composer
 from onrecord.faults import SeriesError
 from onrecord.read import frontmatter
 from tests.series import Series, words
@@ -232,7 +232,7 @@ def test_no_note_gives_a_traceback_or_leaks_a_token(body, title):
     except SeriesError as error:
         assert error.faults[0].place.startswith("a.md:")
         return
-    page = compose("", note, RESULTS, {}, (), {})
+    page = Composer(note, (), {}).compose("", RESULTS, {})
     assert all(fault.place.startswith("a.md:") and fault.fix for fault in page.faults)
     if not page.faults:
         assert not set(page.body.html + page.title.html) & {"ꙮ", *map(chr, range(0xF8F0, 0xF8F6))}

@@ -24,31 +24,34 @@ NOT_SEARCHED = re.compile(
 )
 
 
-def compose(
-    key: str,
-    note: Note,
-    results: str | None,
-    others: dict[str, str],
-    literals: tuple[str, ...],
-    references: dict[str, Reference],
-) -> Page:
-    """Without results, as when its script failed, the page has only the faults of its text."""
-    composer = _Composer(note, literals, references)
-    names: dict[str, Any] = {
-        "notes": Notes(
-            {
-                slug: Fields(json.loads(each), f"notes[{quote(slug)}]")
-                for slug, each in others.items()
-            }
-        ),
-        **{name: trace(plain, name) for name, plain in json.loads(results or "{}").items()},
-    }
-    templates = Templates(composer.ledger, composer.namer, names, composer.filters())
-    title, summary, body = (
-        templates.render(Passage(_clean(passage.text), passage.line), run=results is not None)
-        for passage in (note.title, note.summary, note.body)
-    )
-    return composer.page(key, title or "", summary or "", body or "")
+class Composer:
+    """Makes one page, once. Compiling needs no results, so it can be done while a script runs."""
+
+    def __init__(
+        self, note: Note, literals: tuple[str, ...], references: dict[str, Reference]
+    ) -> None:
+        self._writer = writer = _Writer(note, literals, references)
+        self._templates = Templates(writer.ledger, writer.namer, writer.filters())
+        self._compiled = [
+            self._templates.compile(Passage(_clean(passage.text), passage.line))
+            for passage in (note.title, note.summary, note.body)
+        ]
+
+    def compose(self, key: str, results: str | None, others: dict[str, str]) -> Page:
+        """Without results, as when its script failed, the page has only the faults of its text."""
+        if results is None:
+            return self._writer.page(
+                key, *(each if isinstance(each, str) else "" for each in self._compiled)
+            )
+        notes = {
+            slug: Fields(json.loads(each), f"notes[{quote(slug)}]") for slug, each in others.items()
+        }
+        names = {"notes": Notes(notes)} | {
+            name: trace(plain, name) for name, plain in json.loads(results).items()
+        }
+        return self._writer.page(
+            key, *(self._templates.render(each, names) for each in self._compiled)
+        )
 
 
 def compose_plain(
@@ -56,14 +59,14 @@ def compose_plain(
 ) -> Page:
     """Markdown that shows no results and may hold numbers: a plan, or a correction's reason."""
     note = Note("", source, key, Passage("", 1), passage)
-    return _Composer(note, (), references).page(key, "", "", _clean(passage.text))
+    return _Writer(note, (), references).page(key, "", "", _clean(passage.text))
 
 
 def _clean(text: str) -> str:
     return tokens.disarm(CONTROL.sub(" ", text))
 
 
-class _Composer:
+class _Writer:
     def __init__(
         self, note: Note, literals: tuple[str, ...], references: dict[str, Reference]
     ) -> None:

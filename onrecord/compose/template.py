@@ -85,6 +85,15 @@ def _unknown(obj: Any, name: Any) -> UsageError:
     return UsageError(f"{getattr(obj, 'path', 'this value')} has no '{name}'", nearest(name, known))
 
 
+def _explained(error: Exception) -> UsageError:
+    if isinstance(error, UsageError):
+        return error
+    if "no loader" in str(error):
+        return UsageError("a note cannot include or import a file", "Put the text in the note.")
+    cause = re.sub(r"\b(?:\w+\.)?_(?=\w+\(\))", "", f"{type(error).__name__}: {error}")
+    return UsageError(cause, "Check the expression against what `run SLUG` prints.")
+
+
 class Templates:
     """Renders the passages of one note."""
 
@@ -92,10 +101,10 @@ class Templates:
         self,
         ledger: Ledger,
         namer: Namer,
-        names: dict[str, Any],
         filters: dict[str, Callable[..., Any]],
     ) -> None:
-        self.ledger, self.namer, self.names = ledger, namer, names
+        self.ledger, self.namer = ledger, namer
+        self.names: dict[str, Any] = {}
         extensions: list[Any] = [ClaimTag, "jinja2.ext.loopcontrols"]
         self.environment = _Environment(
             extensions=extensions, optimized=False, keep_trailing_newline=True
@@ -123,44 +132,42 @@ class Templates:
         )
         return Faulty(name=name, error=UsageError(f"'{name}' is not a result of this note", fix))
 
-    def render(self, passage: Passage, run: bool = True) -> str | None:
-        """The passage as Markdown, or None if it stopped. Without `run`, only look for faults."""
+    def compile(self, passage: Passage) -> jinja2.Template | str:
+        """A passage without Jinja is its own Markdown, and one that is faulty is empty."""
         self.ledger.check_typed(*passage)
         source = self._shield(passage)
         if "{" not in source:
             return source.replace(tokens.BRACE, "{")
+        environment = self.environment
         try:
             # A comment puts the passage at its own line, so that Jinja's lines are the file's.
-            tree = self.environment.parse("{#" + "\n" * (passage.line - 1) + "#}" + source)
-            tree = Rewriter(self.environment, self.ledger, self.namer, tree).visit(tree)
-            code = self.environment.compile(
-                tree.set_environment(self.environment), filename=FILENAME
-            )
-            template = jinja2.Template.from_code(self.environment, code, self.environment.globals)
-            return template.render(self.names).replace(tokens.BRACE, "{") if run else None
+            tree = environment.parse("{#" + "\n" * (passage.line - 1) + "#}" + source)
+            tree = Rewriter(environment, self.ledger, self.namer, tree).visit(tree)
+            code = environment.compile(tree.set_environment(environment), filename=FILENAME)
+            return jinja2.Template.from_code(environment, code, environment.globals)
         except jinja2.TemplateSyntaxError as error:
             self.ledger.fault(
                 error.lineno, (error.message or "").rstrip("."), self._syntax_fix(error)
             )
+        except (SyntaxError, RecursionError, MemoryError):  # Python's, on the code that Jinja made
+            cause = "a tag is out of place, repeats an argument or is nested too deeply"
+            self.ledger.fault(passage.line, cause, "Check the loops and calls, and simplify them.")
+        return ""
+
+    def render(self, template: jinja2.Template | str, names: dict[str, Any]) -> str:
+        if isinstance(template, str):
+            return template
+        self.names = names
+        try:
+            return template.render(names).replace(tokens.BRACE, "{")
         except Exception as error:
-            lines = [
-                frame.lineno
-                for frame in traceback.extract_tb(error.__traceback__)
-                if frame.filename == FILENAME
-            ]
-            line = lines[-1] if lines and lines[-1] else passage.line
-            if isinstance(error, UsageError):
-                self.ledger.fault(line, error.cause, error.fix)
-            elif "no loader" in str(error):
-                self.ledger.fault(
-                    line, "a note cannot include or import a file", "Put the text in the note."
-                )
-            else:
-                cause = re.sub(r"\b(?:\w+\.)?_(?=\w+\(\))", "", f"{type(error).__name__}: {error}")
-                self.ledger.fault(
-                    line, cause, "Check the expression against what `run SLUG` prints."
-                )
-        return None
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [each.lineno for each in frames if each.filename == FILENAME and each.lineno]
+            explained = _explained(error)
+            self.ledger.fault(
+                lines[-1] if lines else self.ledger.note.body.line, explained.cause, explained.fix
+            )
+            return ""
 
     def _syntax_fix(self, error: jinja2.TemplateSyntaxError) -> str:
         if match := re.search(r"No filter named '(\w+)'", error.message or ""):

@@ -25,24 +25,33 @@ class Staging:
         if self.site.is_dir() and self.site.stat().st_dev != self.folder.parent.stat().st_dev:
             self.folder = self.site / ".staging"  # a file cannot be moved between file systems
         self._in_place: dict[str, tuple[str, tuple[int, ...]]] = memo.load("_site") or {}
-        self._staged: dict[str, tuple[str, str]] = {}
+        self._staged: dict[str, str] = {}
 
     def stage(self, outputs: dict[str, Output]) -> None:
-        for path, (key, write, _) in outputs.items():
-            staged = self._staged.get(path)
-            if (staged and staged[0] == key) or self._in_place.get(path) == (
-                key,
-                stamp(f"{self.site}/{path}"),
-            ):
-                continue
-            if not self._staged:
-                shutil.rmtree(self.folder, ignore_errors=True)
-                self.folder.mkdir(parents=True)
-            file = staged[1] if staged else f"{self.folder}/{len(self._staged)}"
-            self._staged[path] = "", file
-            with open(file, "w+b") as out:
-                write(out)
-            self._staged[path] = key, file
+        due = [
+            path
+            for path, output in outputs.items()
+            if self._in_place.get(path) != (output.key, stamp(f"{self.site}/{path}"))
+        ]
+        self._staged = {path: f"{self.folder}/{number}" for number, path in enumerate(due)}
+        if not due:
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.folder.mkdir(parents=True)
+
+        def make(paths: list[str]) -> None:
+            for path in paths:
+                with open(self._staged[path], "w+b") as out:
+                    outputs[path].write(out)
+
+        # Compressing releases the interpreter, so zips and pictures are made beside the pages.
+        compressed = [path for path in due if path.endswith((".zip", ".png"))]
+        with ThreadPoolExecutor(1) as thread:
+            beside = thread.submit(make, compressed)
+            make(sorted(set(due) - set(compressed)))
+            beside.result()
 
     def commit(self, outputs: dict[str, Output]) -> int:
         """Make site/ hold these staged outputs, and none of ours besides. Say how many changed."""
@@ -66,11 +75,7 @@ class Staging:
             with suppress(OSError):
                 (self.site / name).unlink()
                 os.removedirs((self.site / name).parent)  # stops at the first that is not empty
-        moves = {
-            path: file
-            for path, (key, file) in self._staged.items()
-            if path in outputs and outputs[path].key == key
-        }
+        moves = self._staged
         for folder in {os.path.dirname(path) for path in moves}:
             os.makedirs(f"{self.site}/{folder}", exist_ok=True)
         # Pages go last, so that none links to a file that is not there yet.

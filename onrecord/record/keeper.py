@@ -1,6 +1,7 @@
 """Bringing every record up to date with its page, or finding why it may not be."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +35,12 @@ def read_records(root: Path) -> tuple[dict[str, str], dict[str, tuple[Fault, ...
             except SeriesError as error:
                 unreadable[name.removesuffix(SUFFIX)] = error.faults
     return texts, unreadable
+
+
+def read_ahead(root: Path, slug: str) -> None:
+    """Parse a record that is about to be needed. Any fault in it is reported then."""
+    with suppress(OSError, SeriesError):
+        store.load(read_text(root, record_path(slug)), record_path(slug))
 
 
 def write_records(root: Path, writes: dict[str, str | None], last: str = "") -> None:

@@ -3,6 +3,7 @@
 import datetime
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 from onrecord.faults import Fault, SeriesError
@@ -38,6 +39,7 @@ def dump(record: Record) -> str:
     return NOT_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", "".join(lines))
 
 
+@lru_cache(maxsize=500)
 def load(text: str, path: str) -> Record:
     if marker := re.search(r"^(<{7}|={7}|>{7})", text, re.M):
         line = text.count("\n", 0, marker.start()) + 1

@@ -53,14 +53,14 @@ class Pool:
         self._starting = threading.Lock()
         self._closing = threading.Event()
 
-    def warm(self) -> None:
+    def warm(self, root: Path) -> None:
         with self._starting:
             if self._parent or not self.forks:
                 return
             pairs = [socket.socketpair() for _ in range(cores())]
             theirs = [pair[1].fileno() for pair in pairs]
             self._parent = subprocess.Popen(
-                [*WORKER, "fork", *map(str, theirs)],
+                [*WORKER, "fork", str(root), *map(str, theirs)],
                 env=script_environment(()),
                 pass_fds=theirs,
                 stdin=subprocess.DEVNULL,
@@ -91,6 +91,7 @@ class Pool:
         with tempfile.TemporaryDirectory(prefix="onrecord-", ignore_cleanup_errors=True) as scratch:
             log, answer = Path(scratch, "log"), Path(scratch, "answer")
             log.touch()
+            self.warm(root)
             job = {"root": root, "script": root / note.script, "log": log, "answer": answer}
             # Libraries read their variables on import, which the warm parent has done already.
             start = self._fork if self.forks and not note.env else self._spawn
@@ -137,7 +138,6 @@ class Pool:
 
     @contextmanager
     def _fork(self, job: str, note: Note) -> Iterator[_Process]:
-        self.warm()
         lane = self._lanes.get()
 
         def answer() -> int | None:

@@ -4,7 +4,7 @@ import datetime
 import os
 import posixpath
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -51,10 +51,18 @@ class Runner:
         if self._pool:
             self._pool.close()
 
+    def warm(self) -> None:
+        """Start the warm parent, if there is any script for it."""
+        if any(self.root.glob("analysis/*/run.py")):
+            self.pool.warm(self.root)
+
     def run(
-        self, notes: list[Note], freeze: bool = False, meanwhile: Callable[[], None] = lambda: None
+        self,
+        notes: list[Note],
+        freeze: bool = False,
+        meanwhile: Callable[[list[Note]], Iterable[None]] = lambda due: (),
     ) -> Iterator[Finished]:
-        """Each note as soon as it is ready. `meanwhile` is called while the first scripts start."""
+        """Each note as soon as it is ready. `meanwhile` is stepped until the first script ends."""
         disk = Disk(self.root)
         ready, due = [], []
         for note in notes:
@@ -64,7 +72,7 @@ class Runner:
                 if outcome:
                     ready.append(self._finish(note, outcome, disk, freeze))
                 else:
-                    self.pool.warm()
+                    self.pool.warm(self.root)
                     due.append((note, reason))
             except SeriesError as error:
                 ready.append(Finished(note, None, error.faults))
@@ -78,8 +86,11 @@ class Runner:
         threads = ThreadPoolExecutor(cores())
         try:
             jobs = {threads.submit(self._execute, note, freeze): reason for note, reason in due}
-            meanwhile()
             yield from ready
+            first = next(iter(jobs))
+            for _ in meanwhile([note for note, _ in due]):
+                if first.done():
+                    break
             for count, job in enumerate(as_completed(jobs), 1):
                 finished, seconds = job.result()
                 progress = f"[{count}/{len(due)}] {'ran' if finished.run else 'failed:'}"
@@ -172,6 +183,7 @@ class Runner:
         return outcome, told["output"]
 
     def _finish(self, note: Note, outcome: Outcome, disk: Disk, freeze: bool) -> Finished:
+        # Only an outcome that is not frozen already has a `setup`.
         if freeze and note.freeze and outcome.setup and not outcome.unsettled:
             from onrecord.run import frozen
 

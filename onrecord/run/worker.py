@@ -1,8 +1,8 @@
 """The processes behind a Pool.
 
-`fork FD…` is the warm parent. It imports the scientific stack once, then becomes one lane for each
-socket; a lane forks a child for each job. `spawn JOB` runs a single job in a fresh interpreter.
-Both end, and take their script with them, as soon as the generator is gone.
+`fork ROOT FD…` is the warm parent. It imports the scientific stack once, then becomes one lane
+for each socket; a lane forks a child for each job. `spawn JOB` runs a single job in a fresh
+interpreter. Both end, and take their script with them, as soon as the generator is gone.
 """
 
 import gc
@@ -21,7 +21,7 @@ def main() -> None:
     if mode == "spawn":
         _spawned(json.loads(arguments[0]))
     else:
-        _forking([int(each) for each in arguments])
+        _forking(arguments[0], [int(each) for each in arguments[1:]])
 
 
 def kill_group(leader: int) -> None:
@@ -48,12 +48,12 @@ def _spawned(job: dict[str, str]) -> None:
     child.run(job, child.prepare())
 
 
-def _forking(sockets: list[int]) -> None:
+def _forking(root: str, sockets: list[int]) -> None:
     gc.disable()
     from onrecord.run import child, warmup
 
     installed = child.prepare()
-    warmup.warm_up()
+    warmup.warm_up(root)
     gc.freeze()  # so that no child's collector touches, and so copies, the parent's pages
     mine = next((each for each in sockets[1:] if os.fork() == 0), sockets[0])
     for other in set(sockets) - {mine}:

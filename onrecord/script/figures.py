@@ -1,11 +1,13 @@
 """A matplotlib figure as SVG that takes the page's type and colours."""
 
 import io
+import math
 import re
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.collections import QuadMesh
@@ -92,7 +94,13 @@ class _Renderer(RendererSVG):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.boxes: list[Bbox] = []
+        self.corners: list[tuple[float, float]] = []
+        self._sizes: dict[tuple[str, int, Any], Any] = {}
+
+    def get_text_width_height_descent(self, s: str, prop: Any, ismath: Any) -> Any:
+        if (key := (s, hash(prop), ismath)) not in self._sizes:
+            self._sizes[key] = super().get_text_width_height_descent(s, prop, ismath)
+        return self._sizes[key]
 
     def draw_text(
         self,
@@ -108,11 +116,12 @@ class _Renderer(RendererSVG):
         super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)
         if gc.get_clip_rectangle() is None:
             width, height, descent = self.get_text_width_height_descent(s, prop, ismath)
-            upright = Bbox.from_bounds(0, -descent, width, height)
-            placed = mpl.transforms.Affine2D().rotate_deg(angle).translate(x, self.height - y)
-            self.boxes.append(
-                Bbox.union([Bbox([p, p]) for p in placed.transform(upright.corners())])
-            )
+            cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+            self.corners += [
+                (x + along * cos - up * sin, self.height - y + along * sin + up * cos)
+                for along in (0, width)
+                for up in (-descent, height - descent)
+            ]
 
 
 def _draw(figure: Any) -> tuple[str, Bbox]:
@@ -132,6 +141,8 @@ def _draw(figure: Any) -> tuple[str, Bbox]:
         extras = [*figure.legends, *figure.artists, *figure.lines, *figure.patches, *figure.images]
         extras += [axes.get_legend() for axes in figure.axes if axes.get_legend()]
         drawn += [each.get_window_extent(renderer) for each in extras]
-        return out.getvalue(), Bbox.union([*drawn, *svg.boxes]).padded(5)
+        box = Bbox.union(drawn)
+        box.update_from_data_xy(np.reshape(svg.corners, (-1, 2)), ignore=False)
+        return out.getvalue(), box.padded(5)
     finally:
         figure.dpi = dpi
