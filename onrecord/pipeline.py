@@ -118,7 +118,6 @@ class Pipeline:
             yield
         for note in due:
             self._compile(note, series)
-            keeper.read_ahead(self.root, note.slug)
             yield
 
     def _compile(self, note: Note, series: Series) -> "Composer":

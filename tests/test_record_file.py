@@ -32,7 +32,7 @@ def test_a_series_with_a_format_1_record_opens_whole(series):
 
 
 @given(
-    st.lists(st.builds(Entry, text, text, text, text), max_size=3),
+    st.lists(st.builds(Entry, text, text, text, text), unique=True, max_size=3),
     st.lists(
         st.builds(Change, text, text, st.none() | text, st.none() | text, text),
         unique=True,

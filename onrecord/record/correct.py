@@ -36,7 +36,9 @@ def correct(
         note = notes[name]
         if name != slug and note.quotes is not None and slug not in note.quotes:
             continue
-        record = keeper.combined(texts, (name, *note.aliases))
+        record = keeper.combined(
+            texts, (name, *note.aliases), store.spell(now := compare.entries(page.shown))
+        )
         record = record._replace(title=page.title.text, date=note.date.date().isoformat())
         difference = compare.compare(record, page.shown)
         changed, gone, came = (
@@ -59,7 +61,7 @@ def correct(
             changes = changed + gone + (came if gone else ())
             keys = {each.key for each in changes}
             entries = [each for each in record.entries if each.key not in keys]
-            entries += [each for each in compare.entries(page.shown) if each.key in keys]
+            entries += [each for each in now if each.key in keys]
             touched[name] = record._replace(entries=tuple(entries)), changes
     if slug not in pages:
         touched[slug] = keeper.combined(texts, (slug,)), ()

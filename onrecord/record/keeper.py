@@ -1,7 +1,6 @@
 """Bringing every record up to date with its page, or finding why it may not be."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from onrecord.git import Repository
 from onrecord.memo import Memo
 from onrecord.read.model import SERIES, Note, Series
 from onrecord.record import history, store
-from onrecord.record.model import Kept, Record, record_path
+from onrecord.record.model import Difference, Entry, Kept, Record, record_path
 from onrecord.record.stops import Stops, quoted_slug
 
 SUFFIX = ".record.yaml"
@@ -37,12 +36,6 @@ def read_records(root: Path) -> tuple[dict[str, str], dict[str, tuple[Fault, ...
     return texts, unreadable
 
 
-def read_ahead(root: Path, slug: str) -> None:
-    """Parse a record that is about to be needed. Any fault in it is reported then."""
-    with suppress(OSError, SeriesError):
-        store.load(read_text(root, record_path(slug)), record_path(slug))
-
-
 def write_records(root: Path, writes: dict[str, str | None], last: str = "") -> None:
     """In an order that survives a kill.
 
@@ -56,19 +49,24 @@ def write_records(root: Path, writes: dict[str, str | None], last: str = "") -> 
             write_whole(root / record_path(slug), text.encode())
 
 
-def combined(texts: dict[str, str], slugs: tuple[str, ...]) -> Record:
+def combined(
+    texts: dict[str, str], slugs: tuple[str, ...], known: dict[str, Entry] | None = None
+) -> Record:
     """A note's record, with those of its former addresses."""
-    records = [store.load(texts[slug], record_path(slug)) for slug in slugs if slug in texts]
+    records = [store.load(texts[slug], record_path(slug), known) for slug in slugs if slug in texts]
     corrections = {each.id: each for record in reversed(records) for each in record.corrections}
-    entries = {entry for record in records for entry in record.entries}
+    entries = dict.fromkeys(entry for record in records for entry in record.entries)
     first = records[0] if records else Record()
-    return first._replace(corrections=tuple(corrections.values()), entries=tuple(sorted(entries)))
+    return first._replace(corrections=tuple(corrections.values()), entries=tuple(entries))
 
 
-def follow(record: Record, note: Note, page: Page) -> Kept:
+def follow(note: Note, page: Page, texts: dict[str, str]) -> Kept:
     from onrecord.record import compare
 
-    difference = compare.compare(record, page.shown)
+    spelled = store.spell(compare.entries(page.shown))
+    record = combined(texts, (note.slug, *note.aliases), spelled)
+    behind = compare.substance(spelled.values()) != compare.substance(record.entries)
+    difference = compare.compare(record, page.shown) if behind else Difference()
     renamed = dict(difference.renamed)
     corrections = tuple(
         each._replace(
@@ -78,11 +76,8 @@ def follow(record: Record, note: Note, page: Page) -> Kept:
         )
         for each in record.corrections
     )
-    new = Record(
-        page.title.text, note.date.date().isoformat(), corrections, compare.entries(page.shown)
-    )
-    behind = compare.substance(new.entries) != compare.substance(record.entries)
-    return Kept(new._replace(entries=()), store.dump(new), difference, behind)
+    new = Record(page.title.text, note.date.date().isoformat(), corrections)
+    return Kept(new, store.dump(new, spelled), difference, behind)
 
 
 def settle(note: Note, page: Page, texts: dict[str, str], memo: Memo) -> Kept:
@@ -90,7 +85,7 @@ def settle(note: Note, page: Page, texts: dict[str, str], memo: Memo) -> Kept:
     name, key = f"{note.slug}.record", digest(page.key, [texts.get(slug) for slug in slugs])
     if (kept := memo.load(name, key)) is not None:
         return Kept(kept.record, kept.text or texts[note.slug], kept.difference, kept.behind)
-    fresh = follow(combined(texts, slugs), note, page)
+    fresh = follow(note, page, texts)
     if fresh.difference.stops:
         memo.store(name, fresh, key)
     else:  # what the next build will find, once this text is written

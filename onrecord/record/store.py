@@ -1,46 +1,61 @@
 """The record as a file. docs/record-format.md describes it."""
 
 import datetime
-import json
+import json.encoder
 import re
-from functools import lru_cache
+from collections.abc import Iterable
 from typing import Any
 
 from onrecord.faults import Fault, SeriesError
 from onrecord.record.model import KINDS, Change, Correction, Entry, Record
 
 FORMAT = 1
-HEADER = "# What readers were shown, and the corrections. Commit it. Edit only a `reason`.\n"
+HEADER = "# What readers were shown, and the corrections. Commit it. Edit only a `reason`."
 LISTS = ("corrections", "changes", "shown")
 # JSON's strings are YAML's, but for these characters.
 NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
-_quote = json.JSONEncoder(ensure_ascii=False).encode
+_quote = json.encoder.encode_basestring
 
 
 def _line(**fields: str | None) -> str:
     pairs = (f"{name}: {_quote(value)}" for name, value in fields.items() if value is not None)
-    return f"- {{{', '.join(pairs)}}}\n"
+    return f"- {{{', '.join(pairs)}}}"
 
 
-def dump(record: Record) -> str:
+def spell(entries: Iterable[Entry]) -> dict[str, Entry]:
+    """Entries by their lines in the file, in order."""
+    return {
+        _legal(
+            f"- {{key: {_quote(each.key)}, format: {_quote(each.format)}, "
+            f"text: {_quote(each.text)}, where: {_quote(each.where)}}}"
+        ): each
+        for each in sorted(entries)
+    }
+
+
+def dump(record: Record, spelled: dict[str, Entry] | None = None) -> str:
     """One line for each thing, so that git can merge by keeping both sides' lines."""
-    lines = [HEADER, f"format: {FORMAT}\n", f"title: {_quote(record.title)}\n"]
-    lines += [f"date: {_quote(record.date)}\n", "corrections:\n"]
-    lines += [_line(id=c.id, date=c.date, kind=c.kind, reason=c.reason) for c in record.corrections]
-    lines.append("changes:\n")
-    lines += [_line(id=c.id, **each._asdict()) for c in record.corrections for each in c.changes]
-    lines.append("shown:\n")
-    lines += [
-        f"- {{key: {_quote(key)}, format: {_quote(form)}, "
-        f"text: {_quote(text)}, where: {_quote(where)}}}\n"
-        for key, form, text, where in sorted(record.entries)
+    lines = [
+        HEADER,
+        f"format: {FORMAT}",
+        f"title: {_quote(record.title)}",
+        f"date: {_quote(record.date)}",
+        "corrections:",
     ]
-    lines.append("complete: true\n")
-    return NOT_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", "".join(lines))
+    lines += [_line(id=c.id, date=c.date, kind=c.kind, reason=c.reason) for c in record.corrections]
+    lines.append("changes:")
+    lines += [_line(id=c.id, **each._asdict()) for c in record.corrections for each in c.changes]
+    return "\n".join(
+        [*map(_legal, lines), "shown:", *(spelled or spell(record.entries)), "complete: true\n"]
+    )
 
 
-@lru_cache(maxsize=500)
-def load(text: str, path: str) -> Record:
+def _legal(line: str) -> str:
+    return NOT_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+
+
+def load(text: str, path: str, known: dict[str, Entry] | None = None) -> Record:
+    """Lines that `known` has are not parsed, and from one build to the next that is nearly all."""
     if marker := re.search(r"^(<{7}|={7}|>{7})", text, re.M):
         line = text.count("\n", 0, marker.start()) + 1
         fix = "Delete the three marker lines and keep both sides' lines. The build sorts them."
@@ -49,8 +64,11 @@ def load(text: str, path: str) -> Record:
     if (stated := re.search(r"^format: *['\"]?(\d+)", text, re.M)) and int(stated[1]) > FORMAT:
         cause = f"the record has format {stated[1]}, and this onrecord reads up to format {FORMAT}"
         raise SeriesError(Fault(path, cause, "Upgrade to the newer onrecord that wrote it."))
+    known = known or {}
+    lines = text.split("\n")
     try:
-        return _record(*_parse(text))
+        record = _record(*_parse("\n".join("" if line in known else line for line in lines)))
+        return record._replace(entries=(*record.entries, *filter(None, map(known.get, lines))))
     except _DamageError as damage:
         line, cause = damage.args
         fix = f"Undo the edit that damaged it, or restore it: git checkout HEAD -- {path}"
