@@ -37,6 +37,7 @@ def read(tmp_path):
         CLEAN.replace("\nNone", "\n\n   \nNone") + "\n\n",
         CLEAN.replace("-", "−").replace("1234.5", '"1,234.5"').replace("1200", '"1,200"'),
         CLEAN.replace("ë", "e\u0308").replace("0.5", "50%"),
+        CLEAN.replace("n\n", "n\n,-,-\n"),
         "Results, July\n\n" + CLEAN,
         "Results,,\nExported,2026-07-10,\n,,\n" + CLEAN,
         EUROPEAN,
@@ -131,6 +132,8 @@ def test_other_formats(tmp_path, read):
         )
     with pytest.raises(ValueError, match="'Notes', 'Data'"):
         read_table(tmp_path / "t.XLSX")
+    table = read('{"v": "0.5", "tags": ["x"]}\n{"v": "n/a", "tags": []}\n', "t.jsonl")
+    assert (table.v[0], table.v.isna()[1], table.tags[0]) == (0.5, True, ["x"])
     with pytest.raises(ValueError, match=":3: this line is not a JSON object"):
         read('{"a": 1}\n\n{"a":\n', "t.jsonl")
 

@@ -1,14 +1,11 @@
-"""Each kind of file as a raw table, indexed by the line on which each row starts."""
+"""Workbooks, JSON Lines and parquet as raw tables, indexed by the line on which each row starts."""
 
-import csv
 import io
 import json
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from onrecord.faults import SeriesError
@@ -16,17 +13,14 @@ from onrecord.files import decode
 from onrecord.script import dialect
 from onrecord.script.dialect import TableError
 
-# 007, and 0,5 in quotes. Each starts with a plain character, which is what makes a search quick.
-MISREAD = [re.compile(each) for each in (r'0(?<=[,\n "]0)\d+[ "]*(?:[,\n]|\Z)', r'"-?[\d.]+,\d+"')]
-
 
 class Raw(NamedTuple):
     frame: pd.DataFrame
     typed: bool = False  # the format says which cells are text, so none is taken for a number
-    commas: bool = False  # commas separate its fields, so 1.234 is no whole number
+    commas: bool = False  # commas separate its fields, so 1.234 is not in thousands
 
 
-def _text(path: Path, encoding: str) -> str:
+def text_of(path: Path, encoding: str) -> str:
     try:
         text = decode(path.read_bytes(), str(path), encoding)
     except SeriesError as error:
@@ -39,103 +33,6 @@ def _text(path: Path, encoding: str) -> str:
             f"{path}:{line}: there is a NUL character. Export the file again as UTF-8 text."
         )
     return text
-
-
-def delimited(
-    path: Path,
-    wanted: Sequence[str],
-    texts: Sequence[str],
-    decimal: str | None,
-    separator: str | None,
-    encoding: str,
-) -> Raw:
-    text = _text(path, encoding)
-    if not text or text.isspace():
-        raise TableError(f"{path}: the file is empty.")
-    if text.startswith("```"):
-        raise TableError(f"{path}:1: the table is inside a code fence. Delete the ``` lines.")
-    separator = separator or dialect.find_separator(text, wanted, str(path))
-    rows = dialect.sample(text, separator)
-    if not rows:
-        raise TableError(f"{path}: a quote is never closed, or this is not a table of text.")
-    told = text.lstrip('"').startswith("sep=")
-    header = told + dialect.find_header(rows[told:], wanted)
-    names = rows[header]
-    # pandas is left to find the numbers only where it cannot misread one.
-    as_text = separator != "," or decimal == "," or any(each.search(text) for each in MISREAD)
-    verbatim = set(map(dialect.fold, texts))
-    types = (
-        object
-        if as_text
-        else {i: object for i, name in enumerate(names) if dialect.fold(name) in verbatim} or None
-    )
-
-    def parse(skipped: int | set[int]) -> pd.DataFrame:
-        return pd.read_csv(
-            io.BytesIO(text.encode()),
-            sep=separator,
-            header=None,
-            names=range(len(names)),
-            skiprows=skipped,
-            dtype=types,
-            keep_default_na=False,
-            na_values=[""],
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            low_memory=False,
-        )
-
-    try:
-        frame = parse(header + 1)
-    except pd.errors.ParserError:
-        frame = None
-    one_line_each = frame is not None and len(frame) + header + 1 == text.count("\n") + (
-        text[-1] != "\n"
-    )
-    if (
-        frame is None
-        or not one_line_each
-        or not isinstance(frame.index, pd.RangeIndex)
-        or frame.iloc[:, -1].hasnans
-    ):
-        frame = _row_by_row(text, separator, header, path, frame)
-        empty = frame.isna().to_numpy().all(axis=1)
-        # An empty row has turned each column of whole numbers into floats.
-        if empty.any() and not empty.all() and any(each.kind == "f" for each in frame.dtypes):
-            skipped = {*range(header + 1), *(np.flatnonzero(empty) + header + 1).tolist()}
-            frame = parse(skipped).set_axis(frame.index[~empty])
-    else:
-        frame.index += header + 2
-    frame.columns = pd.Index(names)
-    return Raw(frame, commas=separator == ",")
-
-
-def _row_by_row(
-    text: str, separator: str, header: int, path: Path, parsed: pd.DataFrame | None
-) -> pd.DataFrame:
-    """pandas pads a short row and shifts a long one in silence, so a doubtful file is checked."""
-    csv.field_size_limit(2**31 - 1)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    usable = parsed is not None and isinstance(parsed.index, pd.RangeIndex)
-    rows, lines, width, line = [], [], 0, 1
-    for position, row in enumerate(reader):
-        if position == header:
-            width, needed = len(row), max(i for i, name in enumerate(["x", *row]) if name.strip())
-        elif position > header:
-            if any(map(str.strip, row)) and (len(row) < needed or any(map(str.strip, row[width:]))):
-                raise TableError(
-                    f"{path}:{line}: this row has {len(row)} fields, and the header has {width}. "
-                    f"Close its quotes, quote a cell that holds {separator!r}, or delete a footer."
-                )
-            lines.append(line)
-            if not usable:
-                rows.append([*row, *[""] * width][:width])
-        line = reader.line_num + 1
-    if parsed is not None and usable and len(parsed) == len(lines):
-        return parsed.set_axis(lines)
-    if usable or (parsed is None and text.count('"') % 2):
-        raise TableError(f"{path}:{lines[-1] if lines else 1}: a quote is never closed.")
-    return pd.DataFrame(rows, index=lines, columns=range(width), dtype=object).replace("", np.nan)
 
 
 def spreadsheet(path: Path, wanted: Sequence[str], sheet: str | None) -> Raw:
@@ -214,7 +111,7 @@ def _refuse_unsaved(path: Path, rows: list[list[Any]], sheet: Any) -> None:
 
 def json_lines(path: Path, encoding: str) -> Raw:
     rows = {}
-    for line, text in enumerate(_text(path, encoding).split("\n"), 1):
+    for line, text in enumerate(text_of(path, encoding).split("\n"), 1):
         try:
             if text.strip():
                 rows[line] = {**json.loads(text)}
@@ -222,7 +119,7 @@ def json_lines(path: Path, encoding: str) -> Raw:
             raise TableError(
                 f"{path}:{line}: this line is not a JSON object. Put one whole object on each line."
             ) from None
-    return Raw(pd.DataFrame(list(rows.values()), index=list(rows)), typed=True)
+    return Raw(pd.DataFrame(list(rows.values()), index=list(rows)), commas=True)
 
 
 def parquet(path: Path) -> Raw:

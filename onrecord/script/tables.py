@@ -1,6 +1,7 @@
 """`read_table`: a DataFrame from a file as people really save it. It refuses rather than guess."""
 
 import datetime
+import json
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
@@ -13,6 +14,7 @@ import pandas as pd
 
 from onrecord.faults import nearest
 from onrecord.script import cells, sources
+from onrecord.script.delimited import delimited
 from onrecord.script.dialect import TableError, fold
 
 KINDS = (str, float, int, bool, datetime.date)
@@ -108,7 +110,7 @@ def _load(
                 f"{path}: read_table reads CSV, TSV, .xlsx, .jsonl and .parquet. Save it as one."
             )
     texts = [name for name, kind in kinds.items() if kind is str]
-    return sources.delimited(path, list(kinds), texts, decimal, separator, encoding)
+    return delimited(path, list(kinds), texts, decimal, separator, encoding)
 
 
 def _named(frame: pd.DataFrame, path: Path, whole: bool) -> pd.DataFrame:
@@ -125,6 +127,11 @@ def _named(frame: pd.DataFrame, path: Path, whole: bool) -> pd.DataFrame:
         twice = next(name for name in names if names.count(name) > 1)
         raise TableError(f"{path}: two columns are called '{twice}'. Rename one.")
     empty = missing.all(axis=1)
+    if len(frame):  # a rule under the header, or a row of units that names none
+        empty[0] = all(
+            gap or not str(cell).strip("-–—: ")
+            for gap, cell in zip(missing[0], frame.iloc[0], strict=True)
+        )
     if empty.any() or len(used) < frame.shape[1]:
         frame = frame.iloc[~empty, used]
     frame.columns = pd.Index(names)
@@ -185,6 +192,8 @@ def _typed(
 
     if column.dtype == object:
         column = column.infer_objects()
+        if column.dtype == object and any(isinstance(cell, list | dict) for cell in column):
+            trusted, column = True, column if kind is None else column.map(json.dumps)
     settled = {None: "iufbM", float: "iuf", int: "iuf", bool: "b", datetime.date: "M"}.get(kind, "")
     if column.dtype.kind not in settled and not (trusted and kind is None):
         codes, distinct = pd.factorize(column, use_na_sentinel=False)
