@@ -35,11 +35,13 @@ def is_ready() -> bool:
 
 def install() -> None:
     import subprocess
-    from pathlib import Path
 
-    from onrecord.lock import exclusively
+    os.makedirs(VENV, exist_ok=True)
+    with open(INSTALLED, "a", encoding="utf-8") as installed:
+        if sys.platform != "win32":  # two first builds at once must not both install
+            import fcntl
 
-    with exclusively(Path(VENV), lambda message: print(message, file=sys.stderr)):
+            fcntl.flock(installed, fcntl.LOCK_EX)
         if is_ready():
             return
         print("Installing the pinned packages into .venv. This happens once.", file=sys.stderr)
@@ -66,7 +68,8 @@ def install() -> None:
                 sys.exit(
                     "Could not set up .venv: the reason is above. Fix it, then run this again."
                 )
-        Path(INSTALLED).write_text(read(REQUIREMENTS), "utf-8")
+        installed.truncate(0)
+        installed.write(read(REQUIREMENTS))
 
 
 def main() -> int:

@@ -5,6 +5,8 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
+from onrecord.faults import Fault, SeriesError
+
 
 class Repository(NamedTuple):
     root: Path
@@ -47,4 +49,9 @@ def _run(root: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
         )
     except FileNotFoundError:
         return None
+    if b"dubious ownership" in done.stderr:  # else the records would go unchecked in silence
+        cause = "git refuses to read the series' history"
+        raise SeriesError(
+            Fault(".git", cause, "Do as git says.", done.stderr.decode(errors="replace"))
+        )
     return done.stdout if done.returncode == 0 else None

@@ -55,3 +55,4 @@ def init(folder: Path) -> None:
     _write_note(folder, FIRST, draft=False)
     print(f"Started a series in {folder}. Put your name in content/series.md, then:")
     print(f"  cd {folder}\n  python build.py serve")
+    print(f"Delete the example ({FIRST}) before your first commit, or it stays on the record.")

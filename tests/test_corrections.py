@@ -111,6 +111,13 @@ def test_two_stopped_notes_are_corrected_one_after_the_other(changed):
     assert "Two." not in changed.text("a")
 
 
+def test_a_reason_may_cite(changed):
+    changed.write("content/references.bib", "@book{k, title={T}, year=2000}")
+    changed.correct(reason="As [@k] shows.")
+    assert changed.page().find(".//li[@id='ref-k']") is not None
+    assert changed.page("corrections").find(".//a[@class='citation']").get("href") == "../a/#ref-k"
+
+
 def test_a_mark_follows_a_rename(changed):
     changed.correct()
     changed.commit()

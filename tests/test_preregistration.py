@@ -41,6 +41,17 @@ def test_plan_first(registered):
     )
 
 
+def test_a_plan_may_hold_tables_citations_and_links_within_itself(series):
+    series.write("content/references.bib", "@book{k, title={T}, year=2000}")
+    plan(series, "## Aims\n\n| n | m |\n|---|---|\n| 1 | 2 |\n\nSee [the aims](#aims) and [@k].")
+    series.shows("An essay.", None)
+    assert series.rows("a/plan") == [["n", "m"], ["1", "2"]]
+    assert [each.get("href") for each in series.body("a/plan").iterfind("p/a")] == [
+        "#aims",
+        "#ref-k",
+    ]
+
+
 def test_data_first_even_with_an_earlier_date(series, monkeypatch):
     data(series)
     series.commit()

@@ -9,6 +9,7 @@ from onrecord.compose import typed
         "GPT-4, llama-13b, HC3, gpt-3.5-turbo, vicuna-13b-v1.2 and x86_64",
         "Opus 4.8 beat Claude Opus 4.8 and Llama 2 70B, on Python 3.11 or 3.12.",
         "In 2023, on 2026-07-10 at 09:00, on 4 January 2027 and January 4, 2027, in the 1990s",
+        "C++11, ASN.1, Python >= 3.10, pip 24.2+, the 2.13 release, lines 8-10",
         "It cost $0, not $5 to $10, or 5 €.",
         "A 95% interval, 95% confidence intervals, a 90% Wilson interval, the 5% level",
         "arXiv:2306.05685, 2306.05685, doi:10.1000/182, version 2, v1.2, 0.6.0, CC BY 4.0",

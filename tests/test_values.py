@@ -151,6 +151,14 @@ def test_cells_keep_their_form_and_a_meaningless_index_is_hidden(series):
     ]
 
 
+def test_only_a_models_p_column_holds_p_values(series):
+    series.shows(
+        '{{ table(fit, columns=["p"], digits=2) }}\n\n{{ table(t) }}',
+        RESULTS + "    report(t=pd.DataFrame({'p': [0.0, 0.5]}))",
+    )
+    assert series.rows()[2:] == [["x", "4.6 × 10⁻⁴"], ["p"], ["0.0"], ["0.5"]]
+
+
 def test_tables_of_other_results(series):
     source = '{{ table(wins) }}\n\n{{ table(d) }}\n\n{{ table(deep) }}\n\n{{ table(rates | selectattr("n", "gt", 15), columns=["n"]) }}'
     series.shows(source, RESULTS)
@@ -205,6 +213,19 @@ def test_a_crowded_layer_becomes_pixels(series):
     svg = series.read("site/a/fig-1.svg")
     assert "<image" in svg
     assert len(svg) < 300_000
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "{{ notes.b.y }}",
+        "{{ notes[which].y }}",
+        "{% for slug, each in notes.items() if slug == which %}{{ each.y }}{% endfor %}",
+    ],
+)
+def test_another_notes_results_can_be_reached_in_any_way(series, source):
+    series.note("Body.", "report(y=5)", slug="b")
+    assert series.shows(source, "report(which='b')") == "5"
 
 
 def test_titles_and_the_series_page_read_results(series):

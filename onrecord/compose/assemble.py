@@ -107,7 +107,9 @@ class Assembler:
                 anchor = given[1]
             else:
                 stem = tokens.SLOTS.sub(stable, tokens.plain(words)).lower()
-                anchor = stem = "-".join(re.sub(r"[^\w\s-]", "", stem).split()) or "section"
+                anchor = stem = (
+                    "-".join(re.sub(rf"[^\w\s-]|{tokens.SLOT}", "", stem).split()) or "section"
+                )
                 count = 0
                 while anchor in taken:
                     anchor = f"{stem}-{(count := count + 1)}"

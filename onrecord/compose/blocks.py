@@ -171,11 +171,12 @@ class Blocks:
         return f'<div class="table">{boxed}</div>'
 
     def _boxed(self, table: str, anchor: str, name: str, csv: str) -> str:
+        box = f'<div class="scroll" role="region" tabindex="0" aria-label="{name}">{table}</div>'
         self.downloads[f"{anchor}.csv"] = csv
-        return (
-            f'<div class="scroll" role="region" tabindex="0" aria-label="{name}">{table}</div>'
-            f'<a class="download" href="{anchor}.csv" download aria-label="{name} as CSV">CSV</a>'
-        )
+        if not self.ledger.note.slug:  # a reason or a plan has no downloads
+            return box
+        link = f'href="{anchor}.csv" download aria-label="{name} as CSV"'
+        return f'{box}<a class="download" {link}>CSV</a>'
 
     def _figure(
         self, block: _Block, anchor: str, name: str, caption: str, fill: Callable[[str], str]

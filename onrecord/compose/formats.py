@@ -42,6 +42,7 @@ class Style(NamedTuple):
             return style._replace(unit=name)
         return style if name == "fixed" else style._replace(**{name: True})  # type: ignore[arg-type]
 
+    @cache  # noqa: B019 (there are few styles, and a table asks for each cell)
     def __str__(self) -> str:
         first = self.unit if self.digits is None else f"{self.unit}({self.digits})"
         flags = [

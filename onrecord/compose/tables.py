@@ -95,7 +95,9 @@ def lay_out(
     for name, options in wanted.items():
         if name in available:
             cells = [row.get(name) for row in chosen]
-            style = _style(name, options, digits, cells)
+            if name == "p" and "se" in available:  # a fitted model's; elsewhere it may be a share
+                options = {"format": "pvalue", **options}
+            style = _style(options, digits, cells)
             laid.append(
                 Column(name, _heading(ledger, line, options.get("heading"), name), cells, style)
             )
@@ -138,14 +140,9 @@ def _heading(ledger: Ledger, line: int, typed: Any, name: Any) -> str:
     return ledger.token(Slot(tokens.escape(str(name)), str(name)))
 
 
-def _style(name: Any, options: Mapping[str, Any], digits: Any, cells: list[Any]) -> Style:
+def _style(options: Mapping[str, Any], digits: Any, cells: list[Any]) -> Style:
     numbers = [each for cell in cells for each in parts(cell) if isinstance(each, Number | Integer)]
-    if "format" in options:
-        style = formats.parse(options["format"])
-    elif name == "p" and "digits" not in options and all(not (p < 0 or p > 1) for p in numbers):
-        return Style(unit="pvalue")
-    else:
-        style = Style()
+    style = formats.parse(options.get("format", "auto"))
     if "digits" in options:
         style = style.then("fixed", options["digits"])
     elif (

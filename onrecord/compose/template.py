@@ -45,9 +45,7 @@ class _Environment(jinja2.Environment):
             value = obj[argument]
         except (LookupError, TypeError):
             return self._attribute(obj, argument)
-        if isinstance(obj, Items) and not (
-            isinstance(argument, Position) or obj.path.endswith("items())")
-        ):
+        if isinstance(obj, Items) and not isinstance(argument, Position):
             # In a sorted or filtered list, the data decides what stands at a position.
             return repath(value, obj.path + step(argument))
         return adopt(value, obj.path + step(argument)) if isinstance(obj, Traced) else value

@@ -44,6 +44,7 @@ EXEMPT = re.compile(
     | {LEVEL}[\s-]+(?:(?!(?:of|in|on|at|the|for|and|with)\b)[\w-]+\s+){{0,2}}?
       (?i:intervals?|CIs?|HDIs?|confidence|credible|level|significance|bands?)\b
     | \d+(?:\.\d+){{2,}}[\w.+-]* | \d+(?:\.\d+)?\.[x*](?!\w)             # versions
+    | \d+\.\d+(?:\+|[ ](?:version|release)\b)
     | \d{{4}}\.\d{{4,5}}(?:v\d+)?(?!\d) | 10\.\d{{4,}}/\S+               # arXiv, DOI
     | 97[89][\d-]{{10,}} | (?:\d{{4}}-){{3}}\d{{3}}[\dX]                 # ISBN, ORCID
     | 0x[\da-fA-F]+ | (?=\d*[a-df]|\d*e\d*[a-f])[\da-f]{{7,}}\b         # hashes
@@ -64,12 +65,15 @@ DAY_NUMBER = re.compile(rf"{DAY}\b{NOT_A_MEASURE}")
 NUMERAL = re.compile(r"\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?")
 # The start of a name such as GPT-4, HC3 or llama-13b, up to the digit at hand.
 NAME_BEFORE = re.compile(
-    r"(?<![\w.])_*[^\W\d_][\w.+/@-]*(?<![.+/])\Z|(?<![\w.])_*[^\W\d_][\w.+/@-]*[\d/][./]\Z|[^\W\d_]/\Z"
+    r"""(?<![\w.])_*[^\W\d_][\w.+/@-]*(?:(?<![.+/]) | (?<=\d)[./] | (?<=\+\+))\Z
+    | [^\W\d_]/\Z | \b[A-Z]+\.\Z""",
+    re.X,
 )
 WORD_BEFORE = re.compile(
-    r"(?<![\w.-])(?P<word>[^\W\d_][\w+/-]*(?:\.\w+)*\.?)[*_]*(?:[ \xa0]|\n[ >]*)\(?\Z",
-    re.S,
+    r"(?<![\w.-])(?P<word>[^\W\d_][\w+/-]*(?:\.\w+)*\.?)[*_]*(?:[ \xa0]|\n[ >]*)(?P<bracket>\()?\Z"
 )
+# Python >= 3.10
+REQUIRED_VERSION = re.compile(r"\b[A-Z]\w*[a-z]\w* \(?(?:[<>]=?|[≤≥]) ?\Z")
 NAME_NUMBER = re.compile(
     rf"(?!0\.)\d+(?:\.\d+)?[A-Za-z]?\+?(?![^\W_]|\s+(?:times|out\s+of)\b){NOT_A_MEASURE}"
 )
@@ -181,12 +185,14 @@ def _numerals(text: str) -> Iterator[tuple[int, int]]:
 
 def _names(before: str) -> bool:
     """Whether the word before a number makes it part of a name, as in "Opus 4.8"."""
+    if required := REQUIRED_VERSION.search(before):
+        return required[0].split()[0].lower() not in ORDINARY
     if not (match := WORD_BEFORE.search(before)):
         return False
     word = match["word"].lower()
-    if match[0].endswith("("):
+    if match["bracket"]:
         return word in ("equation", "eq.")
-    if word in LABELS or word.removesuffix("s") in LABELS - {"line", "item", "page", "type"}:
+    if word in LABELS or word.removesuffix("s") in LABELS - {"item", "type", "round"}:
         return True
     if word == "by":
         return match["word"] == "BY"  # CC BY 4.0

@@ -198,14 +198,13 @@ def named(value: Any, path: str) -> Any:
 
 def adopt(value: Any, path: str) -> Any:
     """Give a path to something computed from results. What has one already keeps it."""
-    if getattr(value, "path", None) == "":  # arithmetic on an Estimate or a date
+    if isinstance(value, Estimate) and not value.path:  # from arithmetic on another
         return value.at(f"({path})")
-    if (
-        (isinstance(value, Traced) and "path" in vars(value))
-        or isinstance(value, Prose)
-        or hasattr(type(value), "_fields")
-    ):
+    # Arithmetic on a date gives a Day too, but one without a path.
+    if isinstance(value, Prose) or (isinstance(value, Traced) and hasattr(value, "path")):
         return value
+    if isinstance(value, tuple):
+        return _each(adopt, value, f"({path})")
     if isinstance(value, datetime.timedelta):
         return {"days": named(value.days, f"({path}).days")}
     if hasattr(value, "__iter__") and not isinstance(value, str | dict):
@@ -216,9 +215,12 @@ def adopt(value: Any, path: str) -> Any:
 def repath(value: Any, path: str) -> Any:
     if isinstance(value, Traced):
         return value.at(path)
-    if hasattr(type(value), "_fields"):
-        return type(value)(*(repath(each, f"{path}[{i}]") for i, each in enumerate(value)))
-    return adopt(value, path)
+    return _each(repath, value, path) if isinstance(value, tuple) else adopt(value, path)
+
+
+def _each(change: Callable[[Any, str], Any], members: tuple[Any, ...], path: str) -> Any:
+    rebuild = getattr(type(members), "_make", tuple)  # `groupby` gives named tuples
+    return rebuild(change(each, f"{path}[{i}]") for i, each in enumerate(members))
 
 
 def quote(constant: object) -> str:

@@ -13,6 +13,7 @@ from onrecord.faults import Fault, SeriesError
 from onrecord.pipeline import CACHE, Pipeline
 from onrecord.publish.model import Output
 from onrecord.publish.outputs import content
+from onrecord.read.model import SERIES
 from onrecord.run.probes import probe
 
 SETTLE_MILLISECONDS = 10
@@ -47,7 +48,9 @@ class Preview:
             # A note that is broken for now keeps its last good page, under the error.
             homes = tuple(f"{slug}/" for slug in composed.broken)
             outputs = checked.catalogue.outputs | {
-                path: each for path, each in outputs.items() if path.startswith(homes)
+                path: each
+                for path, each in outputs.items()
+                if path.startswith(homes) or (path == "index.html" and SERIES in composed.broken)
             }
             # Editors save by replacing a file, so it is the folder that has to be watched.
             self._read = {

@@ -33,7 +33,9 @@ class Resolver(NamedTuple):
         resolved, attached = {}, set()
         for source, page in [(note.source, article.page), *others]:
             for link in page.links:
-                stays = page is not article.page and link.target[1:] in page.ids
+                # A plan is a page of its own, and a reason's footnotes go wherever it does.
+                own = page is article.plan or (page is not article.page and "#fn" in link.target)
+                stays = own and unquote(link.target[1:]) in page.ids
                 try:
                     if not stays and not _is_external(link):
                         resolved[link.target], attach = self._resolve(link, note.address)
@@ -110,6 +112,7 @@ def anchors(articles: list[Article], broken: set[str]) -> dict[str, Collection[s
     return {
         each.note.address: each.page.ids
         | {f"correction-{notice.correction.id}" for notice in each.notices}
+        | {f"ref-{key}" for key, _ in each.references}
         for each in articles
         if each.note.slug not in broken
     }

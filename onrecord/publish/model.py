@@ -66,6 +66,12 @@ class Article(NamedTuple):
         return max((each.correction.date for each in self.public_notices), default="")
 
     @property
+    def references(self) -> list[tuple[str, str]]:
+        """Those that the note cites, and those that its corrections do."""
+        pages = (self.page, *(each.reason for each in self.notices))
+        return list({key: html for page in pages for key, html in page.references}.items())
+
+    @property
     def has_script(self) -> bool:
         return bool(self.run and self.run.digest)
 

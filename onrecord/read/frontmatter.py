@@ -17,6 +17,7 @@ from onrecord.files import digest
 from onrecord.read.model import SERIES, DataFile, Note, Passage, Settings
 
 FRONT = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
+NAMED_NOTE = re.compile(r"""\bnotes(?:\s*\[\s*\\?["']+([^"'\\\n]+)\\?["']+\s*\]|\.(\w+))""")
 QUOTE_IT = 'Put the whole value in quotes, as in title: "Bias: {{ x }} wins".'
 Reader = Callable[[yaml.Node], Any]
 
@@ -181,12 +182,13 @@ def _compose(front: str, source: str) -> yaml.Node:
 
 
 def _quotes(text: str) -> tuple[str, ...] | None:
-    tags = " ".join(re.findall(r"\{[{%](?:(?![}%]\}|\{[{%]).)*", text, re.S))
-    uses = re.findall(
-        r"""(?<![\w."'])notes\b(?:\s*\[\s*\\?["']+([^"'\\]+)\\?["']+\s*\]|\.(\w+))?""", tags
-    )
-    slugs = {bracketed or dotted for bracketed, dotted in uses}
-    return None if slugs & {"", "items", "values", "keys", "get"} else tuple(sorted(slugs))
+    """It errs towards too many: a page waits for these notes, and can read no others."""
+    slugs = {bracketed or dotted for bracketed, dotted in NAMED_NOTE.findall(text)}
+    tags = re.findall(r"\{[{%](?:(?![}%]\}|\{[{%]).)*", NAMED_NOTE.sub("", text), re.S)
+    unquoted = re.sub(r""""[^"]*"|'[^']*'""", "", " ".join(tags))
+    if slugs & {"items", "values", "keys", "get"} or re.search(r"(?<![\w.])notes\b", unquoted):
+        return None
+    return tuple(sorted(slugs))
 
 
 def parse(text: str, slug: str, source: str) -> tuple[Note, Settings]:

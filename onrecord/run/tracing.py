@@ -6,6 +6,7 @@ any compiled module that is not known to read only through Python.
 """
 
 import os
+import re
 import site
 import sys
 import sysconfig
@@ -34,8 +35,10 @@ ESCAPES = {
 TRANSPARENT = {
     *("numpy", "scipy", "pandas", "statsmodels", "matplotlib", "mpl_toolkits", "contourpy", "PIL"),
     *("kiwisolver", "sklearn", "fontTools", "yaml", "markupsafe", "wrapt", "clevercsv", "regex"),
-    *("chardet", "charset_normalizer", "python_calamine", "_cyutility", "_csparsetools"),
+    *("chardet", "charset_normalizer", "python_calamine"),
 }
+OPAQUE_STANDARD = ("multiprocessing.popen_", "_dbm", "_gdbm")
+PACKAGE_FOLDER = re.compile(r".*-packages[\\/]([^\\/.]+)")
 CODE = (".py", ".mplstyle", "matplotlibrc")
 
 
@@ -103,24 +106,18 @@ class Tracer:
 
     def finish(self) -> dict[str, Any]:
         self._watching = False
-        loaded = {name: sys.modules[name] for name in set(sys.modules) - self._modules}
         packages = set()
-        for name, module in sorted(loaded.items()):
-            file = getattr(module, "__dict__", {}).get("__file__") or ""
-            # Not by the name that it is filed under, which may be another package's alias for it.
-            top = str(getattr(module, "__dict__", {}).get("__name__", name)).partition(".")[0]
-            if top in sys.stdlib_module_names:
-                if name.startswith("multiprocessing.popen_") or top in ("_dbm", "_gdbm"):
-                    self.unseen = self.unseen or f"uses {top}"
-                continue
-            if file.startswith(self.installed):
-                packages.add(top)
-            if (
-                file.endswith(tuple(EXTENSION_SUFFIXES))
-                and not TRANSPARENT & {top, os.path.basename(os.path.dirname(file))}
-                and "__mypyc" not in name
-            ):
-                self.unseen = self.unseen or f"reads through {top}"
+        for name in sorted(set(sys.modules) - self._modules):
+            file = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
+            # By its folder, since a module may be filed under any name.
+            package = match[1] if (match := PACKAGE_FOLDER.search(file)) else ""
+            packages |= {package} - {""}
+            if name.startswith(OPAQUE_STANDARD):
+                self.unseen = self.unseen or f"uses {name.partition('.')[0]}"
+            standard = not package and file.startswith(self.installed)
+            compiled = file.endswith(tuple(EXTENSION_SUFFIXES)) and "__mypyc" not in name
+            if compiled and not standard and package not in TRANSPARENT:
+                self.unseen = self.unseen or f"reads through {package or name}"
         changed = [path for path, was in self.stamps.items() if stamp(path) != was]
         return {
             "seen": [[way, path, sight] for (way, path), sight in self.seen.items()],

@@ -1,30 +1,37 @@
 """Timing whole processes."""
 
-import os
 import shutil
 import statistics
 import subprocess
 import sys
-import time
 
 from tests.series import BUILD
 
+# A process inherits its parent's peak memory, so a small one stands between.
+STOPWATCH = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("\\n", os.waitstatus_to_exitcode(status), time.perf_counter() - started, usage.ru_maxrss)
+"""
 
-def measure(command, cwd, status=0, **options):
+
+def measure(command, cwd, **options):
     """Seconds, and the peak megabytes of the process or of the largest that it waited for."""
-    started = time.perf_counter()
-    with subprocess.Popen(
-        command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options
-    ) as process:
-        output = process.stdout.read()
-        _, ended, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    assert os.waitstatus_to_exitcode(ended) == status, output.decode()[-3000:]
-    return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", STOPWATCH, *command],
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        **options,
+    )
+    status, seconds, memory = done.stdout.split()[-3:]
+    assert status == "0", done.stderr[-3000:]
+    return float(seconds), int(memory) / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def ours(series, *arguments, status=0):
-    return measure([*BUILD, "--root", str(series.root), *arguments], series.root, status)
+def ours(series, *arguments):
+    return measure([*BUILD, "--root", str(series.root), *arguments], series.root)
 
 
 def median(repeats, prepare, run):
