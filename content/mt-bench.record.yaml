@@ -69,7 +69,7 @@ shown:
 - {key: "fit[\"own side\"].hc3.high", format: "signed(4)", text: "+0.1304", where: "The judge’s error, explained by strength and by authorship: own side, HC3 (upper end of the interval)"}
 - {key: "fit[\"own side\"].hc3.low", format: "signed(4)", text: "+0.0564", where: "The judge’s error, explained by strength and by authorship: own side, HC3 (lower end of the interval)"}
 - {key: "fit[\"own side\"].label", format: "text", text: "own side", where: "The judge’s error, explained by strength and by authorship: a row"}
-- {key: "fit[\"own side\"].p", format: "fixed(4)", text: "0.0000", where: "The judge’s error, explained by strength and by authorship: own side, p, HC3"}
+- {key: "fit[\"own side\"].p", format: "pvalue", text: "7.5 × 10⁻⁷", where: "The judge’s error, explained by strength and by authorship: own side, p, HC3"}
 - {key: "fit[\"strength margin\"].clustered.high", format: "signed(4)", text: "+0.1894", where: "The judge’s error, explained by strength and by authorship: strength margin, Clustered (upper end of the interval)"}
 - {key: "fit[\"strength margin\"].clustered.low", format: "signed(4)", text: "+0.0586", where: "The judge’s error, explained by strength and by authorship: strength margin, Clustered (lower end of the interval)"}
 - {key: "fit[\"strength margin\"].estimate", format: "percent(0)", text: "12%", where: "… stretches a difference in strength by a further ___."}
@@ -77,7 +77,7 @@ shown:
 - {key: "fit[\"strength margin\"].hc3.high", format: "signed(4)", text: "+0.1744", where: "The judge’s error, explained by strength and by authorship: strength margin, HC3 (upper end of the interval)"}
 - {key: "fit[\"strength margin\"].hc3.low", format: "signed(4)", text: "+0.0737", where: "The judge’s error, explained by strength and by authorship: strength margin, HC3 (lower end of the interval)"}
 - {key: "fit[\"strength margin\"].label", format: "text", text: "strength margin", where: "The judge’s error, explained by strength and by authorship: a row"}
-- {key: "fit[\"strength margin\"].p", format: "fixed(4)", text: "0.0000", where: "The judge’s error, explained by strength and by authorship: strength margin, p, HC3"}
+- {key: "fit[\"strength margin\"].p", format: "pvalue", text: "1.4 × 10⁻⁶", where: "The judge’s error, explained by strength and by authorship: strength margin, p, HC3"}
 - {key: "from_t", format: "points(0) | words", text: "one", where: "6 About ___ of those percentage points is bookkeeping: the human interval uses Student’s …"}
 - {key: "harsher", format: "auto", text: "52", where: "… of the two 159 times and the harsher ___ times."}
 - {key: "kinder", format: "auto", text: "159", where: "… answers, it is the kinder of the two ___ times and the harsher 52 …"}

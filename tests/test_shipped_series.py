@@ -19,6 +19,13 @@ def test_the_mt_bench_page_shows_the_reference_figures_and_its_correction(shippe
         "+0.1272 [+0.0953, +0.1591]",
         "[+0.0893, +0.1650]",
     ] in shipped.rows("mt-bench")
+    assert [
+        "own side",
+        "+0.0934",
+        "[+0.0564, +0.1304]",
+        "7.5 × 10⁻⁷",
+        "[+0.0479, +0.1390]",
+    ] in shipped.rows("mt-bench")
     assert "88% agreement, 13 points of error" in shipped.whole("")
     assert "Four → Three of the six gaps" in shipped.text("mt-bench")
 

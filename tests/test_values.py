@@ -151,12 +151,19 @@ def test_cells_keep_their_form_and_a_meaningless_index_is_hidden(series):
     ]
 
 
-def test_only_a_models_p_column_holds_p_values(series):
+def test_a_share_called_p_is_not_a_p_value(series):
     series.shows(
         '{{ table(fit, columns=["p"], digits=2) }}\n\n{{ table(t) }}',
         RESULTS + "    report(t=pd.DataFrame({'p': [0.0, 0.5]}))",
     )
     assert series.rows()[2:] == [["x", "4.6 × 10⁻⁴"], ["p"], ["0.0"], ["0.5"]]
+
+
+def test_no_small_value_is_shown_as_zero_unless_its_digits_are_given(series):
+    script = "report(t=pd.DataFrame({name: [0.81, 3e-12] for name in ('p', 'p_value', 'other')}))"
+    series.shows("{{ table(t) }}\n\n{{ table(t, digits=2) }}", script)
+    assert series.rows()[2] == ["3.0 × 10⁻¹²", "3.0 × 10⁻¹²", "3.00 × 10⁻¹²"]
+    assert series.rows()[5] == ["3.0 × 10⁻¹²", "3.0 × 10⁻¹²", "0.00"]
 
 
 def test_tables_of_other_results(series):

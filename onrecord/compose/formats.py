@@ -85,7 +85,9 @@ class Style(NamedTuple):
             return self
         # Three significant digits for the largest, and a little more for the sake of the others.
         most = max(0, 2 - largest.adjusted()) + (1 if largest < 1 else 2)
-        return self._replace(digits=min(most, max(map(_digits, exact), default=0)))
+        digits = min(most, max(map(_digits, exact), default=0))
+        vanishes = any(each and not _round(each, digits) for each in exact)
+        return self if vanishes else self._replace(digits=digits)
 
 
 @cache

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 from onrecord.compose import formats, tokens
 from onrecord.compose.formats import Style
 from onrecord.compose.ledger import Ledger, Slot
-from onrecord.compose.results import Fields, Row, Table, label
+from onrecord.compose.results import Fields, Row, Table
 from onrecord.compose.values import Estimate, Integer, Number, Traced, is_missing, parts
 from onrecord.faults import UsageError, nearest
 
 DASH = "–"
+P_VALUE = re.compile(r"p|[pP][-_ .]?val(ue)?s?|P>\|[tz]\|")
 OPTIONS = ("heading", "format", "digits")
 
 
 class Column(NamedTuple):
-    name: Any
     heading: str  # Markdown
     cells: list[Any]
     style: Style
@@ -52,6 +52,18 @@ def _rows(data: Any) -> list[Any]:
     )
 
 
+def _labels(data: Any, rows: list[Any]) -> tuple[list[Any], list[tuple[Any, list[Any]]]]:
+    """What each row is called, and the columns of labels to show: their names and their cells."""
+    if isinstance(data, Fields):
+        return list(data), [(None, list(data))]
+    if not rows or not all(isinstance(row, Row) for row in rows):
+        return [f"row {number}" for number in range(1, len(rows) + 1)], []
+    levels = enumerate(rows[0].table.index_names)
+    return [row.label() for row in rows], [
+        (name, [row.label(level) for row in rows]) for level, name in levels
+    ]
+
+
 def lay_out(
     ledger: Ledger,
     line: int,
@@ -62,49 +74,47 @@ def lay_out(
     rows: Any,
     highlight: Any,
 ) -> Grid:
-    chosen = _rows(data)
-    table = data if isinstance(data, Table) else getattr(next(iter(chosen), None), "table", None)
-    labels: list[list[Any]] = []
-    index_names: list[Any] = []
-    if table is not None:
-        names = [row.label() for row in chosen]
-        index_names = table.index_names
-        labels = [[row.label(level) for row in chosen] for level in range(len(index_names))]
-    elif isinstance(data, Fields):
-        names, index_names = list(data), [None]
-        labels = [names]
-    else:
-        names = [label(f"row {number}", "") for number in range(1, len(chosen) + 1)]
-    available = (
-        table.columns
-        if table is not None
-        else list(dict.fromkeys(name for row in chosen for name in getattr(row, "raw", row)))
-    )
-    wanted = _specifications(columns, available, index_names)
+    every = _rows(data)
+    names, labels = _labels(data, every)
+    own = (name for row in every for name in getattr(row, "raw", row))
+    available = data.columns if isinstance(data, Table) else list(dict.fromkeys(own))
+    wanted = _specifications(columns, available, [name for name, _ in labels])
+    order = range(len(every)) if rows is None else _positions(rows, names)
+    marked = set() if highlight is None else set(_positions(highlight, names))
 
     laid: list[Column] = []
-    for name, cells in zip(index_names, labels, strict=True) if index is not False else ():
-        heading = (
+    for name, cells in labels if index is not False else ():
+        typed = (
             index if isinstance(index, str) and not laid else wanted.get(name, {}).get("heading")
         )
         laid.append(
             Column(
-                name, _heading(ledger, line, heading, name or ""), cells, Style(digits=None), True
+                _heading(ledger, line, typed, name or ""), [cells[i] for i in order], Style(), True
             )
         )
     for name, options in wanted.items():
         if name in available:
-            cells = [row.get(name) for row in chosen]
-            if name == "p" and "se" in available:  # a fitted model's; elsewhere it may be a share
+            cells = [every[i].get(name) for i in order]
+            if "digits" not in options and _holds_p_values(name, cells, available):
                 options = {"format": "pvalue", **options}
-            style = _style(options, digits, cells)
             laid.append(
-                Column(name, _heading(ledger, line, options.get("heading"), name), cells, style)
+                Column(
+                    _heading(ledger, line, options.get("heading"), name),
+                    cells,
+                    _style(options, digits, cells),
+                )
             )
-    order = range(len(chosen)) if rows is None else _positions(rows, names)
-    marked = set(_positions(highlight, names)) if highlight is not None else set()
-    laid = [column._replace(cells=[column.cells[i] for i in order]) for column in laid]
     return Grid(laid, [str(names[i]) for i in order], [i in marked for i in order])
+
+
+def _holds_p_values(name: Any, cells: list[Any], beside: list[Any]) -> bool:
+    numbers = [cell for cell in cells if not is_missing(cell)]
+    if not P_VALUE.fullmatch(str(name)) or not all(
+        isinstance(p, Number) and 0 <= p <= 1 for p in numbers
+    ):
+        return False
+    # A bare "p" may be a share, whose zero is a true zero.
+    return name != "p" or "se" in beside or all(numbers)
 
 
 def _positions(wanted: Any, names: list[Any]) -> list[int]:

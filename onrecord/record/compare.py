@@ -25,7 +25,7 @@ def substance(recorded: Iterable[Entry]) -> set[tuple[str, str, str]]:
     return {(key, form, "" if form == CLAIM else text) for key, form, text, _ in recorded}
 
 
-def compare(record: Record, shown: Iterable[Shown]) -> Difference:
+def compare(record: Record, shown: tuple[Shown, ...]) -> Difference:
     before, now = _by_key(_unmerged(record)), _by_key(shown)
     changed = [
         _change(entry, now[key])
@@ -44,8 +44,8 @@ def compare(record: Record, shown: Iterable[Shown]) -> Difference:
         for key, (first, *_) in new.items()
         if key not in taken and _sort(first.format) in sorts
     ]
-    order = {key: position for position, key in enumerate(now)}
-    changed.sort(key=lambda each: order[each.key])
+    order = {each[:2]: position for position, each in enumerate(entries(shown))}
+    changed.sort(key=lambda each: order.get(each[:2], len(order)))
     return Difference(tuple(changed), tuple(lost), tuple(came), tuple(renamed.items()))
 
 
