@@ -146,6 +146,14 @@ def test_corrections_made_at_once_are_all_kept(series):
     assert all(f"Reason {each}." in series.text() for each in "ABC")
 
 
-def test_a_note_past_the_limit_is_refused(series):
-    series.note("word " * 500_000)
-    assert "larger than the limit of 2 MB" in series.fail()
+@pytest.mark.parametrize(
+    ("piece", "times", "message"),
+    [
+        ("word ", 500_000, "limit of 2 MB"),
+        ("word ", 11_000, "limit of 50,000 characters"),
+        ("> ", 30, "more than 20 deep"),
+    ],
+)
+def test_a_note_past_a_limit_is_refused(series, piece, times, message):
+    series.note(piece * times + "end")
+    assert message in series.fail()

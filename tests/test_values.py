@@ -30,7 +30,10 @@ RESULTS = """
             "{{ n }} {{ half }} {{ yes }} {{ name }} {{ day }} {{ table }}",
             "3 0.5 True Ada 2026-07-10 7",
         ),
-        ("{{ small | fixed(2) }} {{ small | round(2) }}", "2.68 2.68"),
+        (
+            "{{ small | fixed(2) }} {{ small | round(2) }} {{ small | round(1, 'floor') }}",
+            "2.68 2.68 2.6",
+        ),
         ("{{ gap | signed(4) }}", "+0.1272 [+0.0953, +0.1591]"),
         (
             "{{ gap | interval(4) }} {{ gap | percent(0) | interval }}",
@@ -97,6 +100,7 @@ def test_prose_shows(series, source, text):
         ('{{ table(rates, columns=["wn"]) }}', "Did you mean 'win'?"),
         ("{{ figure(n) }}", "needs a figure"),
         ("## Head {{ table(rates) }}", "cannot stand in a heading"),
+        ("{% macro m() %}{{ n }}{% endmacro %}{{ m() | replace(0, 9) }}", "altered the values"),
         ("See @tbl-none.", "refers to nothing"),
         ('{{ notes["b"].x }}', "no published note 'b'"),
     ],
@@ -164,6 +168,18 @@ def test_no_small_value_is_shown_as_zero_unless_its_digits_are_given(series):
     series.shows("{{ table(t) }}\n\n{{ table(t, digits=2) }}", script)
     assert series.rows()[2] == ["3.0 × 10⁻¹²", "3.0 × 10⁻¹²", "3.00 × 10⁻¹²"]
     assert series.rows()[5] == ["3.0 × 10⁻¹²", "3.0 × 10⁻¹²", "0.00"]
+
+
+def test_an_index_of_numbers_is_shown_where_it_means_something(series):
+    script = """
+        report(years=pd.DataFrame({1: [5]}, index=[2020]), sizes=pd.Series({8: 5}), kept=pd.DataFrame({"v": [5]}, index=[8]))
+    """
+    text = series.shows(
+        '{{ table(years) }} {{ table(sizes) }} {{ table(kept) }} {{ table(kept, index="Row") }} {{ years[2020][1] }}',
+        script,
+    )
+    assert series.rows()[1::2] == [["2020", "5"], ["8", "5"], ["5"], ["8", "5"]]
+    assert text.endswith("CSV 5")
 
 
 def test_tables_of_other_results(series):

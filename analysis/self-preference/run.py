@@ -17,7 +17,10 @@ PLANTED = pd.DataFrame(
 )
 SIMULATED_PROMPTS, DRAWS = 40, 200
 
-ratings = read_table("data/ratings.csv", RATING | {"score": float}, unique=list(RATING)).dropna()
+ratings = read_table("data/ratings.csv", RATING | {"score": float}, unique=list(RATING))
+ratings = ratings.dropna(subset="score")
+if ratings.isna().any(axis=None):
+    raise SystemExit("data/ratings.csv has a score without its prompt, producer or grader.")
 if np.isinf(ratings.score).any():
     raise SystemExit("data/ratings.csv has an infinite score. Fix it, or empty the cell.")
 if ratings.grader.nunique() < 3:

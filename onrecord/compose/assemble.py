@@ -2,6 +2,7 @@
 
 import html as entities
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from onrecord.compose import markup, tokens
@@ -93,6 +94,7 @@ class Assembler:
 
     def anchor_headings(self, html: str) -> str:
         taken = set(re.findall(r' id="([^"]*)"', html))
+        repeats: Counter[str] = Counter()
         shift = "<h1" in html  # the title is the page's only h1
 
         def stable(match: re.Match[str]) -> str:
@@ -110,9 +112,9 @@ class Assembler:
                 anchor = stem = (
                     "-".join(re.sub(rf"[^\w\s-]|{tokens.SLOT}", "", stem).split()) or "section"
                 )
-                count = 0
                 while anchor in taken:
-                    anchor = f"{stem}-{(count := count + 1)}"
+                    repeats[stem] += 1
+                    anchor = f"{stem}-{repeats[stem]}"
                 taken.add(anchor)
                 attributes += f' id="{anchor}"'
             self.headings.append(

@@ -68,7 +68,7 @@ class Blocks:
 
     def _place(self, block: _Block, caption: Any) -> str:
         """The caption stays in the text, to be read as Markdown with the rest."""
-        if block.id and not re.fullmatch(r"\w+(-\w+)*", str(block.id)):
+        if block.id and not re.fullmatch(r"\w+(-\w+)*", str(block.id).replace(tokens.SLOT, " ")):
             raise UsageError(f"'{block.id}' cannot be an id", "Use letters, digits and hyphens.")
         self._blocks.append(block._replace(id=str(block.id).removeprefix(f"{block.kind}-")))
         words = " ".join(self.ledger.show(caption, block.line).split())

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from jinja2 import Environment, Undefined, pass_environment
-from jinja2.filters import do_capitalize, make_attrgetter
+from jinja2.filters import do_capitalize, do_round, make_attrgetter
 
 from onrecord.compose import formats
 from onrecord.compose.formats import Style
@@ -75,9 +75,16 @@ def _number_filter(name: str, value: Any, digits: object = None) -> Any:
         return Faulty(error=error)
 
 
-def _round(value: Any, precision: int = 0) -> Any:
+def _round(value: Any, precision: int = 0, method: Any = "common") -> Any:
     if not isinstance(value, int | float) or is_missing(value):
         return _number_filter("fixed", value, precision)
+    if method != "common":
+        result = do_round(value, precision, method)
+        return (
+            named(result, f"{value.path} | round({precision}, {method!r})")
+            if isinstance(value, Traced)
+            else result
+        )
     result = formats.rounded(value, precision)
     if not isinstance(value, Number | Integer):
         return result

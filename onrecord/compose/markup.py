@@ -4,9 +4,12 @@ import re
 from functools import cache
 from importlib import import_module
 from typing import Any
+from xml.etree.ElementTree import Element
 
 import markdown
+from markdown.treeprocessors import Treeprocessor
 
+from onrecord import limits
 from onrecord.compose.lists import GitHubBlocks
 from onrecord.compose.margin import MarginNotes
 from onrecord.faults import UsageError
@@ -27,6 +30,18 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "pymdownx.tilde": {"subscript": False},
     "pymdownx.highlight": {"css_class": "code"},
 }
+
+
+class _ParagraphLimit(Treeprocessor):
+    """Python-Markdown's time grows with the square of a paragraph's length."""
+
+    def run(self, root: Element) -> None:
+        for element in root.iter():
+            if element.tag != "code" and len(element.text or "") > limits.PARAGRAPH_CHARACTERS:
+                cause = (
+                    f"a paragraph is over the limit of {limits.PARAGRAPH_CHARACTERS:,} characters"
+                )
+                raise UsageError(cause, "Split it with blank lines.")
 
 
 @cache
@@ -56,6 +71,7 @@ def _converter(extensions: tuple[str, ...], inline: bool) -> markdown.Markdown:
         converter.preprocessors.deregister("html_block")
     else:
         converter.preprocessors.register(GitHubBlocks(converter), "github_blocks", 15)
+        converter.treeprocessors.register(_ParagraphLimit(converter), "paragraph_limit", 25)
     if "footnotes" in extensions:
         converter.treeprocessors.register(MarginNotes(converter), "margin", 12)
     return converter

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from jinja2 import Undefined, nodes
 
-from onrecord.compose import formats
+from onrecord.compose import formats, tokens
 from onrecord.compose.values import (
     Items,
     Position,
@@ -26,6 +26,7 @@ from onrecord.compose.values import (
     repath,
     require_finite,
 )
+from onrecord.faults import UsageError
 
 COMPARISONS = {
     "eq": "==",
@@ -51,6 +52,7 @@ PICK_ONE = ("max", "min", "first", "last")
 PICK_SOME = ("select", "reject", "selectattr", "rejectattr", "unique")
 # These filters keep track of paths themselves.
 OWN_PATHS = (*formats.FILTERS, "round", "default", "d")
+STAND_IN = re.compile(f"{tokens.SLOT}\\d+{tokens.SLOT}|{tokens.MARKERS.pattern}")
 LONGEST_KEY = 300
 
 
@@ -163,6 +165,13 @@ def _describe(value: Any, typed: str) -> str:
     return typed
 
 
+def _require_intact(text: str, operands: list[Any]) -> None:
+    """A macro's text holds stand-ins for its values, and a change to one would name another."""
+    sources = [each for each in operands if type(each) is str and tokens.RESERVED.search(each)]
+    if sources and not set(STAND_IN.findall(text)) <= set(STAND_IN.findall("".join(sources))):
+        raise UsageError("a filter has altered the values in some text", "Apply it to each value.")
+
+
 class Namer:
     """The run-time half: `open`, then `tap` for each operand as it is evaluated, then `close`."""
 
@@ -183,6 +192,8 @@ class Namer:
     def close(self, number: int, value: Any) -> Any:
         operands = self._frames.pop()
         pattern, sources, picks = self.sites[number]
+        if isinstance(value, str) and not isinstance(value, Prose):
+            _require_intact(value, list(operands.values()))
         if isinstance(value, Undefined) or not is_result(list(operands.values())):
             return value
         if isinstance(value, str) and picks != "either":

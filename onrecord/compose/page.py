@@ -91,6 +91,8 @@ class _Writer:
         }
 
     def literal(self, line: int, text: Any) -> Any:
+        if tokens.RESERVED.search(str(text)) and not is_result(text):  # already a stand-in
+            return text
         return (
             text
             if is_result(text)
@@ -136,6 +138,9 @@ class _Writer:
         body = self.blocks.expand(body, assembler.fill_inline).replace(
             "<pre>", '<pre tabindex="0">'
         )
+        if tokens.RESERVED.search(title + summary + body) and not ledger.faults:
+            cause = "a table, a figure or a macro's text was cut up, or put inside another"
+            ledger.fault(ledger.note.body.line, cause, "Show it whole, on a line of its own.")
         references = self.citations.listed()
         return Page(
             key=key,

@@ -10,7 +10,7 @@ from onrecord.compose import formats, tokens
 from onrecord.compose.formats import Style
 from onrecord.compose.ledger import Ledger, Slot
 from onrecord.compose.results import Fields, Row, Table
-from onrecord.compose.values import Estimate, Integer, Number, Traced, is_missing, parts
+from onrecord.compose.values import Estimate, Integer, Number, Traced, is_missing, named, parts
 from onrecord.faults import UsageError, nearest
 
 DASH = "–"
@@ -76,6 +76,9 @@ def lay_out(
 ) -> Grid:
     every = _rows(data)
     names, labels = _labels(data, every)
+    if index and not labels and isinstance(data, Table):  # asked for, though it seems only to count
+        numbers = zip(every, data.plain["index"], strict=True)
+        labels = [(None, [named(number, f"{row.path}.index") for row, (number,) in numbers])]
     own = (name for row in every for name in getattr(row, "raw", row))
     available = data.columns if isinstance(data, Table) else list(dict.fromkeys(own))
     wanted = _specifications(columns, available, [name for name, _ in labels])

@@ -20,6 +20,7 @@ from onrecord.script.estimate import Estimate
 
 # Characters that no HTML or XML document may hold.
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+YEARS = range(1800, 2200)
 
 # The results so far. A process runs one script; it is None unless a build started that script.
 collected: dict[str, Any] | None = None
@@ -70,7 +71,7 @@ def _plain(value: Any, name: str) -> Any:
         return _table(value, name)
     if isinstance(value, pd.Series):
         column = "value" if value.name is None else value.name
-        return _table(value.to_frame(column), name) | {"series": True}
+        return _table(value.to_frame(column), name, series=True)
     if isinstance(value, Mapping):
         items = [[_label(key, name), _plain(each, name)] for key, each in value.items()]
         return {"type": "dict", "items": items}
@@ -116,7 +117,7 @@ def _coefficients(fit: Any) -> pd.DataFrame:
     )
 
 
-def _table(frame: pd.DataFrame, name: str) -> dict[str, Any]:
+def _table(frame: pd.DataFrame, name: str, series: bool = False) -> dict[str, Any]:
     if frame.size > limits.TABLE_CELLS:
         raise ValueError(
             f"'{name}' has {frame.size:,} cells, and the limit is {limits.TABLE_CELLS:,}. "
@@ -137,6 +138,15 @@ def _table(frame: pd.DataFrame, name: str) -> dict[str, Any]:
             [_label(part, name) for part in (label if index.nlevels > 1 else [label])]
             for label in index
         ],
-        # Unnamed whole numbers only count the rows, even after sorting or filtering.
-        "labelled": index.name is not None or not pd.api.types.is_integer_dtype(index.dtype),
+        "labelled": _is_labelled(index, series),
+        "series": series,
     }
+
+
+def _is_labelled(index: pd.Index, series: bool) -> bool:
+    """Unnamed whole numbers mostly just count the rows, even after sorting or filtering."""
+    if index.name is not None or not pd.api.types.is_integer_dtype(index.dtype):
+        return True
+    if sorted(index) == list(range(len(index))):
+        return False
+    return series or all(label in YEARS for label in index)

@@ -186,9 +186,8 @@ def _typed(
     path: Path,
 ) -> pd.Series:
     def fault(row: Any, problem: str) -> TableError:
-        return TableError(
-            f"{path}:{row}: in the column '{column.name}', '{column[row]}' {problem}."
-        )
+        cell = "a missing value" if pd.isna(column[row]) else f"'{column[row]}'"
+        return TableError(f"{path}:{row}: in the column '{column.name}', {cell} {problem}.")
 
     if column.dtype == object:
         column = column.infer_objects()
