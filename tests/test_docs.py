@@ -1,0 +1,81 @@
+"""The manual's examples build, and its reference is true."""
+
+import re
+
+import pytest
+
+from onrecord import limits
+from onrecord.compose import formats
+from onrecord.compose.rewrite import FUNCTIONS
+from onrecord.read import frontmatter
+from onrecord.record import store
+from onrecord.record.model import KINDS
+from tests.series import REPOSITORY
+
+PAGES = {path.name: path.read_text("utf-8") for path in (REPOSITORY / "docs").glob("*.md")}
+FILTERS = PAGES["reference.md"].partition("## Filters")[2].partition("## ")[0]
+
+
+def test_the_examples_make_a_series_that_builds(series):
+    for name, text in re.findall(
+        r'^```\w+ title="(.+)"\n((?s:.*?))^```', "".join(PAGES.values()), re.M
+    ):
+        series.write(name, text)
+    assert "warning" not in series.build().err
+    assert "Food takes 49% of each extra franc" in series.whole("")
+    assert "the poorer half spends 69%" in series.text("engel")
+    assert series.text("scores") == "The mean is 0.875."
+    assert "#a3003c" in series.read("site/assets/custom.css")
+
+
+@pytest.mark.parametrize(
+    ("source", "value", "text"), re.findall(r"^\| `(.+)` \| (.+) \| (.+) \|$", FILTERS, re.M)
+)
+def test_each_filter_gives_what_the_reference_says(series, source, value, text):
+    assert series.shows("{{ " + source.replace("\\|", "|") + " }}", f"report(x={value})") == text
+
+
+def test_the_sample_record_opens():
+    sample = re.search(r"```yaml\n(.*?)```", PAGES["record-format.md"], re.S)[1]
+    assert store.load(sample, "sample").corrections[0].changes[0].new == "87.1%"
+
+
+def test_the_manual_names_everything(series):
+    manual = "".join(PAGES.values())
+    commands = re.findall(r"^    (\w+) ", series.build("--help").out, re.M)
+    names = [
+        *frontmatter.NOTE,
+        *frontmatter.SETTINGS,
+        *frontmatter.DATA,
+        *formats.FILTERS,
+        *FUNCTIONS,
+        *KINDS,
+        *commands,
+    ]
+    assert len(commands) == 7
+    assert [name for name in names if not re.search(rf"(`|\| ){name}\b", manual)] == []
+    megabytes = (limits.SCRIPT_OUTPUT_BYTES, limits.NOTE_BYTES, limits.FIGURE_BYTES)
+    stated = [
+        f"{limits.SCRIPT_SECONDS} s",
+        f"{limits.TABLE_CELLS:,}",
+        f"{limits.PARAGRAPH_CHARACTERS:,}",
+        f"{limits.NESTING} deep",
+        *(f"{each // 10**6} MB" for each in megabytes),
+    ]
+    assert [each for each in stated if f"| {each} |" not in PAGES["reference.md"]] == []
+
+
+@pytest.mark.parametrize(
+    "path",
+    [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))],
+    ids=lambda path: path.name,
+)
+def test_links_lead_somewhere(path):
+    prose = re.sub(r"```.*?```|`.*?`", "", path.read_text("utf-8"), flags=re.S)
+    for target, fragment in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", prose):
+        assert (path.parent / target).exists()
+        assert (
+            not fragment
+            or f"# {fragment.replace('-', ' ')}\n"
+            in (path.parent / target).read_text("utf-8").lower()
+        )
