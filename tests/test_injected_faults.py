@@ -110,7 +110,7 @@ def test_a_flood_of_output_is_stopped_and_cut_short(series):
 
 def test_the_death_of_the_process_that_forks_is_reported(series):
     series.note("{{ x }}", "import time; os.kill(os.getppid(), 9); time.sleep(60)")
-    result = series.process()
+    result = series.process(env=os.environ | {"ONRECORD_SPAWN": ""})
     assert result.status == 1
     assert "has died" in result.err
     wait_until(lambda: not survivors(series.root))
