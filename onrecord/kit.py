@@ -11,18 +11,24 @@ from onrecord.installed import packages
 PACKAGE = Path(__file__).resolve().parent
 # A wheel, a note's zip and a new series keep the repository's top-level files in onrecord/kit/.
 HOME = PACKAGE / "kit" if (PACKAGE / "kit").is_dir() else PACKAGE.parent
-WORKFLOW = ".github/workflows/pages.yml"
-CARRIED = ("build.py", "requirements.txt", ".gitattributes", ".gitignore", WORKFLOW)
+# These matter to a new series only. They stay out of a zip, since an author may have added private
+# paths to them.
+PROJECT_FILES = ("requirements.txt", ".gitattributes", ".gitignore", ".github/workflows/pages.yml")
+SOURCE_SUFFIXES = (".py", ".typed", ".js", ".md", ".mplstyle")
 
 
 def _sources() -> list[str]:
-    return [name for name in walk(PACKAGE) if not name.startswith("kit/")]
+    return [
+        name
+        for name in walk(PACKAGE)
+        if name.endswith(SOURCE_SUFFIXES) and not name.startswith("kit/")
+    ]
 
 
 def carried() -> dict[str, Path]:
     """The generator's files from outside its package."""
-    names = [*CARRIED, *(f"templates/{name}" for name in walk(HOME / "templates"))]
-    return {name: HOME / name for name in names}
+    templates = (f"templates/{name}" for name in walk(HOME / "templates") if "/." not in f"/{name}")
+    return {name: HOME / name for name in ("build.py", *templates)}
 
 
 def files() -> dict[str, Path]:

@@ -41,7 +41,9 @@ def new(root: Path, slug: str, program: str) -> None:
 
 def init(folder: Path) -> None:
     """The series gets its own copy of the generator, so it builds wherever it is cloned."""
-    files = kit.files() | {name: kit.HOME / name for name in kit.CARRIED}
+    files = kit.files()
+    for name in kit.PROJECT_FILES:
+        files[name] = files[f"onrecord/kit/{name}"] = kit.HOME / name
     files["content/series.md"] = STARTER / "series.md"
     if taken := [name for name in (*files, "analysis") if (folder / name).exists()]:
         raise SeriesError(

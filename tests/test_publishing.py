@@ -70,6 +70,10 @@ def test_nothing_private_is_published(series):
     for secret in ("hush", str(series.root), str(REPOSITORY)):
         assert secret.encode() not in series.published()
     names = zipfile.ZipFile(series.root / "site/a/a.zip").namelist()
+    assert {name.split("/")[2] for name in names if name.startswith("onrecord/kit/")} == {
+        "build.py",
+        "templates",
+    }
     assert sorted(name for name in names if not name.startswith("onrecord/")) == [
         *("README.md", "analysis/a/d.csv", "analysis/a/run.py", "analysis/used.py", "build.py"),
         *("content/a.md", "content/a.record.yaml", "content/series.md", "requirements.txt"),
