@@ -82,12 +82,11 @@ if rest.grader.nunique() >= 3 and favouritism.can_compare(rest):
 
 # A simulation, where the truth is known because we planted it.
 random = np.random.default_rng(0)
+experiments = [favouritism.simulate(PLANTED, SIMULATED_PROMPTS, random) for _ in range(DRAWS)]
 draws = pd.DataFrame(
     (draw, estimator, model, each.value, each.low <= PLANTED.favouritism[model] <= each.high)
-    for draw in range(DRAWS)
-    for estimator, by_model in favouritism.three_ways(
-        favouritism.simulate(PLANTED, SIMULATED_PROMPTS, random)
-    ).items()
+    for draw, experiment in enumerate(experiments)
+    for estimator, by_model in favouritism.three_ways(experiment).items()
     for model, each in by_model.items()
 ).set_axis(["draw", "estimator", "model", "value", "covers"], axis=1)
 leaders = draws.loc[draws.groupby(["estimator", "draw"]).value.idxmax()]

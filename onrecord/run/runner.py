@@ -1,17 +1,12 @@
-"""Deciding which scripts must run, and running them."""
+"""Deciding which scripts must run, and setting them going."""
 
-import datetime
 import os
-import posixpath
 import time
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from onrecord.faults import Fault, SeriesError
-from onrecord.files import digest, stamp
-from onrecord.installed import canonical, packages
 from onrecord.memo import Memo
 from onrecord.read.model import Note
 from onrecord.run import data
@@ -22,7 +17,6 @@ from onrecord.run.probes import ABSENT, Disk
 if TYPE_CHECKING:
     from onrecord.run.pool import Pool
 
-CORE = ("matplotlib", "numpy", "pandas", "scipy", "statsmodels")
 NO_SCRIPT = Outcome("{}", "", {}, (), (), (), "", "", {}, "", "")
 
 
@@ -125,62 +119,16 @@ class Runner:
         return (None, thawed or reason) if reason else (outcome, "")
 
     def _execute(self, note: Note, freeze: bool) -> tuple[Finished, float]:
+        from onrecord.run.observe import observe
+
         started = time.monotonic()
-        disk = Disk(self.root)
         try:
-            outcome, output = self._observe(note, disk)
+            outcome, output = observe(note, self.pool, self.root, self.memo.salt)
             self.memo.store(f"{note.slug}.run", outcome)
             finished = self._finish(note, outcome, Disk(self.root), freeze)._replace(output=output)
         except SeriesError as error:
             finished = Finished(note, None, error.faults)
         return finished, time.monotonic() - started
-
-    def _observe(self, note: Note, disk: Disk) -> tuple[Outcome, str]:
-        patterns = [
-            posixpath.normpath(posixpath.join(note.folder, each)) for each in note.inputs or ()
-        ]
-        named = {pattern: disk.expand(pattern) for pattern in patterns}
-        if empty := [pattern for pattern, files in named.items() if not files]:
-            fix = f"Give each of `inputs` as a path or glob from {note.folder}/."
-            raise SeriesError(Fault(note.source, f"the input {empty[0]} matches no file", fix))
-        inputs = {file for files in named.values() for file in files}
-        stamps = {
-            file: stamp(self.root / file) for file in sorted({*disk.expand(note.folder), *inputs})
-        }
-        seen = {("content", file): disk.probe("content", file) for file in stamps}
-        seen |= {("names", each): disk.probe("names", each) for each in (note.folder, *patterns)}
-
-        told = self.pool.run(self.root, note)
-        if told["results"] == "{}":
-            fix = "End it with report(name=value, …), or delete it if the note is an essay."
-            raise SeriesError(
-                Fault(note.script, "the script reported nothing", fix, told["output"])
-            )
-        code, read, wrote = (
-            [disk.relative(each) for each in told[part]] for part in ("code", "data", "wrote")
-        )
-        seen |= {(way, disk.relative(path)): sight for way, path, sight in told["seen"]}
-        changed = [
-            file
-            for file, was in stamps.items()
-            if file not in wrote and stamp(self.root / file) != was
-        ]
-        outcome = Outcome(
-            results=told["results"],
-            digest=digest(told["results"]),
-            seen=seen,
-            code=tuple(code),
-            data=tuple(sorted({*read, *inputs} - {*code})),
-            wrote=tuple(wrote),
-            unseen=told["unseen"] if note.inputs is None else "",
-            unsettled=disk.relative(told["unsettled"])
-            if told["unsettled"]
-            else min(changed, default=""),
-            packages=_versions(tuple(told["imports"]), self.memo.salt),
-            setup=setup_digest(note),
-            date=datetime.date.today().isoformat(),
-        )
-        return outcome, told["output"]
 
     def _finish(self, note: Note, outcome: Outcome, disk: Disk, freeze: bool) -> Finished:
         # Only an outcome that is not frozen already has a `setup`.
@@ -235,19 +183,6 @@ def _change(outcome: Outcome, note: Note, disk: Disk) -> str:
         if disk.probe(way, path) != was:
             return f"{'the files in ' if way in ('names', 'listing') else ''}{path} changed"
     return ""
-
-
-@cache
-def _versions(imports: tuple[str, ...], fingerprint: str) -> dict[str, str]:
-    """The versions of the scientific stack, and of what else a script imported."""
-    installed = packages()
-    names = {*CORE, *map(canonical, imports)} - {"onrecord", "mpl-toolkits"}
-    if names - set(installed):
-        from importlib.metadata import packages_distributions
-
-        providers = packages_distributions()
-        names |= {canonical(each) for module in imports for each in providers.get(module, ())}
-    return {name: installed[name] for name in sorted(names & set(installed) - {"onrecord"})}
 
 
 def crossings(runs: dict[str, Run]) -> list[Fault]:

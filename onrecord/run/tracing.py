@@ -35,24 +35,22 @@ ESCAPES = {
 TRANSPARENT = {
     *("numpy", "scipy", "pandas", "statsmodels", "matplotlib", "mpl_toolkits", "contourpy", "PIL"),
     *("kiwisolver", "sklearn", "fontTools", "yaml", "markupsafe", "wrapt", "clevercsv", "regex"),
-    *("chardet", "charset_normalizer", "python_calamine"),
+    *("chardet", "charset_normalizer"),
 }
-OPAQUE_STANDARD = ("multiprocessing.popen_", "_dbm", "_gdbm")
+# The exceptions, there and in the standard library.
+OPAQUE = ("multiprocessing.popen_", "_dbm", "_gdbm", "scipy.io._fast_matrix_market._fmm_core")
 PACKAGE_FOLDER = re.compile(r".*-packages[\\/]([^\\/.]+)")
 CODE = (".py", ".mplstyle", "matplotlibrc")
 
 
 def installed_folders() -> tuple[str, ...]:
     """Where files change only with Python, a package or the system, and need no watching."""
-    import matplotlib as mpl
-
     paths = sysconfig.get_paths()
     folders = [paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     folders += [
         *site.getsitepackages(),
         site.getusersitepackages(),
         str(PACKAGE),
-        mpl.get_cachedir(),
     ]
     folders += ["/proc", "/sys", "/usr/share/zoneinfo", "/usr/share/fonts"]
     return tuple(
@@ -112,7 +110,7 @@ class Tracer:
             # By its folder, since a module may be filed under any name.
             package = match[1] if (match := PACKAGE_FOLDER.search(file)) else ""
             packages |= {package} - {""}
-            if name.startswith(OPAQUE_STANDARD):
+            if name.startswith(OPAQUE):
                 self.unseen = self.unseen or f"uses {name.partition('.')[0]}"
             standard = not package and file.startswith(self.installed)
             compiled = file.endswith(tuple(EXTENSION_SUFFIXES)) and "__mypyc" not in name
@@ -200,8 +198,6 @@ class Tracer:
             self._note("content", arguments[0])
 
     def _is_escape(self, event: str, arguments: tuple[Any, ...]) -> bool:
-        if event == "sqlite3.connect":
-            return bool(arguments[0] != ":memory:")
         if event == "ctypes.dlopen":
             return arguments[0] is not None and self._place(arguments[0]) is not None
         # platform.platform() runs this to describe the machine.

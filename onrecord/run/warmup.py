@@ -1,17 +1,17 @@
 """Doing once, in the warm parent, what each script's process would otherwise do for itself."""
 
-import io
 import re
 import sys
+import tempfile
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 
-from onrecord.script import figures, tables  # noqa: F401
+from onrecord.script import reporting
+from onrecord.script.tables import read_table
 
 # These take most of a second, and make every fork slower, so they are loaded only if imported.
 MODULE = rb"((?:statsmodels|scipy)[\w.]*)"
@@ -39,13 +39,17 @@ def _import_heavy(analysis: Path) -> None:
 
 def _rehearse() -> None:
     """A small analysis, which triggers the libraries' lazy imports and fills their caches."""
-    rows = "".join(f"{'abc'[i % 3]},{i},{np.sin(i)}\n" for i in range(12))
-    frame = pd.read_csv(io.StringIO(f"group,x,y\n{rows}"))
-    frame.groupby("group").y.agg(["mean", "std", "count"])
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "rehearsal.csv")
+        path.write_text(
+            "group,x,y\n" + "".join(f"{'abc'[i % 3]},{i},{np.sin(i)}\n" for i in range(12))
+        )
+        frame = read_table(path)
+    results = [frame.groupby("group").y.agg(["mean", "std", "count"])]
     if formula := sys.modules.get("statsmodels.formula.api"):
-        formula.ols("y ~ x + C(group)", frame).fit(cov_type="HC3").conf_int()
+        results.append(formula.ols("y ~ x + C(group)", frame).fit(cov_type="HC3"))
     figure, axes = plt.subplots()
     axes.errorbar(frame.x, frame.y, yerr=0.1, fmt="o")
     axes.set(xlabel="x", ylabel="y")
-    figures.to_svg(figure, "warm-up")
+    reporting.plain_data([*results, figure], "rehearsal")
     plt.close(figure)

@@ -33,7 +33,7 @@ def report(**results: object) -> None:
         if name in _named:
             raise ValueError(f"'{name}' is reported twice. Give each result a name of its own.")
         _named.add(name)
-        plain = _plain(result, name)
+        plain = plain_data(result, name)
         if collected is not None:
             collected[name] = plain
         else:
@@ -42,7 +42,7 @@ def report(**results: object) -> None:
             print(as_text(name, plain))
 
 
-def _plain(value: Any, name: str) -> Any:
+def plain_data(value: Any, name: str) -> Any:
     if type(value) in (float, int, bool, type(None)):
         return value
     if isinstance(value, str):
@@ -50,7 +50,7 @@ def _plain(value: Any, name: str) -> Any:
     if value is pd.NA or value is pd.NaT:
         return None
     if isinstance(value, np.datetime64):
-        return _plain(pd.Timestamp(value), name)
+        return plain_data(pd.Timestamp(value), name)
     if isinstance(value, datetime.timedelta | np.timedelta64):
         raise TypeError(f"'{name}' is a length of time. Report it as a number of days or seconds.")
     if isinstance(value, np.bool_):
@@ -73,14 +73,14 @@ def _plain(value: Any, name: str) -> Any:
         column = "value" if value.name is None else value.name
         return _table(value.to_frame(column), name, series=True)
     if isinstance(value, Mapping):
-        items = [[_label(key, name), _plain(each, name)] for key, each in value.items()]
+        items = [[_label(key, name), plain_data(each, name)] for key, each in value.items()]
         return {"type": "dict", "items": items}
     if isinstance(value, np.ndarray) and value.ndim == 0:
-        return _plain(value[()], name)
+        return plain_data(value[()], name)
     if isinstance(
         value, list | tuple | range | np.ndarray | pd.Index | pd.api.extensions.ExtensionArray
     ):
-        return [_plain(each, name) for each in value]
+        return [plain_data(each, name) for each in value]
     if all(hasattr(value, part) for part in ("params", "bse", "pvalues", "conf_int")):
         return _table(_coefficients(value), name)
     if "matplotlib.figure" in sys.modules:
@@ -99,7 +99,7 @@ def _plain(value: Any, name: str) -> Any:
 
 def _label(key: Any, name: str) -> Any:
     """A dict key or a row's label: text or a number."""
-    plain = _plain(key, name)
+    plain = plain_data(key, name)
     if isinstance(plain, dict):
         return plain.get("iso", str(key))
     if isinstance(plain, list):
@@ -127,7 +127,7 @@ def _table(frame: pd.DataFrame, name: str, series: bool = False) -> dict[str, An
     if len(set(columns)) < len(columns):
         twice = next(column for column in columns if columns.count(column) > 1)
         raise ValueError(f"'{name}' has two columns called '{twice}'. Rename one.")
-    cells = [[_plain(cell, name) for cell in column.array] for _, column in frame.items()]
+    cells = [[plain_data(cell, name) for cell in column.array] for _, column in frame.items()]
     index = frame.index
     return {
         "type": "table",
