@@ -40,7 +40,7 @@ def decode(data: bytes, place: str, encoding: str = "utf-8") -> str:
         line = data.count(b"\n", 0, error.start) + 1
         cause = f"the file's encoding is not {error.encoding.upper()}"
         raise SeriesError(Fault(f"{place}:{line}", cause, "Save it as UTF-8.")) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def read_text(root: Path, name: str) -> str:

@@ -108,6 +108,11 @@ def test_what_is_wrong_or_ambiguous_is_refused_with_its_row(read, text, options,
     assert message in str(refusal.value)
 
 
+def test_a_long_column_has_one_type_throughout(read):
+    table = read("v,w\n" + "1.50,1\n" * 600_000 + "x,1\ny,1\n")
+    assert (table.v[0], table.v.iloc[-1]) == ("1.50", "y")
+
+
 def test_options_settle_what_is_ambiguous(read):
     assert read("a;b\nx;1.234\n", decimal=",").b[0] == 1234
     assert read("a;b\nx;1.234\n", decimal=".").b[0] == 1.234

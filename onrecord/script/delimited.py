@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -41,8 +42,12 @@ def delimited(
     names = rows[header]
     verbatim = set(map(dialect.fold, texts))
     as_text = {i for i, name in enumerate(names) if dialect.fold(name) in verbatim}
-    frame = _parse(text, separator, header, len(names), as_text, path)
-    if doubtful := _doubtful(frame, text, points_may_group=separator != "," or decimal == ","):
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        frame = _parse(text, separator, header, len(names), as_text, path)
+    doubtful = _doubtful(frame, text, points_may_group=separator != "," or decimal == ",")
+    # pandas reads a long file in pieces, and a column of mixed objects is one where they disagreed.
+    doubtful |= {position for position, kind in frame.dtypes.items() if kind == np.dtype(object)}
+    if doubtful - as_text:
         frame = _parse(text, separator, header, len(names), as_text | doubtful, path)
     frame.columns = pd.Index(names)
     return Raw(frame, commas=separator == ",")
@@ -85,7 +90,6 @@ def _parse(
             na_values=[""],
             skipinitialspace=True,
             skip_blank_lines=False,
-            low_memory=False,  # in pieces, one column could get two types
         )
 
     try:
