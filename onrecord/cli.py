@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that the quick ones stay quick."""
 
 import argparse
+import atexit
 import datetime
 import errno
 import gc
@@ -105,6 +106,7 @@ def _dispatch(given: argparse.Namespace, root: Path, program: str) -> None:
         return serve(root, program, given.host, given.port)
     # A build makes many small objects that live to its end, and few cycles.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     from onrecord import commands
 
     if given.command == "check":

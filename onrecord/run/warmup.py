@@ -18,12 +18,8 @@ MODULE = rb"((?:statsmodels|scipy)[\w.]*)"
 HEAVY = re.compile(rb"^ *(?:import %s|from %s import ([\w, ]*))" % (MODULE, MODULE), re.M)
 
 
-def warm_up(root: str) -> None:
-    _import_heavy(Path(root, "analysis"))
-    _rehearse()
-
-
-def _import_heavy(analysis: Path) -> None:
+def import_heavy(root: str) -> None:
+    analysis = Path(root, "analysis")
     wanted = set()
     for path in (*analysis.glob("*.py"), *analysis.glob("*/*.py")):
         with suppress(OSError):
@@ -37,7 +33,7 @@ def _import_heavy(analysis: Path) -> None:
             import_module(name.decode())
 
 
-def _rehearse() -> None:
+def rehearse() -> None:
     """A small analysis, which triggers the libraries' lazy imports and fills their caches."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "rehearsal.csv")

@@ -13,6 +13,7 @@ import shutil
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 
 
@@ -53,22 +54,25 @@ def _forking(root: str, sockets: list[int]) -> None:
     from onrecord.run import child, warmup
 
     installed = child.prepare()
-    warmup.warm_up(root)
+    warmup.import_heavy(root)
     gc.freeze()  # so that no child's collector touches, and so copies, the parent's pages
     mine = next((each for each in sockets[1:] if os.fork() == 0), sockets[0])
     for other in set(sockets) - {mine}:
         os.close(other)
-    child.run(_lane(mine), installed)
+    child.run(_lane(mine, warmup.rehearse), installed)
 
 
-def _lane(socket: int) -> dict[str, str]:
+def _lane(socket: int, rehearse: Callable[[], None]) -> dict[str, str]:
     """Serve jobs until the generator hangs up. This returns only in a child, with its job."""
     ended, ring = os.pipe()
     os.set_blocking(ring, False)
     signal.signal(signal.SIGCHLD, lambda *_: None)
     signal.set_wakeup_fd(ring)
     with suppress(ConnectionError):
-        while line := os.read(socket, 1 << 16):
+        for served, line in enumerate(iter(lambda: os.read(socket, 1 << 16), b"")):
+            if served == 1:  # for a single script it would cost more than it saves
+                rehearse()
+                gc.freeze()
             job: dict[str, str] = json.loads(line)
             if (pid := os.fork()) == 0:
                 os.setsid()

@@ -83,6 +83,12 @@ def reloads(series, repeats):
     return {name: statistics.median(each) for name, each in times.items()}
 
 
+def nudge(path):
+    """Move one cell, and so every result, but by too little to need a correction."""
+    header, first, rest = path.read_text().split("\n", 2)
+    path.write_text(f"{header}\n{first}1\n{rest}")
+
+
 def against_mkdocs(scratch, peers, repeats):
     for count in (2, 100):
         series, root = prepared(scratch, count), scratch / f"mkdocs{count}"
@@ -102,8 +108,7 @@ def against_mkdocs(scratch, peers, repeats):
     edits = {
         "nothing changed": lambda: None,
         "one prose edit": lambda: append(series.root / "content/n1.md", " More."),
-        # An empty row changes the file but no number, so no correction is due.
-        "one CSV changed": lambda: append(series.root / "analysis/n1/data.csv", "\n"),
+        "one CSV changed": lambda: nudge(series.root / "analysis/n1/data.csv"),
     }
     for case, edit in edits.items():
         compare(
