@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import signal
 
 import hypothesis
 import pytest
@@ -17,6 +18,8 @@ hypothesis.settings.register_profile(
     suppress_health_check=list(hypothesis.HealthCheck),
 )
 hypothesis.settings.load_profile("seeded")
+# A run started in the background ignores Ctrl-C, and the programs under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
