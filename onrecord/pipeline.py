@@ -34,7 +34,7 @@ class Composed(NamedTuple):
 
     @property
     def published(self) -> dict[str, Page]:
-        notes = {SERIES: self.series.page} | self.series.notes
+        notes = self.series.page_and_notes
         return {slug: page for slug, page in self.pages.items() if not notes[slug].draft}
 
 

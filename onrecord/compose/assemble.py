@@ -104,7 +104,7 @@ class Assembler:
 
         def anchored(match: re.Match[str]) -> str:
             level, attributes, inner = min(6, int(match[1]) + shift), match[2], match[3]
-            words = re.sub(r"<sup.*?</sup>", "", inner)
+            words = tokens.without_superscripts(inner)
             if given := re.search(r' id="([^"]*)"', attributes):
                 anchor = given[1]
             else:
@@ -150,7 +150,7 @@ class Assembler:
         in_tags = [tag for tag in tokens.TAGS.findall(run) if tokens.SLOT in tag]
         for number in tokens.SLOTS.findall("".join(in_tags)):
             yield self.ledger.slots[int(number)], "A link or an image's description"
-        pieces = tokens.SLOTS.split(tokens.plain(re.sub(r"<sup.*?</sup>", "", run)))
+        pieces = tokens.SLOTS.split(tokens.plain(tokens.without_superscripts(run)))
         slots = [self.ledger.slots[int(number)] for number in pieces[1::2]]
         pieces[1::2] = [slot.text for slot in slots]
         for count, slot in enumerate(slots):

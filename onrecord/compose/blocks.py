@@ -141,9 +141,9 @@ class Blocks:
         grid: tables.Grid = block.content
         heads = [fill(column.heading) for column in grid.columns]
         headings = [tokens.plain(head) for head in heads]
-        title = re.split(
-            r"(?<=\w\w)\.(?: |$)", tokens.plain(re.sub(r"<sup.*?</sup>", "", caption))
-        )[0]
+        title = re.split(r"(?<=\w\w)\.(?: |$)", tokens.plain(tokens.without_superscripts(caption)))[
+            0
+        ]
         head = "".join(
             f"""<th scope="col"{' class="number"' * column.is_numeric}>{html}</th>"""
             if html

@@ -53,7 +53,7 @@ class Style(NamedTuple):
         return " | ".join(flags if first == "fixed" else [first, *flags]) or "auto"
 
     def text(self, value: float) -> str:
-        exact = Decimal(value) if isinstance(value, int) else Decimal(f"{value:.12g}")
+        exact = Decimal(value) if isinstance(value, int) else _decimal(value)
         if self.unit == "pvalue":
             return _pvalue(exact, self.digits or 3)
         if self.unit != "fixed":
@@ -61,12 +61,7 @@ class Style(NamedTuple):
         if self.words:
             text = _words(int(_round(exact, 0))) + " percent" * (self.unit == "percent")
             return text.capitalize() if self.capitalize else text
-        if (
-            self.digits is None
-            and exact
-            and not isinstance(value, int)
-            and not -5 < exact.adjusted() < 15
-        ):
+        if self.digits is None and not isinstance(value, int) and _needs_exponent(exact):
             body = _scientific(exact.copy_abs(), 2)
         else:
             exact = _round(exact, _digits(exact) if self.digits is None else self.digits)
@@ -79,9 +74,9 @@ class Style(NamedTuple):
         if self.digits is not None or self.unit == "pvalue" or self.words:
             return self
         scale = 1 if self.unit == "fixed" else 100
-        exact = [Decimal(f"{value * scale:.12g}") for value in values if math.isfinite(value)]
+        exact = [_decimal(value * scale) for value in values if math.isfinite(value)]
         largest = max((each.copy_abs() for each in exact), default=Decimal(0))
-        if largest and not -5 < largest.adjusted() < 15:
+        if _needs_exponent(largest):
             return self
         # Three significant digits for the largest, and a little more for the sake of the others.
         most = max(0, 2 - largest.adjusted()) + (1 if largest < 1 else 2)
@@ -102,7 +97,16 @@ def parse(text: str) -> Style:
 
 
 def rounded(value: float, digits: int) -> float:
-    return float(_round(Decimal(f"{value:.12g}"), digits))
+    return float(_round(_decimal(value), digits))
+
+
+def _decimal(value: float) -> Decimal:
+    """To twelve significant digits, so that floating-point noise cannot tip a rounding."""
+    return Decimal(f"{value:.12g}")
+
+
+def _needs_exponent(exact: Decimal) -> bool:
+    return bool(exact) and not -5 < exact.adjusted() < 15
 
 
 def _round(exact: Decimal, digits: int) -> Decimal:

@@ -91,13 +91,10 @@ class _Writer:
         }
 
     def literal(self, line: int, text: Any) -> Any:
-        if tokens.RESERVED.search(str(text)) and not is_result(text):  # already a stand-in
+        typed = str(text)
+        if is_result(text) or tokens.RESERVED.search(typed):  # or already a stand-in
             return text
-        return (
-            text
-            if is_result(text)
-            else self.ledger.token(Slot(tokens.escape(str(text)), str(text)))
-        )
+        return self.ledger.token(Slot(tokens.escape(typed), typed))
 
     def quoted(self, line: int, text: Any, source: str = "") -> str:
         if is_result(text) or not str(source).strip():

@@ -25,6 +25,11 @@ def escape(text: str) -> str:
     return escaped if escaped.isascii() else disarm(escaped)
 
 
+def without_superscripts(markup: str) -> str:
+    """Footnote marks are no part of a heading's or a caption's words."""
+    return re.sub(r"<sup.*?</sup>", "", markup)
+
+
 def plain(markup: str) -> str:
     """The text of some HTML, on one line."""
     return " ".join(html.unescape(TAGS.sub("", markup)).split())

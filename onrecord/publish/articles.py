@@ -24,7 +24,7 @@ def gather(
 ) -> list[Article]:
     """The series' own page, then the notes, oldest first."""
     articles = []
-    notes = {SERIES: series.page} | series.notes
+    notes = series.page_and_notes
     for slug in {**pages, **kept}:
         own = kept.get(slug)
         notices = _notices(slug, own, series, memo) if own else ()

@@ -20,7 +20,6 @@ class Output(NamedTuple):
 class Commit(NamedTuple):
     id: str
     date: str
-    subject: str
 
 
 class Preregistration(NamedTuple):

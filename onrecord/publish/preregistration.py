@@ -6,7 +6,7 @@ import re
 from onrecord.git import Repository
 from onrecord.publish.model import Commit, Preregistration
 
-ENTRY = re.compile(r"\x01(\w+)\x02(\S+)\x02(.*)\n*(\w*)")
+ENTRY = re.compile(r"\x01(\w+)\x02(\S+)\n*(\w*)")
 
 
 def examine(
@@ -45,14 +45,15 @@ def examine(
 
     if not data:
         return found._replace(unchecked="the script reads no data file")
-    if precedes_data(added) and not all(histories):
+    plan_first = precedes_data(added)
+    if plan_first and not all(histories):
         return found._replace(unchecked="some data that the script reads has not been committed")
     earliest = next(
         (a for a in firsts if all(a == b or repository.is_ancestor(a.id, b.id) for b in firsts)),
         None,
     )
     earliest = earliest or min(firsts, key=lambda commit: commit.date)
-    order = "before" if precedes_data(added) else "together" if earliest == added else "after"
+    order = "before" if plan_first else "together" if earliest == added else "after"
     return found._replace(
         order=order,
         data=earliest,
@@ -63,7 +64,7 @@ def examine(
 def _history(repository: Repository, path: str) -> list[tuple[Commit, str]]:
     """The commits that touched a file, through its renames, newest first."""
     log = repository.ask(
-        *("log", "--follow", "--topo-order", "--name-status", "--format=%x01%H%x02%cs%x02%s"),
+        *("log", "--follow", "--topo-order", "--name-status", "--format=%x01%H%x02%cs"),
         *(repository.head, "--", f":(literal){path}"),
     )
     return [(Commit(*fields), status) for *fields, status in ENTRY.findall(log)]

@@ -47,4 +47,4 @@ def _reference(key: str, entry: Entry) -> Reference:
     lines = {"author": " and ".join(map(str, people))} | raw
     body = "".join(f"  {name} = {{{value}}},\n" for name, value in lines.items() if value)
     fields = {name: value if name in VERBATIM else _plain(value) for name, value in raw.items()}
-    return Reference(key, entry.type, authors, fields, f"@{entry.type}{{{key},\n{body}}}\n")
+    return Reference(key, authors, fields, f"@{entry.type}{{{key},\n{body}}}\n")

@@ -81,7 +81,6 @@ class Settings(NamedTuple):
 
 class Reference(NamedTuple):
     key: str
-    kind: str
     authors: tuple[tuple[str, str], ...]  # family name, given names
     fields: dict[str, str]
     bibtex: str
@@ -95,3 +94,7 @@ class Series(NamedTuple):
     references: dict[str, Reference]
     # Notes that exist but could not be read, so that nothing else is blamed for their absence.
     unreadable: frozenset[str]
+
+    @property
+    def page_and_notes(self) -> dict[str, Note]:
+        return {SERIES: self.page} | self.notes

@@ -5,7 +5,7 @@ import re
 from onrecord.compose.model import Page
 from onrecord.faults import Fault, SeriesError, nearest
 from onrecord.files import digest
-from onrecord.read.model import SERIES, Series
+from onrecord.read.model import Series
 from onrecord.record import compare, keeper, store
 from onrecord.record.model import Change, Correction, Record
 from onrecord.record.stops import describe, quoted_slug
@@ -19,7 +19,7 @@ def correct(
     if unreadable:
         raise SeriesError(*(fault for each in unreadable.values() for fault in each))
     source = f"content/{slug}.md"
-    notes = {SERIES: series.page} | series.notes
+    notes = series.page_and_notes
     if slug not in pages and slug not in texts:
         if slug in notes:
             raise SeriesError(

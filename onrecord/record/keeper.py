@@ -108,9 +108,7 @@ def keep(
     committed = history.committed(repository, memo) if repository else {}
     stops = Stops(program, committed)
     faults = [fault for each in unreadable.values() for fault in each]
-    notes = {SERIES: series.page} | {
-        slug: note for slug, note in series.notes.items() if not note.draft
-    }
+    notes = {slug: note for slug, note in series.page_and_notes.items() if not note.draft}
     owners = {slug: note.slug for note in notes.values() for slug in (*note.aliases, note.slug)}
     for slug in corrected:  # a corrected record has taken in those of its aliases
         texts = {
