@@ -60,6 +60,12 @@ def test_reads_as(series, source, text):
             "{% for n in names %}\n- {{ n }}\n{% endfor %}",
             "<ul><li><span>x</span></li><li><span>y</span></li></ul>",
         ),
+        (
+            "{% for draw in names %}\n- {{ draw }}\n{% endfor %}",
+            "<ul><li><span>x</span></li><li><span>y</span></li></ul>",
+        ),
+        ("- a\n{# a drawback #}\n- b", "<ul><li>a</li><li>b</li></ul>"),
+        ("{% raw %}\n{{ x }}\n{% endraw %}\n", "<p>{{ x }}</p>"),
         ("{% claim a %}\n- x\n- y\n{% endclaim %}", "<ul><li>x</li><li>y</li></ul>"),
         ("{% claim a %}_so_{% endclaim %}", "<p><span><em>so</em></span></p>"),
     ],

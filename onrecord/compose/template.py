@@ -20,6 +20,7 @@ from onrecord.faults import UsageError, nearest
 from onrecord.read.model import Passage
 
 FILENAME = "<note>"
+RAW_TAG = re.compile(r"\{%[-+]?\s*(?:end)?raw\b")
 
 
 class Notes(dict[str, Fields]):
@@ -199,11 +200,12 @@ class Templates:
             if (
                 part[:2] in ("{%", "{#")
                 and not part.endswith("-%}")
+                and not RAW_TAG.match(part)
                 and text[end : end + 1] == "\n"
             ):
                 # A tag alone on its line takes the line with it, so that loops make tight lists.
                 margin = text[text.rfind("\n", 0, start) + 1 : start]
-                if not margin.strip(" \t>") and before.endswith(margin) and "raw" not in part:
+                if not margin.strip(" \t>") and before.endswith(margin):
                     before = before.removesuffix(margin)
                     part, position = f"{part[:-2]}\n{part[-2:]}", end + 1
             pieces += [before, part]
