@@ -1,21 +1,17 @@
 """A note's zip: a series of that one note, which runs where onrecord has never been."""
 
 import json
-import re
-from functools import cached_property, partial
+from functools import partial
 from typing import BinaryIO
 
-from onrecord import installed, kit
-from onrecord.files import digest, read_text, sha256
+from onrecord import kit
+from onrecord.files import digest, sha256
 from onrecord.memo import Memo
 from onrecord.publish.model import Article, Output, Site
+from onrecord.publish.pins import Pins
 from onrecord.read.model import Series
 from onrecord.record.model import record_path
 
-# A requirement by name. One with a path or an address does not match, and is left behind.
-REQUIREMENT = re.compile(
-    r"^([A-Za-z0-9][\w.-]*)(?:\[[\w,-]*\])? *(?:[=<>~!][^;#\n]*)?(;[^#\n]*)?(?:#.*)?$", re.M
-)
 README = """\
 # {title}
 
@@ -34,12 +30,11 @@ class Bundler:
         self, series: Series, site: Site, articles: dict[str, Article], memo: Memo
     ) -> None:
         self.series, self.site, self.articles, self.memo = series, site, articles, memo
-        folders = [
-            each for each in (kit.HOME, series.root) if (each / "requirements.txt").is_file()
-        ]
-        self._required = "\n".join(read_text(each, "requirements.txt") for each in folders)
+        self._pins = Pins(series.root)
         self._kit = digest([sha256(path) for path in kit.carried().values()])
-        self._key = digest(self._kit, site, series.page.literals, series.references, self._required)
+        self._key = digest(
+            self._kit, site, series.page.literals, series.references, self._pins.required
+        )
 
     def output(self, slug: str) -> Output:
         """The zip also holds every note that has to run for this one to."""
@@ -73,7 +68,7 @@ class Bundler:
             pages = [page, plan or page, *(each.reason for each in notices)]
             cited |= {name for each in pages for name, _ in each.references}
         texts["content/series.md"] = self._series(" ".join(texts.values()))
-        texts["requirements.txt"] = self._pins(imported)
+        texts["requirements.txt"] = self._pins.text(imported)
         if cited:
             entries = (self.series.references[name].bibtex for name in sorted(cited))
             texts["content/references.bib"] = "\n".join(entries)
@@ -96,23 +91,3 @@ class Bundler:
             f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in front.items()
         )
         return f"---\n{''.join(lines)}---\n"
-
-    @cached_property
-    def _installed(self) -> dict[str, tuple[str, str]]:
-        versions = installed.packages()
-        markers = {
-            installed.canonical(name): marker.strip()
-            for name, marker in REQUIREMENT.findall(self._required)
-        }
-        return {
-            name: (versions[name], marker) for name, marker in markers.items() if name in versions
-        }
-
-    def _pins(self, imported: dict[str, str]) -> str:
-        """The versions that were really used."""
-        pins = self._installed | {name: (version, "") for name, version in imported.items()}
-        return "".join(
-            f"{name}=={version.partition('+')[0]}{marker}\n"
-            for name, (version, marker) in sorted(pins.items())
-            if name != "onrecord"
-        )
