@@ -1,4 +1,4 @@
-"""Asking git about the series, where there is a git and a repository to ask."""
+"""Asking git about the series. When git fails, that is an error and never an answer."""
 
 import os
 import subprocess
@@ -7,6 +7,13 @@ from typing import NamedTuple
 
 from onrecord.faults import Fault, SeriesError
 
+# The author's own settings must not change what git prints, or whether it works.
+SETTINGS = (
+    *("core.quotepath=false", "color.ui=false", "i18n.logOutputEncoding=utf-8"),
+    *("log.follow=false", "log.showSignature=false", "log.showRoot=true", "diff.relative=false"),
+)
+PATHSPEC_MODES = tuple(f"GIT_{mode}_PATHSPECS" for mode in ("LITERAL", "GLOB", "NOGLOB", "ICASE"))
+
 
 class Repository(NamedTuple):
     root: Path
@@ -14,44 +21,75 @@ class Repository(NamedTuple):
     shallow: bool
 
     def ask(self, *arguments: str) -> str:
-        return (_run(self.root, *arguments) or b"").decode(errors="replace")
+        return _succeeded(_run(self.root, *arguments)).decode(errors="replace")
+
+    def holds(self, *arguments: str) -> bool:
+        """The answer of a command that says yes or no by its exit status."""
+        done = _run(self.root, *arguments)
+        if done.returncode != 1:
+            _succeeded(done)
+        return done.returncode == 0
+
+    def has_commit(self, name: str) -> bool:
+        return self.holds("rev-parse", "--quiet", "--verify", f"{name}^{{commit}}")
 
     def is_ancestor(self, earlier: str, later: str) -> bool:
-        return _run(self.root, "merge-base", "--is-ancestor", earlier, later) is not None
+        return self.holds("merge-base", "--is-ancestor", earlier, later)
 
-    def blobs(self, names: list[str]) -> list[bytes]:
-        """The contents of objects such as `HEAD:./a.md`; empty for one that does not exist."""
-        wanted = "".join(f"{name}\n" for name in names).encode()
-        output = _run(self.root, "cat-file", "--batch", stdin=wanted) or b""
+    def blobs(self, ids: list[str]) -> list[bytes]:
+        """The contents of files, by the ids that git gave for them."""
+        wanted = "".join(f"{each}\n" for each in ids).encode()
+        output = _succeeded(_run(self.root, "cat-file", "--batch", stdin=wanted))
         found, start = [], 0
-        while (end := output.find(b"\n", start)) >= 0:
-            size = output[start:end].split()[-1]
-            length = int(size) + 1 if size.isdigit() else 0
-            start = end + 1 + length
+        for each in ids:
+            end = output.index(b"\n", start)
+            if not (size := output[start:end].split()[-1]).isdigit():
+                raise _failure(f"The object {each} is missing.")
+            start = end + 1 + int(size) + 1
             found.append(output[end + 1 : start - 1])
         return found
 
-
-def find(root: Path) -> Repository | None:
-    """None without git, outside a repository, or before the first commit."""
-    if output := _run(root, "rev-parse", "--is-shallow-repository", "--verify", "HEAD"):
-        shallow, head = output.decode().split()
-        return Repository(root, head, shallow == "true")
-    return None
+    def file(self, commit: str, path: str) -> bytes | None:
+        """A file of the series as a commit has it, if it does."""
+        entry = self.ask("ls-tree", commit, "--", f"./{path}").split()
+        return self.blobs([entry[2]])[0] if entry else None
 
 
-def _run(root: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
-    settings = ["core.quotepath=false", "log.showSignature=false", "log.showRoot=true"]
-    command = ["git", *(word for each in settings for word in ("-c", each)), *arguments]
+def find(root: Path) -> tuple[Repository | None, list[Fault]]:
+    """The repository, if it has a commit, and a warning if its history cannot all be read."""
+    if not any(os.path.lexists(folder / ".git") for folder in (root, *root.parents)):
+        return None, []
     try:
-        done = subprocess.run(
-            command, cwd=root, input=stdin, capture_output=True, env={**os.environ, "LC_ALL": "C"}
-        )
+        done = _run(root, "rev-parse", "--is-shallow-repository", "--quiet", "--verify", "HEAD")
     except FileNotFoundError:
-        return None
-    if b"dubious ownership" in done.stderr:  # else the records would go unchecked in silence
-        cause = "git refuses to read the series' history"
-        raise SeriesError(
-            Fault(".git", cause, "Do as git says.", done.stderr.decode(errors="replace"))
-        )
-    return done.stdout if done.returncode == 0 else None
+        return None, [_unchecked("git is not installed", "Install git.")]
+    if done.returncode == 1:
+        _succeeded(_run(root, "symbolic-ref", "HEAD"))  # which fails if the branch is damaged
+        return None, []
+    shallow, head = _succeeded(done).decode().split()
+    if shallow == "true":
+        warning = _unchecked("this is a shallow clone", "Run `git fetch --unshallow`.")
+        return Repository(root, head, True), [warning]
+    return Repository(root, head, False), []
+
+
+def _unchecked(cause: str, fix: str) -> Fault:
+    lost = "a record or correction that only earlier commits have, and the order of plans and data"
+    return Fault(".git", f"{cause}, so these went unchecked: {lost}", fix, warning=True)
+
+
+def _run(root: Path, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    command = ["git", *(word for each in SETTINGS for word in ("-c", each)), *arguments]
+    environment = {name: value for name, value in os.environ.items() if name not in PATHSPEC_MODES}
+    return subprocess.run(command, cwd=root, input=stdin, capture_output=True, env=environment)
+
+
+def _succeeded(done: subprocess.CompletedProcess[bytes]) -> bytes:
+    if done.returncode:
+        raise _failure(done.stderr.decode(errors="replace"))
+    return done.stdout
+
+
+def _failure(message: str) -> SeriesError:
+    cause = "git could not read the series' history, so the records cannot be checked against it"
+    return SeriesError(Fault(".git", cause, "Do as git says, or clone the series afresh.", message))

@@ -173,11 +173,12 @@ class Pipeline:
     ) -> Checked:
         """Compare the pages with their records, and list the site's files. Nothing is written."""
         series = composed.series
-        repository = None if series.settings.excerpt else git.find(self.root)
+        repository, unchecked = (None, []) if series.settings.excerpt else git.find(self.root)
         sound = {
             slug: page for slug, page in composed.published.items() if slug not in composed.broken
         }
         keeping = keeper.keep(series, sound, self.memo, repository, self.program, corrected or {})
+        keeping.faults.extend(unchecked)
         pages = composed.pages if drafts else composed.published
         gathered = articles.gather(
             series, composed.runs, pages, keeping.kept, self.memo, repository

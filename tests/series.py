@@ -4,6 +4,7 @@ import contextlib
 import io
 import os
 import re
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -123,6 +124,18 @@ class Series:
         self.git("add", "-A")
         self.git("commit", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD").strip()
+
+    def clone(self, root, *options):
+        clone = Series(root)
+        shutil.rmtree(root)
+        self.git("clone", *options, self.root.as_uri(), str(root))
+        return clone
+
+    def unpack(self, root, slug="a"):
+        """A note's zip, as a reader has it."""
+        reader = Series(root)
+        shutil.unpack_archive(self.root / f"site/{slug}/{slug}.zip", root)
+        return reader
 
     def site(self):
         folder = self.root / "site"

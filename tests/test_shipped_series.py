@@ -42,7 +42,7 @@ def test_changing_the_data_changes_the_numbers_and_stops_the_build(shipped, tmp_
 
 
 def test_the_plan_is_shown_before_the_ratings_where_git_has_the_history(shipped):
-    repository = git.find(shipped.root)
+    repository = git.find(shipped.root)[0]
     whole = repository and not repository.shallow
     expected = "before the data that the script reads" if whole else "not checked"
     assert expected in shipped.whole("self-preference")

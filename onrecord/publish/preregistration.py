@@ -25,11 +25,11 @@ def examine(
         # A plan begun as a copy of another file is as old as the copy, not as its model.
         if status[:1] in ("A", "C"):
             break
-    committed = repository.blobs([f"{repository.head}:./{plan}"])
-    if not versions or not any(committed):
+    committed = repository.file(repository.head, plan)
+    if not versions or committed is None:
         return Preregistration(unchecked="the plan has not been committed")
     *edits, added = versions
-    as_committed = committed[0].decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    as_committed = committed.decode("utf-8-sig", "replace").replace("\r\n", "\n")
     found = Preregistration(
         plan=added,
         edits=tuple((each, False) for each in reversed(edits)),

@@ -28,9 +28,11 @@ def substance(correction: Correction) -> object:
 def committed(repository: Repository, memo: Memo) -> dict[str, Committed]:
     known: dict[str, Committed]
     head, known = memo.load("_history", str(repository.shallow)) or ("", {})
+    if repository.shallow:  # its history can grow at the far end
+        head = ""
     if head == repository.head:
         return dict(known)
-    if not (head and repository.is_ancestor(head, repository.head)):
+    if not (head and repository.has_commit(head) and repository.is_ancestor(head, repository.head)):
         head, known = "", {}
     log = repository.ask(
         *("log", "--format=%H", "--raw", "--no-abbrev", "--no-renames", "--relative", "--reverse"),
@@ -50,7 +52,7 @@ def committed(repository: Repository, memo: Memo) -> dict[str, Committed]:
     for start in range(0, len(versions), BATCH):
         batch = versions[start : start + BATCH]
         for (commit, _, slug), data in zip(
-            batch, repository.blobs([each[1] for each in batch]), strict=False
+            batch, repository.blobs([each[1] for each in batch]), strict=True
         ):
             known[slug] = Committed(commit, dict(known[slug].corrections) if slug in known else {})
             for correction in _corrections(data, slug, parsed):
