@@ -17,6 +17,7 @@ import pandas as pd
 
 from onrecord import limits
 from onrecord.script.estimate import Estimate
+from onrecord.script.fits import coefficients
 
 # Characters that no HTML or XML document may hold.
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -81,8 +82,8 @@ def plain_data(value: Any, name: str) -> Any:
         value, list | tuple | range | np.ndarray | pd.Index | pd.api.extensions.ExtensionArray
     ):
         return [plain_data(each, name) for each in value]
-    if all(hasattr(value, part) for part in ("params", "bse", "pvalues", "conf_int")):
-        return _table(_coefficients(value), name)
+    if (fitted := coefficients(value)) is not None:
+        return _table(fitted, name)
     if "matplotlib.figure" in sys.modules:
         from matplotlib.axes import Axes
         from matplotlib.figure import Figure
@@ -105,16 +106,6 @@ def _label(key: Any, name: str) -> Any:
     if isinstance(plain, list):
         return " ".join(str(_label(part, name)) for part in key if part != "")
     return "–" if plain is None or plain != plain else plain
-
-
-def _coefficients(fit: Any) -> pd.DataFrame:
-    low, high = np.asarray(fit.conf_int()).T
-    terms = getattr(fit.params, "index", None)
-    columns = {"estimate": fit.params, "low": low, "high": high, "se": fit.bse, "p": fit.pvalues}
-    return pd.DataFrame(
-        {column: np.asarray(values) for column, values in columns.items()},
-        index=pd.Index(fit.model.exog_names if terms is None else terms, name="term"),
-    )
 
 
 def _table(frame: pd.DataFrame, name: str, series: bool = False) -> dict[str, Any]:
