@@ -155,6 +155,60 @@ def test_cells_keep_their_form_and_a_meaningless_index_is_hidden(series):
     ]
 
 
+def test_a_missing_date_is_a_dash_and_a_count_among_floats_is_whole(series):
+    script = """
+        report(t=pd.DataFrame({"day": pd.to_datetime(["2026-01-02", None]), "v": [1, 2]}))
+        report(d={"rows": 745, "mean": 1.25}, s=pd.Series([1.0, 2.5]).describe().head(2))
+    """
+    series.shows("{{ table(t) }}\n\n{{ table(d) }}\n\n{{ table(s, digits=2) }}", script)
+    assert series.rows() == [
+        *(["day", "v"], ["2026-01-02", "1"], ["–", "2"]),
+        *(["", "value"], ["rows", "745"], ["mean", "1.25"]),
+        *(["", "value"], ["count", "2"], ["mean", "1.75"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("source", "value", "text"),
+    [
+        ("x | commas", "15000123456789.0", "15,000,123,456,789"),
+        ("x | fixed(2)", "123456789012.34", "123456789012.34"),
+        ("x | round(1)", "1234567890123.46", "1234567890123.5"),
+        ("x | fixed(14)", "0.12345678901234", "0.12345678901234"),
+        ("x | fixed(0)", "1234567890.4996", "1234567890"),
+        ("x | fixed(2)", "1.005 * 1000 / 1000", "1.01"),
+    ],
+)
+def test_a_long_number_keeps_its_digits(series, source, value, text):
+    assert series.shows("{{ " + source + " }}", f"report(x={value})") == text
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "[x, 0.93] | max",
+        "(x, 0.93) | max | round(2)",
+        "[x, 0.93] | sort | last | fixed(2)",
+        "([x, 0.93] | reverse | list)[0]",
+        "([x] + [0.93]) | max",
+        '[x, 0.93] | map("fixed", 2) | max',
+        '[x, -0.93] | map("abs") | max',
+        '[x | fixed(2), "0.93"] | max',
+        'd.get("none", 0.93)',
+        '{"a": x, "b": 0.93}.values() | max',
+        "[(x, x), (x + 1, 0.93)] | max | last",
+    ],
+)
+def test_a_typed_number_is_still_typed_when_it_is_picked_from_among_results(series, source):
+    series.note("{{ " + source + " }}", "report(x=0.5, d={'k': 1})")
+    assert 'a typed number: "0.93"' in series.fail()
+
+
+def test_a_typed_number_may_take_part_in_a_computation(series):
+    source = "{{ [x, 0.25] | max }} {{ [x, 1] | sum }} {{ [x, 2] | length }}"
+    assert series.shows(source, "report(x=0.5)") == "0.5 1.5 2"
+
+
 def test_a_share_called_p_is_not_a_p_value(series):
     series.shows(
         '{{ table(fit, columns=["p"], digits=2) }}\n\n{{ table(t) }}',

@@ -18,6 +18,7 @@ from onrecord.compose.values import (
     Number,
     Prose,
     Traced,
+    as_typed,
     is_missing,
     named,
 )
@@ -67,7 +68,7 @@ def _number_filter(name: str, value: Any, digits: object = None) -> Any:
         if isinstance(source, Number | Integer | Flag | Estimate):
             return Formatted(source, style)
         if isinstance(source, int | float):
-            return style.text(source)  # typed, and so caught when it is shown
+            return as_typed(style.text(source))  # typed, and so caught when it is shown
         what = source.path if isinstance(source, Traced) else repr(source)
         kind = "None" if isinstance(source, Nothing) else "not a number"
         raise UsageError(f"{what} is {kind}, so `{name}` cannot format it", "Give it a number.")
@@ -83,11 +84,11 @@ def _round(value: Any, precision: int = 0, method: Any = "common") -> Any:
         return (
             named(result, f"{value.path} | round({precision}, {method!r})")
             if isinstance(value, Traced)
-            else result
+            else as_typed(result)
         )
     result = formats.rounded(value, precision)
     if not isinstance(value, Number | Integer):
-        return result
+        return as_typed(result)
     number = named(result, f"{value.path} | round({precision})")
     if precision >= 0:
         number.rounding = Formatted(value, Style(digits=precision))

@@ -20,6 +20,7 @@ TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 SCALES = ((10**9, "billion"), (10**6, "million"), (1000, "thousand"), (100, "hundred"))
 FILTERS = ("fixed", "signed", "percent", "points", "pvalue", "words", "commas", "interval")
 MOST_DIGITS = 15
+SIGNIFICANT = 12
 
 
 class Style(NamedTuple):
@@ -53,7 +54,8 @@ class Style(NamedTuple):
         return " | ".join(flags if first == "fixed" else [first, *flags]) or "auto"
 
     def text(self, value: float) -> str:
-        exact = Decimal(value) if isinstance(value, int) else _decimal(value)
+        places = (self.digits or 0) + (0 if self.unit in ("fixed", "pvalue") else 2)
+        exact = _decimal(value, places)
         if self.unit == "pvalue":
             return _pvalue(exact, self.digits or 3)
         if self.unit != "fixed":
@@ -97,12 +99,16 @@ def parse(text: str) -> Style:
 
 
 def rounded(value: float, digits: int) -> float:
-    return float(_round(_decimal(value), digits))
+    return float(_round(_decimal(value, digits), digits))
 
 
-def _decimal(value: float) -> Decimal:
-    """To twelve significant digits, so that floating-point noise cannot tip a rounding."""
-    return Decimal(f"{value:.12g}")
+def _decimal(value: float, places: int = 0) -> Decimal:
+    """Without the floating-point noise that could tip a rounding, but with all that is shown."""
+    if isinstance(value, int):
+        return Decimal(value)
+    exact = Decimal(float.__repr__(value))
+    kept = max(SIGNIFICANT, exact.adjusted() + 1 + places + SIGNIFICANT // 2)
+    return Context(prec=kept).plus(exact)
 
 
 def _needs_exponent(exact: Decimal) -> bool:

@@ -85,7 +85,9 @@ class Row(Fields):
         return named(self.labels[level], f"{self.path}.label[{level}]")
 
     def __getitem__(self, key: Any) -> Any:
-        if type(key) in (int, float):  # columns are named by text
+        if isinstance(key, int | float) and not isinstance(
+            key, Traced
+        ):  # columns are named by text
             key = str(key)
         if key not in self.raw and key in self.table.index_names:
             return self.label(self.table.index_names.index(key))

@@ -71,7 +71,11 @@ class Rewriter(NodeTransformer):
             self.namer.sites.append(site)
             opened = _apply("_open", len(self.namer.sites) - 1, line=node.lineno)
             self._operands |= {id(operand): i for i, operand in enumerate(operands)}
-            rewritten = _apply("_close", opened, self.generic_visit(node), line=node.lineno)
+            self.generic_visit(node)
+            # What `d.get(key, 1)` or `xs.append(1)` is given may come out again as it went in.
+            if isinstance(node, nodes.Call | nodes.Filter):
+                node.args = [_apply("_typed", each, line=node.lineno) for each in node.args]
+            rewritten = _apply("_close", opened, node, line=node.lineno)
         else:
             rewritten = super().visit(node)
         return (
@@ -95,6 +99,19 @@ class Rewriter(NodeTransformer):
             else _apply("_show", self.visit(each), each.lineno, line=each.lineno)
             for each in node.nodes
         ]
+        return node
+
+    def visit_List(self, node: nodes.List | nodes.Tuple) -> nodes.Node:
+        self.generic_visit(node)
+        if getattr(node, "ctx", "load") == "load":
+            node.items = [_apply("_typed", each, line=node.lineno) for each in node.items]
+        return node
+
+    visit_Tuple = visit_List
+
+    def visit_Pair(self, node: nodes.Pair) -> nodes.Node:
+        self.generic_visit(node)
+        node.value = _apply("_typed", node.value, line=node.lineno)
         return node
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:

@@ -15,6 +15,7 @@ from onrecord.faults import UsageError, nearest
 
 DASH = "–"
 P_VALUE = re.compile(r"p|[pP][-_ .]?val(ue)?s?|P>\|[tz]\|")
+COUNTS = ("n", "count", "nobs", "size")
 OPTIONS = ("heading", "format", "digits")
 
 
@@ -23,6 +24,7 @@ class Column(NamedTuple):
     cells: list[Any]
     style: Style
     is_label: bool = False
+    formats_integers: bool = False  # the column has a format of its own, which holds for all cells
 
     @property
     def is_numeric(self) -> bool:
@@ -105,9 +107,14 @@ def lay_out(
                     _heading(ledger, line, options.get("heading"), name),
                     cells,
                     _style(options, digits, cells),
+                    formats_integers=bool({"digits", "format"} & set(options)),
                 )
             )
-    return Grid(laid, [str(names[i]) for i in order], [i in marked for i in order])
+    return Grid(
+        laid,
+        [DASH if is_missing(names[i]) else str(names[i]) for i in order],
+        [i in marked for i in order],
+    )
 
 
 def _holds_p_values(name: Any, cells: list[Any], beside: list[Any]) -> bool:
@@ -167,7 +174,7 @@ def _style(options: Mapping[str, Any], digits: Any, cells: list[Any]) -> Style:
     return style.fitted(numbers)
 
 
-def _cell(ledger: Ledger, line: int, cell: Any, column: Column) -> Slot:
+def _cell(ledger: Ledger, line: int, cell: Any, column: Column, row_name: str) -> Slot:
     if not isinstance(cell, Traced):
         return Slot(DASH, DASH)
     if isinstance(cell, Estimate) and any(map(is_missing, parts(cell))):
@@ -177,9 +184,13 @@ def _cell(ledger: Ledger, line: int, cell: Any, column: Column) -> Slot:
         return ledger.text(cell.path, ("∞" if cell > 0 else "−∞") if infinite else DASH, line)
     if column.is_label:  # a label is a name: 0.1234 and 0.1235 must stay apart
         return ledger.text(
-            cell.path, f"{cell:.12g}" if isinstance(cell, float) else str(cell), line
+            cell.path, f"{cell:.15g}" if isinstance(cell, float) else str(cell), line
         )
     style = column.style if isinstance(cell, Estimate) else column.style._replace(interval=False)
+    # pandas has made a float of a count that shares its column with means, as in describe().
+    counts = isinstance(cell, Number) and cell.is_integer() and row_name.lower() in COUNTS
+    if (isinstance(cell, Integer) or counts) and not column.formats_integers:
+        style = style._replace(digits=0)
     return ledger.slot(cell, line, style)
 
 
@@ -196,7 +207,7 @@ def body(ledger: Ledger, line: int, grid: Grid, title: str, headings: list[str])
         name = f"{headings[0]} {name}" if name[:1].isdigit() and grid.columns[0].is_label else name
         html.append('<tr class="highlight">' if highlighted else "<tr>")
         for column, heading, (opening, closing) in zip(grid.columns, headings, tags, strict=True):
-            slot = _cell(ledger, line, column.cells[row], column)
+            slot = _cell(ledger, line, column.cells[row], column, name)
             ledger.keep(
                 slot, f"{title}: a row" if column.is_label else f"{title}: {name}, {heading}"
             )

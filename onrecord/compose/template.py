@@ -15,7 +15,17 @@ from onrecord.compose.naming import Namer
 from onrecord.compose.results import Fields, Table, step
 from onrecord.compose.rewrite import ClaimTag, Rewriter
 from onrecord.compose.scan import scan
-from onrecord.compose.values import Estimate, Items, Position, Prose, Traced, adopt, named, repath
+from onrecord.compose.values import (
+    Estimate,
+    Items,
+    Position,
+    Prose,
+    Traced,
+    adopt,
+    as_typed,
+    named,
+    repath,
+)
 from onrecord.faults import UsageError, nearest
 from onrecord.read.model import Passage
 
@@ -114,6 +124,7 @@ class Templates:
         self.environment.filters |= {
             "_show": ledger.show,
             "_prose": Prose,
+            "_typed": as_typed,
             "_open": namer.open,
             "_tap": namer.tap,
             "_close": namer.close,

@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from onrecord.compose import typed
 from onrecord.compose.formats import Style
 from onrecord.faults import UsageError
 
@@ -64,6 +65,21 @@ class Nothing(Traced):
 
 class Position(int):
     """`loop.index` and its kin, which mark a list's items and are neither typed nor a result."""
+
+
+class Typed:
+    """A number that the author typed among results. Picking it out does not make it one."""
+
+    def __abs__(self) -> Any:
+        return as_typed(super().__abs__())  # type: ignore[misc]
+
+
+TYPED = {kind: type(kind.__name__, (Typed, kind), {}) for kind in (int, float, str)}
+
+
+def as_typed(value: Any) -> Any:
+    has_number = type(value) in TYPED and (not isinstance(value, str) or any(typed.find(value)))
+    return TYPED[type(value)](value) if has_number else value
 
 
 class Items(list[Any], Traced):
@@ -201,7 +217,7 @@ def adopt(value: Any, path: str) -> Any:
     if isinstance(value, Estimate) and not value.path:  # from arithmetic on another
         return value.at(f"({path})")
     # Arithmetic on a date gives a Day too, but one without a path.
-    if isinstance(value, Prose) or (isinstance(value, Traced) and hasattr(value, "path")):
+    if isinstance(value, Prose | Typed) or (isinstance(value, Traced) and hasattr(value, "path")):
         return value
     if isinstance(value, tuple):
         return _each(adopt, value, f"({path})")
