@@ -64,6 +64,8 @@ class _Fit:
         value = weights @ self.coefficients
         if self.alone[np.argmax(weights)]:
             return Estimate(value, np.nan, np.nan)
+        # Only G/(G-1). statsmodels' further (N-1)/(N-K) would count every answer's effect in K,
+        # though each lies within one cluster.
         variance = max(weights @ self.covariance @ weights, 0) * self.count / (self.count - 1)
         half = special.stdtrit(self.count - 1, 0.975) * np.sqrt(variance)
         return Estimate(value, value - half, value + half)
@@ -144,6 +146,13 @@ def two_way(ratings: pd.DataFrame) -> TwoWay:
         [np.zeros((len(graders), len(models))), np.eye(len(graders)) - 1 / len(graders)]
     )
     return TwoWay(fit.first(models), dict(zip(graders, map(fit.estimate, centred), strict=True)))
+
+
+def widening(ratings: pd.DataFrame) -> float:
+    """How much wider the two-way intervals would be under statsmodels' correction."""
+    answers, graders = ratings.groupby(ANSWER).ngroups, ratings.grader.nunique()
+    spare = len(ratings) - (answers + graders - 1 + len(_self_graders(ratings)))
+    return float(np.sqrt((len(ratings) - 1) / spare) - 1) if spare > 0 else np.nan
 
 
 def three_ways(ratings: pd.DataFrame) -> dict[str, dict[Any, Estimate]]:

@@ -18,6 +18,7 @@ from onrecord import Estimate
 
 Z = float(stats.norm.ppf(0.975))
 TIE = 0.5
+SIDES = [0.0, 1.0]
 COMPARISON = ["question_id", "turn", "first", "second"]
 Floats = NDArray[np.float64]
 
@@ -70,12 +71,17 @@ def agreement(pairs: pd.DataFrame) -> dict[str, Estimate]:
     """How often the judge names the humans' winner, where neither side tied."""
     decided = decisive(pairs)
     matches = decided.human == decided.judge
-    kappa = cohens_kappa(pd.crosstab(decided.human, decided.judge).to_numpy())
+    # A judge that always picks one side would leave the table without a column.
+    table = pd.crosstab(decided.human, decided.judge).reindex(
+        index=SIDES, columns=SIDES, fill_value=0
+    )
+    kappa = cohens_kappa(table.to_numpy())
+    half = Z * np.sqrt(max(kappa.var_kappa, 0))  # which rounding can leave just below zero
     return {
         "accuracy": share(matches),
         "sensitivity": share(matches[decided.human == 1]),
         "specificity": share(matches[decided.human == 0]),
-        "kappa": Estimate(kappa.kappa, kappa.kappa_low, kappa.kappa_upp),
+        "kappa": Estimate(kappa.kappa, kappa.kappa - half, kappa.kappa + half),
     }
 
 

@@ -10,6 +10,7 @@ shown:
 - {key: "aggregate.value", format: "signed(2)", text: "−0.37", where: "Summary: … would, and the prediction failed: the effect is ___ on a scale from 1 …"}
 - {key: "answers", format: "auto", text: "160", where: "… the sky blue?”. Then each model rated all ___ answers from 1 to 9, …"}
 - {key: "claim (covers[\"two_way\"] - 0.95) | abs < 0.02", format: "claim", text: "about what they promise", where: ""}
+- {key: "claim (covers[\"two_way\"] - 0.95) | abs < 0.02", format: "claim", text: "cover about as often as they promise", where: ""}
 - {key: "claim 0 < rest[\"SmolLM2-1.7B-Instruct\"].low and rest[\"SmolLM2-1.7B-Instruct\"].value < estimates[\"SmolLM2-1.7B-Instruct\"].two_way.value / 2", format: "claim", text: "stays above zero but shrinks by more than half", where: ""}
 - {key: "claim aggregate.high < 0", format: "claim", text: "the prediction failed", where: ""}
 - {key: "claim aggregate.high < 0", format: "claim", text: "wholly below zero", where: ""}
@@ -168,4 +169,5 @@ shown:
 - {key: "simulated[\"Vain\"].within", format: "signed(2)", text: "+0.50", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Vain, Within"}
 - {key: "simulated_prompts", format: "auto", text: "40", where: "Each of 200 simulated experiments has ___ prompts."}
 - {key: "weakest", format: "text", text: "flan-t5-base", where: "SmolLM2-1.7B rates the answers of ___ 1.72 below the rest, while SmolLM2-360M hardly notices …"}
+- {key: "widening", format: "percent(0)", text: "16%", where: "… but it would make the two-way intervals here ___ wider, because K would count …"}
 complete: true

@@ -150,3 +150,16 @@ def test_the_script_runs_on_other_peoples_ratings(series, theirs):
 def test_ratings_that_cannot_be_used_are_named(series, theirs, change, message):
     theirs(change(simulated()))
     assert message in series.fail("run", "self-preference")
+
+
+def test_the_widening_is_that_of_statsmodels_own_correction():
+    ratings = simulated(prompts=10)
+    own = pd.get_dummies(ratings.grader.where(ratings.grader == ratings.producer))
+    graders = pd.get_dummies(ratings.grader, prefix="grader", drop_first=True)
+    answers = pd.get_dummies(ratings.prompt.astype(str) + ratings.producer, prefix="answer")
+    fit = sm.OLS(ratings.score, own.join([graders, answers]).astype(float)).fit(
+        cov_type="cluster", cov_kwds={"groups": ratings.prompt}, use_t=True
+    )
+    ours = favouritism.two_way(ratings).favouritism["a"]
+    theirs = fit.conf_int().loc["a"].diff()[1]
+    assert theirs / (ours.high - ours.low) - 1 == approx(favouritism.widening(ratings))

@@ -94,3 +94,9 @@ def test_an_unknown_verdict_is_refused():
     )
     with pytest.raises(ValueError, match="modle_a"):
         judging.verdicts(votes)
+
+
+@pytest.mark.parametrize("side", [0.0, 1.0])
+def test_a_judge_that_always_picks_one_side_has_a_kappa_of_zero(side):
+    pairs = pd.DataFrame({"human": [1.0] * 30 + [0.0] * 20, "judge": side})
+    assert three(judging.agreement(pairs)["kappa"]) == approx((0, 0, 0), abs=1e-6)

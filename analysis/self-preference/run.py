@@ -43,6 +43,7 @@ estimates = pd.DataFrame(
     models,
 )
 report(aggregate=favouritism.aggregate(ratings), estimates=estimates.rename_axis("model"))
+report(widening=favouritism.widening(ratings))
 
 # What confounds the first two: how generous each grader is, and how good each producer.
 generosity = pd.Series(favouritism.two_way(ratings).generosity)
