@@ -9,6 +9,8 @@ import webencodings
 
 from onrecord.faults import Fault, SeriesError
 
+LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+
 
 def digest(*parts: object) -> str:
     """A hash of values whose `repr` says everything about them."""
@@ -21,6 +23,26 @@ def sha256(path: str | Path) -> str:
         while chunk := file.read(1 << 18):
             hashed.update(chunk)
     return hashed.hexdigest()
+
+
+def unix_chunks(path: str | Path) -> Iterator[bytes]:
+    """A file's bytes, with CRLF as LF."""
+    with open(path, "rb") as file:
+        while chunk := file.read(1 << 20) + file.readline(1 << 20):
+            yield chunk.replace(b"\r\n", b"\n")
+
+
+def is_lfs_pointer(path: str | Path) -> bool:
+    """Whether this is the stub that git leaves where it has not fetched a large file."""
+    if not (os.path.isfile(path) and len(LFS_POINTER) < os.path.getsize(path) < 1024):
+        return False
+    with open(path, "rb") as file:
+        return file.read(len(LFS_POINTER)) == LFS_POINTER
+
+
+def lfs_fault(place: str, name: str) -> Fault:
+    cause = f"{name} is a Git LFS pointer, not the file itself"
+    return Fault(place, cause, "Install Git LFS, then run `git lfs pull`.")
 
 
 def stamp(path: str | Path) -> tuple[int, ...]:
@@ -70,12 +92,18 @@ def sweep_partials(folder: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
-def walk(folder: str | Path) -> Iterator[str]:
+def walk(folder: str | Path, follow_links: bool = False) -> Iterator[str]:
     """The files below a folder, sorted, as relative paths with forward slashes."""
     if os.path.isdir(folder):
         for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
             if entry.is_file():
                 if entry.name != ".DS_Store":
                     yield entry.name
-            elif entry.is_dir(follow_symlinks=False) and entry.name != "__pycache__":
-                yield from (f"{entry.name}/{name}" for name in walk(entry.path))
+            elif entry.is_symlink() and (not follow_links or _leads_back(entry.path)):
+                continue
+            elif entry.is_dir() and entry.name != "__pycache__":
+                yield from (f"{entry.name}/{name}" for name in walk(entry.path, follow_links))
+
+
+def _leads_back(link: str) -> bool:
+    return os.path.realpath(link) in map(os.path.realpath, Path(link).parents)

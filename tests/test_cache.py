@@ -1,8 +1,6 @@
 """A result is reused only while it is still true."""
 
-import json
 import os
-import shutil
 import sqlite3
 import threading
 import time
@@ -119,9 +117,10 @@ def _database(path, number):
 @pytest.mark.parametrize(
     ("write", "expression"),
     [
-        (lambda p, n: pd.DataFrame({"v": [n]}).to_parquet(p), "pd.read_parquet(p).v[0]"),
-        (lambda p, n: pd.DataFrame({"v": [n]}).to_feather(p), "pd.read_feather(p).v[0]"),
-        (lambda p, n: p.write_text(str(n)), "int(__import__('pyarrow').memory_map(p).read())"),
+        (
+            lambda p, n: p.write_text(str(n)),
+            "int(joblib.Parallel(2)([joblib.delayed(Path(p).resolve().read_text)()])[0])",
+        ),
         (
             lambda p, n: p.write_text(str(n)),
             "int(__import__('subprocess').check_output(['cat', p]))",
@@ -131,7 +130,7 @@ def _database(path, number):
 )
 def test_unseen_reads_run_every_time_unless_inputs_are_named(series, write, expression):
     path = series.root / "outside"
-    series.note("{{ x }}", f"p = '../../outside'; report(x={expression})")
+    series.note("{{ x }}", f"import joblib; p = '../../outside'; report(x={expression})")
     for number in (1, 2):
         write(path, number)
         assert value(series) == str(number)
@@ -229,25 +228,88 @@ def test_the_cache_does_not_grow(series):
     assert cached() == before
 
 
-def test_frozen_results_stand_in_until_an_input_changes(series):
-    data = series.write("analysis/a/private/d.csv", "v\n1\n")
-    script = "report(x=sum(read_table(each).v.sum() for each in Path('private').glob('*.csv')))"
-    series.note("{{ x }}", script, front="freeze: true")
+ARROW = {
+    "parquet": "pd.read_parquet(p).v[0]",
+    "parquet ": "__import__('pyarrow.parquet').parquet.read_table(p)['v'][0].as_py()",
+    "parquet  ": "pd.read_parquet('../../outside').v[0]",
+    "parquet   ": "read_table(p).v[0]",
+    "feather": "pd.read_feather(p).v[0]",
+    "feather ": "pa.ipc.open_file(pa.memory_map(p)).read_pandas().v[0]",
+    "feather  ": "pa.ipc.open_file(pa.OSFile(p)).read_pandas().v[0]",
+    "feather   ": "pa.ipc.open_file(p).read_pandas().v[0]",
+    "csv": "__import__('pyarrow.csv').csv.read_csv(p)['v'][0].as_py()",
+    "csv ": "__import__('pyarrow.dataset').dataset.dataset(p, format='csv').to_table()['v'][0].as_py()",
+}
+
+
+@pytest.mark.parametrize("freeze", ["false", "true"])
+@pytest.mark.parametrize("kind", ARROW)
+def test_what_pyarrow_reads_is_seen(series, kind, freeze):
+    path = series.write(f"outside/d.{kind.strip()}", "")
+    script = f"import pyarrow as pa; p = '../../outside/{path.name}'; report(x={ARROW[kind]})"
+    series.note("{{ x }}", script, front=f"freeze: {freeze}")
+    for number in (1, 2):
+        getattr(pd.DataFrame({"v": [number]}), f"to_{kind.strip()}")(path)
+        assert value(series) == str(number)
+    again = series.build()
+    assert (again.ran, "unpublished data" in again.err) == ([], True)
+
+
+def test_the_mere_name_of_a_library_changes_nothing(series):
+    series.shows("{{ x }}", "report(x=1)  # no pyarrow here")
+    assert series.build().err == ""
+    assert "pyarrow" not in series.whole()
+
+
+@pytest.mark.parametrize(
+    ("link", "targets", "expression"),
+    [
+        ("common/latest.csv", ["a/d.csv", "b/d.csv"], "read_table('../common/latest.csv').v[0]"),
+        ("common/now", ["a", "b"], "read_table('../common/now/d.csv').v[0]"),
+        ("common/now", ["a/in", "b/in"], "read_table('../common/now/../d.csv').v[0]"),
+        ("common/now", ["a", "b"], "read_table(Path('../common/now/d.csv').resolve()).v[0]"),
+        ("common/now", ["a", "b"], "' ab'.index(os.readlink('../common/now'))"),
+    ],
+)
+def test_a_link_that_is_pointed_elsewhere_is_seen(series, link, targets, expression):
+    for number, folder in enumerate("ab", 1):
+        series.write(f"analysis/common/{folder}/d.csv", f"v\n{number}\n")
+        series.write(f"analysis/common/{folder}/in/x", "")
+    series.note("{{ x }}", f"report(x={expression})")
+    for number, target in enumerate(targets, 1):
+        (series.root / "analysis" / link).unlink(missing_ok=True)
+        (series.root / "analysis" / link).symlink_to(target)
+        assert value(series) == str(number)
+        assert series.build().ran == []
+
+
+def test_inputs_reach_through_a_linked_folder(series):
+    data = series.write("store/v", "1")
+    script = "report(x=int(os.popen('cat data/*').read()))"
+    series.note("{{ x }}", script, front="inputs: []")
+    (series.root / "analysis/a/data").symlink_to(data.parent)
+    (series.root / "store/loop").symlink_to(data.parent)
     assert value(series) == "1"
-    date = json.loads(series.read("analysis/a/frozen.json"))["date"]
-    series.replace("analysis/a/frozen.json", date, "2026-01-05")
-    data.write_bytes(b"v\r\n1\r\n")
-    assert series.build("--fresh").ran == []
-    shutil.move(data.parent, series.root / "away")
-    shutil.rmtree(series.root / ".onrecord")
-    assert series.build().ran == []
-    assert "frozen: they were computed on 5 January 2026" in series.whole()
-    assert "frozen: a" in series.build("check").out
-    series.write("analysis/a/private/d.csv", "v\n2\n")
+    data.write_text("2")
     assert value(series) == "2"
-    series.write("analysis/a/private/e.csv", "v\n3\n")
-    assert value(series) == "5"
-    series.replace("analysis/a/run.py", "x=sum", "x=1 + sum")
-    assert value(series) == "6"
-    series.write("analysis/a/frozen.json", "{")
-    assert "frozen results cannot be read" in series.fail()
+
+
+def test_the_times_of_a_folders_entries_are_seen(series):
+    files = [series.write(f"runs/{name}", name) for name in "12"]
+    script = "report(x=max(os.scandir('../../runs'), key=lambda each: each.stat().st_mtime).name)"
+    series.note("{{ x }}", script)
+    for seconds, newest in enumerate([*files, *files], 2_000_000_000):
+        os.utime(newest, (seconds, seconds))
+        assert value(series) == newest.name
+
+
+def test_a_page_is_the_same_whatever_ran_before_its_script(series):
+    series.write("analysis/a/d.csv", "v\n1\n")
+    series.note("{{ x }}", "import yaml; plt.plot(read_table('d.csv').v); report(x=1, c=plt.gcf())")
+    series.process(env=os.environ | {"ONRECORD_SPAWN": "1"})
+    first = series.site()
+    for slug in "bcd":  # so that each lane has rehearsed
+        series.note("{{ x }}", "report(x=1)", slug=slug, front="draft: true")
+    series.build("--fresh")
+    assert series.build("--fresh").ran == [*"abcd"]
+    assert series.site() == first

@@ -80,6 +80,18 @@ def test_nothing_private_is_published(series):
     ]
 
 
+def test_a_tools_files_in_static_are_not_published(series):
+    public = [".well-known/security.txt", ".htaccess", "img/a.png"]
+    private = [".netrc", "img/.git/config", ".well-known/.env", "a.txt~", "#a.txt#", "Thumbs.db"]
+    for name in public + private:
+        series.write(f"content/static/{name}", "hush" * (name in private))
+    series.shows("Body.")
+    assert set(public) <= set(series.site())
+    assert b"hush" not in series.published()
+    series.note("[x](static/.netrc)")
+    assert "no file or page" in series.fail()
+
+
 def test_a_published_page_cannot_quote_a_draft(series):
     series.note("{{ x }}", "report(x=1)", slug="b", front="draft: true")
     series.note('{{ notes["b"].x }}')

@@ -16,7 +16,8 @@ MOST_COMPRESSED_BYTES = 50_000_000
 def _member(name: str, size: int = 0) -> zipfile.ZipInfo:
     """With no trace of the time or the machine, so that the same input gives the same bytes."""
     member = zipfile.ZipInfo(name)
-    member.create_system, member.external_attr, member.file_size = 3, 0o100644 << 16, size
+    mode = 0o040755 if member.is_dir() else 0o100644
+    member.create_system, member.external_attr, member.file_size = 3, mode << 16, size
     member.compress_type = (
         zipfile.ZIP_DEFLATED if size <= MOST_COMPRESSED_BYTES else zipfile.ZIP_STORED
     )

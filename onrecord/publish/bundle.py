@@ -37,7 +37,11 @@ class Bundler:
         )
 
     def output(self, slug: str) -> Output:
-        """The zip also holds every note that has to run for this one to."""
+        members = self.members(slug)
+        return Output(self._key, partial(self._write, members), tuple(members))
+
+    def members(self, slug: str) -> list[str]:
+        """A note, and every other that has to run for it to. Its zip holds them all."""
         runnable = self.series.notes
         members = [slug]
         for member in members:
@@ -45,7 +49,16 @@ class Bundler:
             for each in runnable if quotes is None else quotes:
                 if each in runnable and not runnable[each].draft and each not in members:
                     members.append(each)
-        return Output(self._key, partial(self._write, members), tuple(members))
+        return members
+
+    def lacks(self, slug: str) -> list[str]:
+        """The titles of the notes that this one quotes and that its zip may not reproduce."""
+        quoted = (self.articles.get(each) for each in self.members(slug)[1:])
+        return [
+            each.page.title.text
+            for each in quoted
+            if each and each.run and (each.run.unpublished or each.run.obstacles)
+        ]
 
     def _write(self, members: list[str], out: BinaryIO) -> None:
         from onrecord.publish import archive
@@ -64,7 +77,8 @@ class Bundler:
             files |= {f"{note.folder}/plan.md": ""} if plan else {}
             if run:
                 files |= run.code | run.listed
-                imported |= run.packages
+                imported |= run.pins
+                texts |= {f"{folder}/": "" for folder in run.folders}
             pages = [page, plan or page, *(each.reason for each in notices)]
             cited |= {name for each in pages for name, _ in each.references}
         texts["content/series.md"] = self._series(" ".join(texts.values()))

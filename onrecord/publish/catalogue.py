@@ -1,6 +1,6 @@
 """The list of the site's files. Nothing is rendered until a file is asked for."""
 
-import os
+import re
 from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
@@ -26,6 +26,14 @@ OVERVIEWS = {
     "feed.xml": "feed.xml",
 }
 FIXED_PAGES = {"search/index.html": "search.html", "404.html": "404.html"}
+# Hosts and protocols ask for these by name. Other dotfiles belong to tools, and may hold secrets.
+PUBLIC_DOTFILES = re.compile(r"^static/\.(well-known/|nojekyll$|domains$)|(?<=/)\.htaccess$")
+# Those, and what editors and file managers leave behind.
+LITTER = re.compile(r"(^|/)([.#]|~\$|(Thumbs\.db|desktop\.ini)$)|~$")
+
+
+def _may_be_published(name: str) -> bool:
+    return not LITTER.search(PUBLIC_DOTFILES.sub("", name))
 
 
 def template_files(root: Path) -> dict[str, Path]:
@@ -45,7 +53,7 @@ class Catalogue:
         self.outputs: dict[str, Output] = {}
         self.faults: list[Fault] = []
         self.templates = template_files(series.root)
-        files = set(walk(series.root / "content"))
+        files = set(filter(_may_be_published, walk(series.root / "content")))
         url = series.settings.url if url is None else url
         self.site = Site(
             title=self.articles[SERIES].page.title.text,
@@ -140,7 +148,10 @@ class Catalogue:
     ) -> None:
         note, home, slug = article.note, article.note.address, article.note.slug
         self._add_downloads(article)
-        self._add_page(f"{home}index.html", "note.html", slug, before=before, after=after)
+        lacks = self._bundler.lacks(slug) if article.has_script else []
+        self._add_page(
+            f"{home}index.html", "note.html", slug, before=before, after=after, lacks=lacks
+        )
         if article.plan:
             self._add_page(f"{home}plan/index.html", "plan.html", slug)
         for alias in note.aliases:
@@ -153,7 +164,7 @@ class Catalogue:
         folders = {path.rpartition("/")[0] for path in self.outputs}
         for name in sorted(files):
             path = name.removeprefix("static/")
-            if path == name or os.path.basename(path).startswith(".env"):
+            if path == name:
                 continue
             if (path in self.outputs and path != ".nojekyll") or path in folders:
                 fix = "Rename it. To change a page or its style, override it in templates/."

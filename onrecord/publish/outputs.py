@@ -1,12 +1,14 @@
 """Making an Output, and reading one."""
 
 import io
+import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
 
-from onrecord.files import stamp
+from onrecord.faults import SeriesError
+from onrecord.files import is_lfs_pointer, lfs_fault, stamp
 from onrecord.publish.model import Output
 
 
@@ -19,6 +21,8 @@ def made_by(make: Callable[[], str | bytes], key: str, articles: tuple[str, ...]
 
 def copy_of(path: str | Path) -> Output:
     def write(out: BinaryIO) -> None:
+        if is_lfs_pointer(path):
+            raise SeriesError(lfs_fault(os.path.relpath(path), "this"))
         with open(path, "rb") as file:
             shutil.copyfileobj(file, out)
 

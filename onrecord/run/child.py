@@ -16,7 +16,9 @@ import matplotlib.style
 import numpy as np
 
 from onrecord.kit import PACKAGE
-from onrecord.run.tracing import Tracer, installed_folders
+from onrecord.run.hooks import Hooks, compile_source
+from onrecord.run.places import installed_folders
+from onrecord.run.tracing import Tracer
 from onrecord.script import figures, reporting
 
 
@@ -53,23 +55,34 @@ def _execute(root: str, script: str, installed: tuple[str, ...]) -> dict[str, An
     os.chdir(folder)
     sys.argv = [script]
     # The last is for worker processes that the script spawns, which import onrecord afresh.
+    inherited = {*sys.path} - {folder, root}
     sys.path[:] = [folder, root, *sys.path, str(PACKAGE.parent)]
     _restore_a_plain_start(root, folder)
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     main.__file__ = script
     reporting.collected = {}
-    tracer = Tracer(installed)
-    tracer.start()
+    tracer = Tracer(folder, installed)
+    Hooks(tracer).install()
     failure = None
     try:
         if os.path.exists("matplotlibrc"):
             mpl.rc_file("matplotlibrc", use_default_template=False)
-        exec(tracer.compile(script), main.__dict__)
+        exec(compile_source(script), main.__dict__)
     except BaseException as error:
         if not (isinstance(error, SystemExit) and error.code in (None, 0)):
             failure = _describe(error, root, script)
     _wind_down(main, wait=failure is None)
-    return failure or tracer.finish() | {"results": json.dumps(reporting.collected)}
+    if pointer := tracer.pointer():  # whatever came of reading it, this is the cause
+        return {"results": "{}", "pointer": pointer}
+    if failure:
+        return failure
+    trace = tracer.finish()
+    # Found through PYTHONPATH or a .pth file, which a reader will not have.
+    borrowed = any(
+        os.path.dirname(file.removesuffix(f"{os.sep}__init__.py")) in inherited
+        for file in trace["modules"].values()
+    )
+    return trace | {"results": json.dumps(reporting.collected), "pointer": "", "borrowed": borrowed}
 
 
 def _restore_a_plain_start(root: str, folder: str) -> None:

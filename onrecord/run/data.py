@@ -1,10 +1,14 @@
 """The files that a note lists under `data`: present, and fetched and verified where pinned."""
 
+import hashlib
+
 from onrecord.faults import Fault, SeriesError
+from onrecord.files import is_lfs_pointer, lfs_fault, unix_chunks
 from onrecord.read.model import DataFile, Note
 from onrecord.run.probes import Disk
 
 DOWNLOAD_SECONDS = 60
+RETRIES = 2
 
 
 def secure(note: Note, disk: Disk) -> None:
@@ -18,7 +22,10 @@ def secure(note: Note, disk: Disk) -> None:
         elif not path.exists():
             fix = f"Give its path from {note.folder}/, or take it out of `data`."
             faults.append(Fault(place, f"the data file {file.path} does not exist", fix))
-        elif file.sha256 and (found := disk.probe("content", file.path)) != file.sha256:
+        elif is_lfs_pointer(path):
+            faults.append(lfs_fault(place, file.path))
+        elif file.sha256 and not _matches(file, disk):
+            found = disk.probe("content", file.path)
             fix = "Restore the file (with a url, delete it to fetch it again), or update sha256."
             faults.append(
                 Fault(place, f"{file.path} does not match its sha256: it has {found}", fix)
@@ -27,19 +34,32 @@ def secure(note: Note, disk: Disk) -> None:
         raise SeriesError(*faults)
 
 
+def _matches(file: DataFile, disk: Disk) -> bool:
+    """git may have changed a text file's line ends, either way, and that changes no data."""
+    if disk.probe("content", file.path) == file.sha256:
+        return True
+    unix, windows = hashlib.sha256(), hashlib.sha256()
+    for chunk in unix_chunks(disk.root / file.path):
+        if b"\0" in chunk:
+            return False
+        unix.update(chunk)
+        windows.update(chunk.replace(b"\n", b"\r\n"))
+    return file.sha256 in (unix.hexdigest(), windows.hexdigest())
+
+
 def _fetch(file: DataFile, place: str, disk: Disk) -> list[Fault]:
     import pooch
 
     path = disk.root / file.path
     pooch.get_logger().setLevel("WARNING")
     try:
-        pooch.retrieve(
-            file.url,
-            f"sha256:{file.sha256}",
-            fname=path.name,
-            path=path.parent,
-            downloader=pooch.HTTPDownloader(timeout=DOWNLOAD_SECONDS),
-        )
+        pooch.Pooch(
+            path.parent,
+            base_url="",
+            registry={path.name: f"sha256:{file.sha256}"},
+            urls={path.name: file.url},
+            retry_if_failed=RETRIES,
+        ).fetch(path.name, downloader=pooch.HTTPDownloader(timeout=DOWNLOAD_SECONDS))
     except OSError as error:  # requests' errors are of this kind too
         fix = f"Check the address and the connection, or put the file at {file.path} yourself."
         return [Fault(place, f"could not fetch {file.url}", fix, str(error))]

@@ -6,9 +6,10 @@ import os
 from typing import Any
 
 from onrecord.faults import Fault, SeriesError
-from onrecord.files import digest, write_whole
+from onrecord.files import digest, is_lfs_pointer, unix_chunks, write_whole
 from onrecord.read.model import Note
-from onrecord.run.model import Outcome
+from onrecord.run.code import gather
+from onrecord.run.model import Needs, Outcome
 from onrecord.run.probes import ABSENT, FROZEN, Disk
 
 FORMAT = 1
@@ -16,18 +17,17 @@ FORMAT = 1
 
 def _hash(disk: Disk, path: str) -> str:
     """Blind to CRLF, so that a checkout on Windows does not ask for an analysis it cannot run."""
-    if not (disk.root / path).is_file():
+    if not (disk.root / path).is_file() or is_lfs_pointer(disk.root / path):
         return ABSENT
     hashed = hashlib.sha256()
-    with open(disk.root / path, "rb") as file:
-        while chunk := file.read(1 << 20) + file.readline(1 << 20):
-            hashed.update(chunk.replace(b"\r\n", b"\n"))
+    for chunk in unix_chunks(disk.root / path):
+        hashed.update(chunk)
     return hashed.hexdigest()
 
 
 def _members(disk: Disk, way: str, path: str) -> list[str]:
-    if way == "names":
-        return disk.expand(path)
+    if way != "listing":
+        return disk.expand(path) if way == "names" else disk.files(path)
     names = os.listdir(disk.root / path) if (disk.root / path).is_dir() else []
     return [f"{path}/{name}" for name in sorted(names) if name not in ("__pycache__", FROZEN)]
 
@@ -42,7 +42,7 @@ def _variables(note: Note) -> dict[str, str]:
 
 
 def load(note: Note, disk: Disk) -> tuple[Outcome | None, str]:
-    """The frozen outcome, or else why it cannot be used. An absent input is no reason."""
+    """The frozen outcome, or else why it cannot be used."""
     name = f"{note.folder}/{FROZEN}"
     if not (disk.root / name).exists():
         return None, "it has no frozen results"
@@ -50,23 +50,27 @@ def load(note: Note, disk: Disk) -> tuple[Outcome | None, str]:
         saved = json.loads((disk.root / name).read_bytes())
         if saved["format"] != FORMAT:
             raise ValueError(f"its format is {saved['format']}")
+        # A file from release 0.1 lacks these, and took every .py that was read for code.
+        saved = {
+            "listed": [file.path for file in note.data],
+            "needs": [],
+            "pins": saved["packages"],
+        } | saved
         if reason := _change(saved, note, disk):
             return None, reason
+        present = [path for path in saved["code"] if (disk.root / path).is_file()]
+        code = gather(disk.root, note.script, present).files
         results = json.dumps(saved["results"])
-        code, data, packages = tuple(saved["code"]), tuple(saved["data"]), saved["packages"]
-        seen = {("content", path): "" for path in saved["inputs"]}
         return Outcome(
-            results,
-            digest(results),
-            seen,
-            code,
-            data,
-            (),
-            saved["unseen"],
-            "",
-            packages,
-            "",
-            saved["date"],
+            results=results,
+            digest=digest(results),
+            code=code,
+            data=tuple(sorted({*saved["data"], *saved["code"]} - {*code})),
+            needs=Needs(*map(tuple, saved["needs"])),
+            unseen=saved["unseen"] if note.inputs is None else "",
+            packages=saved["packages"],
+            pins=saved["pins"],
+            date=saved["date"],
         ), ""
     except (ValueError, KeyError, TypeError) as error:
         fix = "Restore it from git, or delete it to run the analysis again."
@@ -75,41 +79,65 @@ def load(note: Note, disk: Disk) -> tuple[Outcome | None, str]:
 
 def _change(saved: dict[str, Any], note: Note, disk: Disk) -> str:
     for path, was in saved["inputs"].items():
-        if _hash(disk, path) not in (was, ABSENT):
+        now = _hash(disk, path)
+        if now != was and (now != ABSENT or path in saved["listed"]):
             return f"{path} changed"
     for way, path, members in saved["folders"]:
         if new := set(_members(disk, way, path)) - set(members):
             return f"{min(new)} is new"
+    for files in _private_sets(saved):
+        gone = [path for path in files if not (disk.root / path).exists()]
+        if 0 < len(gone) < len(files):
+            return f"{min(gone)} is gone"
     if saved["named"] != list(note.inputs or ()) or _variables(note).items() - saved["env"].items():
         return "its `inputs` or `env` changed"
     return ""
 
 
+def _private_sets(saved: dict[str, Any]) -> list[set[str]]:
+    """The unpublished files that the script got from each folder or glob.
+
+    Where the site is deployed, all of a set may be absent. If only some are, the data has changed.
+    """
+    used = {*saved["data"], *Needs(*saved["needs"]).found} - {*saved["listed"]}
+    sets: dict[str, set[str]] = {}
+    for _, path, members in sorted(saved["folders"], key=lambda folder: folder[1]):
+        # A glob through a tree of folders makes one set.
+        top = next((each for each in sets if path.startswith(f"{each}/")), path)
+        sets.setdefault(top, set()).update(used.intersection(members))
+    return list(sets.values())
+
+
 def save(note: Note, outcome: Outcome, disk: Disk) -> None:
-    looked_for = [path for (_, path), sight in outcome.seen.items() if sight == ABSENT]
-    inputs = {
-        *outcome.code,
-        *outcome.data,
-        *(path for path in looked_for if not os.path.isabs(path)),
-    }
+    looked_for = [
+        path
+        for (way, path), state in outcome.seen.items()
+        if state == ABSENT and way != "link" and not os.path.isabs(path)
+    ]
+    inputs = {*outcome.code, *outcome.data, *looked_for}
+    # The note's whole folder counts only where the script's own reads may be incomplete.
+    complete = not outcome.unseen and note.inputs is None
     folders = [
         [way, path, _members(disk, way, path)]
         for way, path in sorted(outcome.seen)
-        # The note's whole folder counts only where the script's own reads may be incomplete.
-        if way == "listing" or (way == "names" and (path != note.folder or outcome.unseen))
+        if way == "listing"
+        or (way in ("names", "files") and not (complete and path == note.folder))
     ]
-    inputs |= {member for way, _, members in folders if way == "names" for member in members}
+    inputs |= {member for way, _, members in folders if way != "listing" for member in members}
     saved = {
         "format": FORMAT,
         "date": outcome.date,
         "inputs": {path: _hash(disk, path) for path in sorted(inputs - set(outcome.wrote))},
         "folders": folders,
         "named": list(note.inputs or ()),
+        "listed": [file.path for file in note.data],
         "env": _variables(note),
         "code": outcome.code,
         "data": outcome.data,
+        "needs": outcome.needs,
         "unseen": outcome.unseen,
         "packages": outcome.packages,
+        "pins": outcome.pins,
         "results": json.loads(outcome.results),
     }
     write_whole(disk.root / note.folder / FROZEN, json.dumps(saved, indent=1).encode() + b"\n")

@@ -1,23 +1,34 @@
-"""What running a script yields."""
+"""What running a script yields. Paths are from the series' root."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 
-class Outcome(NamedTuple):
-    """A script's results, and all that they depend on. Paths are from the series' root."""
+class Needs(NamedTuple):
+    """What a script needs besides its code and the data that it reads."""
 
-    results: str  # JSON, as onrecord.script.reporting describes it
-    digest: str
+    found: tuple[str, ...] = ()  # paths whose presence it saw, or that it may have read unseen
+    folders: tuple[str, ...] = ()  # that must exist, even if empty
+    obstacles: tuple[str, ...] = ()  # what no zip can hold, each finishing "The script …"
+
+
+class Outcome(NamedTuple):
+    """A script's results, and all that they depend on."""
+
+    results: str = "{}"  # JSON, as onrecord.script.reporting describes it
+    digest: str = ""
     # (way of looking, path) -> what was seen. onrecord.run.probes has the ways.
-    seen: dict[tuple[str, str], str]
-    code: tuple[str, ...]  # the series' modules and styles that it used
-    data: tuple[str, ...]  # the other files that it read
-    wrote: tuple[str, ...]
-    unseen: str  # why some reads may have gone unseen, if any may
-    unsettled: str  # a file that changed under the running script, if any did
-    packages: dict[str, str]
-    setup: str  # a hash of the note's `env` values and `inputs`
-    date: str
+    seen: Mapping[tuple[str, str], str] = {}
+    code: tuple[str, ...] = ()  # the series' modules and styles that it used
+    data: tuple[str, ...] = ()  # the other files that it read
+    wrote: tuple[str, ...] = ()
+    needs: Needs = Needs()
+    unseen: str = ""  # why some reads may have gone unseen, if any may
+    changed_during_run: str = ""  # such a file, if there is one
+    packages: Mapping[str, str] = {}  # the scientific stack, and what its own code imports
+    pins: Mapping[str, str] = {}  # those, and what they loaded for it
+    setup: str = ""  # a hash of the note's `env` values and `inputs`
+    date: str = ""
 
 
 class Run(NamedTuple):
@@ -30,8 +41,11 @@ class Run(NamedTuple):
     wrote: tuple[str, ...]
     listed: dict[str, str]  # each file under `data` that is present -> SHA-256
     unpublished: tuple[str, ...]
+    folders: tuple[str, ...]
+    obstacles: tuple[str, ...]  # other reasons why its zip may not reproduce it
     unseen: str
     packages: dict[str, str]
+    pins: dict[str, str]
     frozen: str  # the date of the frozen results, if that is what these are
 
     def __repr__(self) -> str:

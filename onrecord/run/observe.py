@@ -2,74 +2,83 @@
 
 import datetime
 import posixpath
-from functools import cache
 from pathlib import Path
 
 from onrecord.faults import Fault, SeriesError
-from onrecord.files import digest, stamp
-from onrecord.installed import canonical, packages
+from onrecord.files import digest, is_lfs_pointer, lfs_fault, stamp
 from onrecord.read.model import Note
+from onrecord.run import needs
+from onrecord.run.code import CORE, gather, imported, providers
 from onrecord.run.environment import setup_digest
+from onrecord.run.escapes import NETWORK
 from onrecord.run.model import Outcome
 from onrecord.run.pool import Pool
 from onrecord.run.probes import Disk
-
-CORE = ("matplotlib", "numpy", "pandas", "scipy", "statsmodels")
 
 
 def observe(note: Note, pool: Pool, root: Path, fingerprint: str) -> tuple[Outcome, str]:
     """The outcome, and what the script printed."""
     disk = Disk(root)
     patterns = [posixpath.normpath(posixpath.join(note.folder, each)) for each in note.inputs or ()]
-    named = {pattern: disk.expand(pattern) for pattern in patterns}
-    if empty := [pattern for pattern, files in named.items() if not files]:
-        fix = f"Give each of `inputs` as a path or glob from {note.folder}/."
-        raise SeriesError(Fault(note.source, f"the input {empty[0]} matches no file", fix))
-    inputs = {file for files in named.values() for file in files}
-    stamps = {file: stamp(root / file) for file in sorted({*disk.expand(note.folder), *inputs})}
+    inputs = _inputs(note, patterns, disk)
+    # With `inputs` the author vouches for the rest, so links in the folder have to be followed.
+    way = "files" if note.inputs is None else "names"
+    beside = disk.files(note.folder) if note.inputs is None else disk.expand(note.folder)
+    stamps = {file: stamp(root / file) for file in sorted({*beside, *inputs})}
     seen = {("content", file): disk.probe("content", file) for file in stamps}
-    seen |= {("names", each): disk.probe("names", each) for each in (note.folder, *patterns)}
+    seen |= {("names", each): disk.probe("names", each) for each in patterns}
+    seen[way, note.folder] = disk.probe(way, note.folder)
 
-    told = pool.run(root, note)
-    if told["results"] == "{}":
+    trace = pool.run(root, note)
+    if trace["pointer"]:
+        raise SeriesError(lfs_fault(note.script, disk.relative(trace["pointer"])))
+    if trace["results"] == "{}":
         fix = "End it with report(name=value, …), or delete it if the note is an essay."
-        raise SeriesError(Fault(note.script, "the script reported nothing", fix, told["output"]))
-    code, read, wrote = (
-        [disk.relative(each) for each in told[part]] for part in ("code", "data", "wrote")
+        raise SeriesError(Fault(note.script, "the script reported nothing", fix, trace["output"]))
+    ran, read, wrote = (
+        [disk.relative(each) for each in trace[part]] for part in ("ran", "read", "wrote")
     )
-    seen |= {(way, disk.relative(path)): sight for way, path, sight in told["seen"]}
-    changed = [
+    seen |= {(way, disk.relative(path)): state for way, path, state in trace["seen"]}
+    changed = [disk.relative(trace["changed"])] if trace["changed"] else []
+    changed += [
         file for file, was in stamps.items() if file not in wrote and stamp(root / file) != was
     ]
+    code = gather(root, note.script, filter(lambda path: (root / path).is_file(), ran))
+    direct = (*CORE, *imported(root, code))
+    used = providers((*direct, *trace["packages"], *trace["modules"]), fingerprint)
+    needed = needs.examine(note, trace, code, disk)
+    if trace["borrowed"] or any(each.is_local for each in used.values()):
+        local = "imports a package that only its author's computer has"
+        needed = needed._replace(obstacles=(*needed.obstacles, local))
+    data = {*(path for path in read if not needs.is_systems(path, code, root)), *inputs} - {
+        *code.files
+    }
+    unseen = sorted(trace["escapes"], key=NETWORK.__eq__) if note.inputs is None else []
     outcome = Outcome(
-        results=told["results"],
-        digest=digest(told["results"]),
+        results=trace["results"],
+        digest=digest(trace["results"]),
         seen=seen,
-        code=tuple(code),
-        data=tuple(sorted({*read, *inputs} - {*code})),
+        code=code.files,
+        data=tuple(sorted(data)),
         wrote=tuple(wrote),
-        unseen=told["unseen"] if note.inputs is None else "",
-        unsettled=disk.relative(told["unsettled"])
-        if told["unsettled"]
-        else min(changed, default=""),
-        packages=_versions(tuple(told["imports"]), fingerprint),
+        needs=needed,
+        unseen=next(iter(unseen), ""),
+        changed_during_run=next(iter(changed), ""),
+        packages={name: each.version for name, each in providers(direct, fingerprint).items()},
+        pins={name: each.version for name, each in used.items() if not each.is_local},
         setup=setup_digest(note),
         date=datetime.date.today().isoformat(),
     )
-    return outcome, told["output"]
+    return outcome, trace["output"]
 
 
-@cache
-def _versions(imports: tuple[str, ...], fingerprint: str) -> dict[str, str]:
-    """The versions of the scientific stack, and of what else a script imported.
-
-    The fingerprint is only here to end the caching when a package changes.
-    """
-    installed = packages()
-    names = {*CORE, *map(canonical, imports)} - {"onrecord", "mpl-toolkits"}
-    if names - set(installed):
-        from importlib.metadata import packages_distributions
-
-        providers = packages_distributions()
-        names |= {canonical(each) for module in imports for each in providers.get(module, ())}
-    return {name: installed[name] for name in sorted(names & set(installed) - {"onrecord"})}
+def _inputs(note: Note, patterns: list[str], disk: Disk) -> set[str]:
+    inputs: set[str] = set()
+    for pattern in patterns:
+        if not (files := disk.expand(pattern)):
+            fix = f"Give each of `inputs` as a path or glob from {note.folder}/."
+            raise SeriesError(Fault(note.source, f"the input {pattern} matches no file", fix))
+        if pointers := [file for file in files if is_lfs_pointer(disk.root / file)]:
+            raise SeriesError(lfs_fault(note.source, pointers[0]))
+        inputs |= set(files)
+    return inputs

@@ -8,7 +8,7 @@ import glob
 import os
 import re
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from onrecord.files import digest, sha256, walk
@@ -41,6 +41,10 @@ def _listing(path: str) -> str:
     )
 
 
+def _files(folder: str) -> str:
+    return digest(_not_frozen(walk(folder)))
+
+
 def _names(pattern: str) -> str:
     return digest([os.path.relpath(name, pattern) for name in expand(pattern)])
 
@@ -50,6 +54,8 @@ PROBES: dict[str, Callable[[str], str]] = {
     "kind": _kind,
     "times": _times,
     "listing": _listing,
+    "link": os.readlink,
+    "files": _files,
     "names": _names,
 }
 
@@ -64,12 +70,17 @@ def probe(way: str, path: str) -> str:
 def expand(pattern: str) -> list[str]:
     """The files that a path, a folder or a glob stands for."""
     matches = [pattern] if os.path.exists(pattern) else sorted(glob.glob(pattern, recursive=True))
-    found = []
+    found: list[str] = []
     for match in matches:
-        found += [f"{match}/{name}" for name in walk(match)] if os.path.isdir(match) else [match]
+        below = (f"{match}/{name}" for name in walk(match, follow_links=True))
+        found += below if os.path.isdir(match) else [match]
+    return _not_frozen(found)
+
+
+def _not_frozen(names: Iterable[str]) -> list[str]:
     return [
         name
-        for name in found
+        for name in names
         if not re.fullmatch(rf"\.?{FROZEN}(\.\d+\.partial)?", os.path.basename(name))
     ]
 
@@ -89,6 +100,10 @@ class Disk:
     def expand(self, pattern: str) -> list[str]:
         return [self.relative(name) for name in expand(os.path.join(self.root, pattern))]
 
+    def files(self, folder: str) -> list[str]:
+        """Those below a folder, but not through a link to another, which may be vast."""
+        return [f"{folder}/{name}" for name in _not_frozen(walk(self.root / folder))]
+
     def relative(self, path: str) -> str:
-        inside = path.removeprefix(f"{self.root}{os.sep}")
+        inside = os.path.join(path, "").removeprefix(os.path.join(self.root, ""))
         return os.path.normpath(inside).replace(os.sep, "/")

@@ -11,13 +11,14 @@ from onrecord.memo import Memo
 from onrecord.read.model import Note
 from onrecord.run import data
 from onrecord.run.environment import setup_digest
+from onrecord.run.finishing import finish
 from onrecord.run.model import Outcome, Run
-from onrecord.run.probes import ABSENT, Disk
+from onrecord.run.probes import Disk
 
 if TYPE_CHECKING:
     from onrecord.run.pool import Pool
 
-NO_SCRIPT = Outcome("{}", "", {}, (), (), (), "", "", {}, "", "")
+NO_SCRIPT = Outcome()
 
 
 class Finished(NamedTuple):
@@ -132,42 +133,13 @@ class Runner:
 
     def _finish(self, note: Note, outcome: Outcome, disk: Disk, freeze: bool) -> Finished:
         # Only an outcome that is not frozen already has a `setup`.
-        if freeze and note.freeze and outcome.setup and not outcome.unsettled:
+        if freeze and note.freeze and outcome.setup and not outcome.changed_during_run:
             from onrecord.run import frozen
 
             frozen.save(note, outcome, disk)
             outcome = frozen.load(note, disk)[0] or outcome
 
-        def as_read(path: str) -> str:
-            """The hash of what the script read, which publishing holds the file to."""
-            was = outcome.seen.get(("content", path))
-            return was if was and path not in outcome.wrote else disk.probe("content", path)
-
-        listed = {file.path: as_read(file.path) for file in note.data}
-        outside = [path for path in outcome.code if os.path.isabs(path)]
-        read = [path for path in outcome.data if path != f"{note.folder}/plan.md"]
-        run = Run(
-            results=outcome.results,
-            digest=outcome.digest,
-            code={
-                path: sha
-                for path in outcome.code
-                if path not in outside and (sha := as_read(path)) != ABSENT
-            },
-            read=tuple(read),
-            wrote=outcome.wrote,
-            listed=listed,
-            unpublished=(*(path for path in read if path not in listed), *outside),
-            unseen=outcome.unseen,
-            packages=outcome.packages,
-            frozen=outcome.date if note.freeze else "",
-        )
-        if not run.unpublished:
-            return Finished(note, run)
-        names = ", ".join(run.unpublished[:5])
-        cause = f"the note rests on unpublished data, and its page says so: {names}"
-        fix = "To publish a file, list it under `data` with its credit and license."
-        return Finished(note, run, (Fault(note.source, cause, fix, warning=True),))
+        return Finished(note, *finish(note, outcome, disk))
 
 
 def _change(outcome: Outcome, note: Note, disk: Disk) -> str:
@@ -175,13 +147,14 @@ def _change(outcome: Outcome, note: Note, disk: Disk) -> str:
         return (
             f"it {outcome.unseen}, so its reads cannot all be seen; name its `inputs` to cache it"
         )
-    if outcome.unsettled:
-        return f"{outcome.unsettled} changed during its last run"
+    if outcome.changed_during_run:
+        return f"{outcome.changed_during_run} changed during its last run"
     if outcome.setup != setup_digest(note):
         return "its environment or `inputs` changed"
     for (way, path), was in outcome.seen.items():
         if disk.probe(way, path) != was:
-            return f"{'the files in ' if way in ('names', 'listing') else ''}{path} changed"
+            is_folder = way in ("names", "files", "listing")
+            return f"{'the files in ' * is_folder}{path} changed"
     return ""
 
 

@@ -1,204 +1,196 @@
-"""Watching what a script reads, from inside its process.
+"""What a script read, ran, wrote and looked for. hooks.py says when it does."""
 
-Audit hooks report opened files, listed folders and most ways out of the process. The rest is
-covered by wrapping `os.stat` and its kin, by a finder that sees each import, and by suspecting
-any compiled module that is not known to read only through Python.
-"""
-
+import glob
 import os
-import re
-import site
 import sys
-import sysconfig
 import threading
 from collections.abc import Callable
 from functools import wraps
-from importlib.machinery import EXTENSION_SUFFIXES, SourceFileLoader
-from types import CodeType, FrameType
-from typing import Any
+from typing import Any, Concatenate, ParamSpec
 
-from onrecord.files import stamp
-from onrecord.kit import PACKAGE
-from onrecord.run.probes import probe
+from onrecord.files import is_lfs_pointer, stamp
+from onrecord.run import escapes
+from onrecord.run.places import as_named, is_device
+from onrecord.run.probes import ABSENT, expand, probe
 
-ESCAPES = {
-    **dict.fromkeys(
-        ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork"),
-        "starts another process",
-    ),
-    **dict.fromkeys(("os.forkpty", "_winapi.CreateProcess"), "starts another process"),
-    **dict.fromkeys(("socket.connect", "socket.sendto", "socket.getaddrinfo"), "uses the network"),
-    "sqlite3.connect": "reads through sqlite3",
-    "ctypes.dlopen": "loads a native library",
-}
-# Compiled code in these packages opens no data files of its own.
-TRANSPARENT = {
-    *("numpy", "scipy", "pandas", "statsmodels", "matplotlib", "mpl_toolkits", "contourpy", "PIL"),
-    *("kiwisolver", "sklearn", "fontTools", "yaml", "markupsafe", "wrapt", "clevercsv", "regex"),
-    *("chardet", "charset_normalizer"),
-}
-# The exceptions, there and in the standard library.
-OPAQUE = ("multiprocessing.popen_", "_dbm", "_gdbm", "scipy.io._fast_matrix_market._fmm_core")
-PACKAGE_FOLDER = re.compile(r".*-packages[\\/]([^\\/.]+)")
-CODE = (".py", ".mplstyle", "matplotlibrc")
+P = ParamSpec("P")
 
 
-def installed_folders() -> tuple[str, ...]:
-    """Where files change only with Python, a package or the system, and need no watching."""
-    paths = sysconfig.get_paths()
-    folders = [paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")]
-    folders += [
-        *site.getsitepackages(),
-        site.getusersitepackages(),
-        str(PACKAGE),
-    ]
-    folders += ["/proc", "/sys", "/usr/share/zoneinfo", "/usr/share/fonts"]
-    return tuple(
-        {os.path.join(way(each), "") for each in folders for way in (str, os.path.realpath)}
-    )
+def _unobserved(
+    method: Callable[Concatenate["Tracer", P], None],
+) -> Callable[Concatenate["Tracer", P], None]:
+    """The tracer looks at files too, and must not hear of its own looking."""
+
+    @wraps(method)
+    def guarded(tracer: "Tracer", /, *arguments: P.args, **options: P.kwargs) -> None:
+        if tracer.watching and not getattr(tracer.busy, "now", False):
+            tracer.busy.now = True
+            try:
+                method(tracer, *arguments, **options)
+            finally:
+                tracer.busy.now = False
+
+    return guarded
 
 
 class Tracer:
-    def __init__(self, installed: tuple[str, ...]) -> None:
+    """Made in the script's folder, just before the script starts."""
+
+    def __init__(self, folder: str, installed: tuple[str, ...]) -> None:
         self.installed = installed
-        self.seen: dict[tuple[str, str], str] = {}
-        self.stamps: dict[str, tuple[int, ...]] = {}
-        self.read: set[str] = set()
-        self.wrote: set[str] = set()
-        self.unseen = ""
+        self.scratch: tuple[str, ...] = ()  # its temporary folders
+        self.watching, self.busy = True, threading.local()
+        self._folders = {os.getcwd(): folder}  # which differ if the folder is a link
         self._modules = set(sys.modules)
-        self._busy = threading.local()
-        self._watching = True
+        self._seen: dict[tuple[str, str], str] = {}
+        self._stamps: dict[str, tuple[int, ...]] = {}  # of the files that it read
+        self._handed_over: dict[str, str] = {}
+        self._ran: set[str] = set()
+        self._wrote: set[str] = set()
+        self._found: set[str] = set()
+        self._made: set[str] = set()
+        self._written_into: set[str] = set()
+        self._links: set[str] = set()
+        self._programs: set[str] = set()
+        self._escapes: list[str] = []
 
-    def start(self) -> None:
-        sys.addaudithook(self._audit)
-        for name in ("stat", "lstat", "access", "readlink"):
-            setattr(os, name, self._looking(getattr(os, name)))
-        for name in ("exists", "lexists", "isfile", "isdir"):  # these skip os.stat on Windows
-            setattr(os.path, name, self._looking(getattr(os.path, name)))
-        sys.meta_path.insert(0, self)
-        cached = SourceFileLoader.get_code
-
-        def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-            if loader.path.startswith(self.installed):
-                return cached(loader, name)
-            return self.compile(loader.path)
-
-        SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
-
-    def compile(self, path: str) -> CodeType:
-        """From source: after an edit that keeps size and time, Python would trust an old .pyc."""
-        with open(path, "rb") as file:
-            source = file.read()
-        # Where pyarrow is installed pandas has loaded it already, so no import gives it away.
-        if b"pyarrow" in source:
-            self.unseen = self.unseen or "reads through pyarrow"
-        return compile(source, path, "exec", dont_inherit=True)
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
-        """Find nothing, but note each place where a new file would change this import."""
-        for folder in sys.path if path is None else path:
-            stem = os.path.join(folder, name.rpartition(".")[2])
-            for candidate in (f"{stem}.py", stem, os.path.join(stem, "__init__.py")):
-                self._note("kind", candidate)
-
-    def finish(self) -> dict[str, Any]:
-        self._watching = False
-        packages = set()
-        for name in sorted(set(sys.modules) - self._modules):
-            file = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
-            # By its folder, since a module may be filed under any name.
-            package = match[1] if (match := PACKAGE_FOLDER.search(file)) else ""
-            packages |= {package} - {""}
-            if name.startswith(OPAQUE):
-                self.unseen = self.unseen or f"uses {name.partition('.')[0]}"
-            standard = not package and file.startswith(self.installed)
-            compiled = file.endswith(tuple(EXTENSION_SUFFIXES)) and "__mypyc" not in name
-            if compiled and not standard and package not in TRANSPARENT:
-                self.unseen = self.unseen or f"reads through {package or name}"
-        changed = [path for path, was in self.stamps.items() if stamp(path) != was]
-        return {
-            "seen": [[way, path, sight] for (way, path), sight in self.seen.items()],
-            "code": sorted(path for path in self.read if path.endswith(CODE)),
-            "data": sorted(path for path in self.read if not path.endswith(CODE)),
-            "wrote": sorted(path for path in self.wrote if os.path.exists(path)),
-            "unseen": self.unseen,
-            "unsettled": min(changed, default=""),
-            "imports": sorted(packages),
-        }
-
-    def _place(self, path: object) -> str | None:
+    def place(self, path: object) -> str | None:
+        """A path in full, or None if it is nothing to watch."""
         if not isinstance(path, str | bytes | os.PathLike):
             return None
-        full = os.path.join(os.getcwd(), os.fsdecode(path))
-        # Tidying `link/..` away would name another file than the one that is opened.
-        full = os.path.realpath(full) if ".." in full else os.path.normpath(full)
-        if os.path.join(full, "").startswith(self.installed) or (
-            full.startswith("/dev/") and not full.startswith("/dev/shm/")
-        ):
+        here = os.getcwd()
+        full, links = as_named(os.path.join(self._folders.get(here, here), os.fsdecode(path)))
+        if os.path.join(full, "").startswith(self.installed + self.scratch) or is_device(full):
             return None
+        for link in links:
+            self._seen.setdefault(("link", link), probe("link", link))
         return full
 
-    def _note(self, way: str, path: object) -> None:
-        if not self._watching or getattr(self._busy, "now", False):
+    def _see(self, way: str, path: object) -> str | None:
+        """Write down what is there, and give its place if anything is."""
+        if (place := self.place(path)) is None or place in self._wrote:
+            return None
+        if (way, place) not in self._seen:
+            if way == "content" and os.path.isfile(place):
+                self._stamps[place] = stamp(place)
+            self._seen[way, place] = probe(way, place)
+        return None if self._seen[way, place] == ABSENT else place
+
+    def _find(self, way: str, path: object) -> None:
+        if place := self._see(way, path):
+            self._found.add(place)
+
+    @_unobserved
+    def watch(self, way: str, path: object) -> None:
+        """A change here could change the results, though the script need not have used it."""
+        self._see(way, path)
+
+    @_unobserved
+    def opens(self, path: object) -> None:
+        self._see("content", path)
+
+    @_unobserved
+    def looks(self, way: str, path: object) -> None:
+        self._find(way, path)
+
+    @_unobserved
+    def follows(self, path: object) -> None:
+        if place := self._see("link", path):
+            self._links.add(place)
+
+    @_unobserved
+    def lists(self, path: object, way: str) -> None:
+        if (folder := self.place(path)) and os.path.isdir(folder):
+            self._found.add(folder)
+            for name in set(os.listdir(folder)) - {"__pycache__", ".DS_Store", "frozen.json"}:
+                self._find(way, os.path.join(folder, name))
+
+    @_unobserved
+    def globs(self, pattern: str, recursive: bool, hidden: bool) -> None:
+        for match in glob.glob(pattern, recursive=recursive, include_hidden=hidden):
+            self._find("kind", match)
+
+    @_unobserved
+    def hands_over(self, path: object, library: str) -> None:
+        """Compiled code is given a file, a folder or a glob, to read or to write."""
+        if (place := self.place(path)) is None or place in self._wrote:
             return
-        self._busy.now = True
-        try:
-            if (place := self._place(path)) is None or place in self.wrote:
-                return
-            if way == "write":
-                self.wrote.add(place)
-            elif (way, place) not in self.seen:
-                if way == "content" and os.path.isfile(place):
-                    self.stamps[place] = stamp(place)
-                    self.read.add(place)
-                self.seen[way, place] = probe(way, place)
-        finally:
-            self._busy.now = False
+        if not os.path.isfile(place):
+            self._see("names", place)
+        if not (files := expand(place)):  # then it is to be written, or is on another machine
+            self._escapes.append(f"reads through {library}")
+            self._written_into.add(os.path.dirname(place))
+        for file in files:
+            self._handed_over[self._see("content", file) or ""] = library
 
-    def _looking(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        @wraps(function)
-        def looked(path: Any, *arguments: Any, **options: Any) -> Any:
-            timed = function.__name__.endswith("stat") and self._wants_times(sys._getframe(1))
-            self._note("times" if timed else "kind", path)
-            return function(path, *arguments, **options)
+    @_unobserved
+    def writes(self, path: object, whole: bool = True) -> None:
+        if (place := self.place(path)) and not os.path.isdir(place):  # as for a nameless file
+            self._written_into.add(os.path.dirname(place))
+            self._wrote |= {place} if whole else set()
 
-        for supporters in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-            if function in supporters:
-                supporters.add(looked)
-        return looked
+    @_unobserved
+    def makes(self, path: object) -> None:
+        if place := self.place(path):
+            if place.startswith("/dev/shm/") and not os.path.exists(place):  # as joblib's is
+                self.scratch += (os.path.join(place, ""),)
+            self._made.add(place)
+            self._written_into.add(os.path.dirname(place))
 
-    def _wants_times(self, caller: FrameType) -> bool:
-        """Whether the script gets the whole status, and not just a size or a yes or no."""
-        if caller.f_code.co_name in ("stat", "lstat") and caller.f_back:  # pathlib's
-            caller = caller.f_back
-        code = caller.f_code
-        own = not code.co_filename.startswith(("<", *self.installed))
-        return own or code.co_name in ("getmtime", "getctime")
+    @_unobserved
+    def runs(self, path: object) -> None:
+        if place := self.place(path):
+            self._ran.add(place)
 
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open":
-            path, _, flags = arguments
-            if flags & (os.O_TRUNC | os.O_EXCL):
-                self._note("write", path)
-            elif not flags & os.O_WRONLY:
-                self._note("content", path)
-        elif event == "tempfile.mkdtemp":
-            self._note("write", arguments[0])
-        elif event == "os.rename":
-            self._note("content", arguments[0])
-            self._note("write", arguments[1])
-        elif event in ("os.listdir", "os.scandir"):
-            caller = sys._getframe(1).f_code.co_filename
-            if "importlib" not in caller:  # find_spec covers what an import looks for
-                self._note("listing", "." if arguments[0] is None else arguments[0])
-        elif event in ESCAPES and not self.unseen and self._is_escape(event, arguments[:2]):
-            self.unseen = ESCAPES[event]
-        if event == "sqlite3.connect":
-            self._note("content", arguments[0])
+    @_unobserved
+    def runs_text(self, hashes: set[str]) -> None:
+        self._ran |= {path for path in self._stamps if self._seen["content", path] in hashes}
 
-    def _is_escape(self, event: str, arguments: tuple[Any, ...]) -> bool:
-        if event == "ctypes.dlopen":
-            return arguments[0] is not None and self._place(arguments[0]) is not None
-        # platform.platform() runs this to describe the machine.
-        return not (event == "subprocess.Popen" and list(arguments[1]) == ["uname", "-p"])
+    @_unobserved
+    def starts(self, command: list[str]) -> None:
+        """Another program, which is taken to read the files that its arguments name."""
+        program, *arguments = command or [""]
+        is_python = os.path.basename(program).startswith("python")
+        self._programs |= set() if program == sys.executable else {os.path.basename(program)}
+        for word in filter(os.path.isfile, arguments):
+            if (place := self._see("content", word)) and is_python and word == arguments[0]:
+                self._ran.add(place)
+
+    def escape(self, how: str) -> None:
+        if how not in self._escapes:
+            self._escapes.append(how)
+
+    def pointer(self) -> str:
+        """A Git LFS pointer that the script took for data, if there is one."""
+        self.watching = False
+        return next(filter(is_lfs_pointer, self._stamps), "")
+
+    def finish(self) -> dict[str, Any]:
+        self.watching = False
+        modules = sorted(set(sys.modules) - self._modules)
+        changed = {path for path, was in self._stamps.items() if stamp(path) != was}
+        for path in changed & set(self._handed_over):  # it was handed over to be written
+            self._escapes.append(f"reads through {self._handed_over[path]}")
+            self._wrote.add(path)
+            del self._stamps[path]
+        self.escape(escapes.native_reader(modules, self.installed))
+        files = {name: escapes.file_of(name) for name in modules}
+        return {
+            "seen": [[way, path, state] for (way, path), state in self._seen.items()],
+            "read": sorted(self._stamps),
+            "ran": sorted(self._ran & set(self._stamps)),
+            "wrote": sorted(filter(os.path.exists, self._wrote)),
+            "found": sorted(self._found - self._wrote),
+            "made": sorted(self._made),
+            "written_into": sorted(self._written_into),
+            "links": sorted(self._links),
+            "programs": sorted(self._programs),
+            "escapes": list(filter(None, dict.fromkeys(self._escapes))),
+            "changed": min(changed & set(self._stamps), default=""),
+            "packages": sorted({escapes.package_of(file) for file in files.values()} - {""}),
+            "modules": {
+                name: file
+                for name, file in files.items()
+                if file and "." not in name and self.place(file)
+            },
+        }

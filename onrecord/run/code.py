@@ -1,0 +1,89 @@
+"""Which of the files that a script read are its code, and which packages that code uses."""
+
+import ast
+import json
+import posixpath
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from onrecord.installed import canonical, packages
+
+CORE = ("matplotlib", "numpy", "pandas", "scipy", "statsmodels")
+
+
+class Code(NamedTuple):
+    files: tuple[str, ...]
+    text: str
+
+    def names(self, name: str) -> bool:
+        """Whether the code spells a name out, so that publishing it tells readers nothing new."""
+        return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", self.text))
+
+
+class Package(NamedTuple):
+    version: str
+    is_local: bool  # installed from a folder or an address, so that its name may be another's
+
+
+def gather(root: Path, script: str, ran: Iterable[str]) -> Code:
+    """The script, and each file that it ran and that its code names.
+
+    What it found and ran without naming, such as each of a folder of submissions, is its data.
+    """
+    code, waiting, added = Code((), ""), set(ran) - {script}, {script}
+    while added:
+        texts = ((root / path).read_text("utf-8", "replace") for path in sorted(added))
+        code = Code(tuple(sorted({*code.files, *added})), "\n".join([code.text, *texts]))
+        added = {path for path in waiting if _is_named(path, code)}
+        waiting -= added
+    return code
+
+
+def _is_named(path: str, code: Code) -> bool:
+    stem = posixpath.basename(path.removesuffix("/__init__.py")).partition(".")[0]
+    return stem == "matplotlibrc" or code.names(stem)
+
+
+def imported(root: Path, code: Code) -> tuple[str, ...]:
+    """The top-level names in its import statements, whatever happened to be loaded already."""
+    names = set()
+    for path in code.files:
+        with suppress(SyntaxError, ValueError):  # a style
+            for node in ast.walk(ast.parse((root / path).read_bytes())):
+                if isinstance(node, ast.Import):
+                    names |= {each.name for each in node.names}
+                elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                    names.add(node.module)
+    return tuple(sorted({name.partition(".")[0] for name in names}))
+
+
+@cache
+def providers(modules: tuple[str, ...], fingerprint: str) -> dict[str, Package]:
+    """The installed packages that provide these modules.
+
+    The fingerprint is only here to end the caching when a package changes.
+    """
+    from importlib import metadata
+    from sys import stdlib_module_names
+
+    installed = packages()
+    wanted = set(modules) - stdlib_module_names - {"onrecord", "mpl_toolkits", "analysis"}
+    names = set(map(canonical, wanted))
+    if names - set(installed):
+        by_module = metadata.packages_distributions()
+        names |= {canonical(each) for module in wanted for each in by_module.get(module, ())}
+
+    def is_local(name: str) -> bool:
+        package = metadata.distribution(name)
+        source = json.loads(package.read_text("direct_url.json") or "{}")
+        # conda's packages name the folder in which they were built.
+        return bool(source) and (package.read_text("INSTALLER") or "").strip() != "conda"
+
+    return {
+        name: Package(installed[name], name not in CORE and is_local(name))
+        for name in sorted(names & set(installed) - {"onrecord"})
+    }

@@ -1,0 +1,92 @@
+"""What a script needs besides its code and data, if it is to run from its zip somewhere else."""
+
+import os
+import posixpath
+import re
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from onrecord.read.model import Note
+from onrecord.run.code import Code
+from onrecord.run.escapes import NETWORK
+from onrecord.run.model import Needs
+from onrecord.run.probes import Disk
+
+SYSTEM = ("/etc", "/usr", "/bin", "/lib", "/private/etc", "/System", "/Library", "/dev/shm")
+SETTINGS = re.compile(r"/\.?(matplotlib|fonts|fontconfig)/|/\.netrc$|\.(ttf|otf|ttc)$", re.I)
+TIMES = re.compile(r"[mca]time|birthtime")
+
+
+def is_systems(path: str, code: Code, root: Path) -> bool:
+    """Whether a library used this for its own ends, as openpyxl does the table of MIME types."""
+    if not os.path.isabs(path):
+        environment = Path(sys.prefix).resolve()  # which may lie inside the series
+        on_the_way = environment.is_relative_to(root / path)
+        return environment.is_relative_to(root) and (
+            on_the_way or (root / path).is_relative_to(environment)
+        )
+    homes = (*SYSTEM, sys.prefix, sys.base_prefix, os.environ.get("SYSTEMROOT", "/usr"))
+    return bool(SETTINGS.search(path)) or any(
+        Path(path).is_relative_to(home) and not re.search(rf"[\"']{re.escape(home)}", code.text)
+        for home in homes
+    )
+
+
+def examine(note: Note, trace: dict[str, Any], code: Code, disk: Disk) -> Needs:
+    def paths(part: str) -> set[str]:
+        return {
+            path
+            for path in map(disk.relative, trace[part])
+            if not is_systems(path, code, disk.root)
+        }
+
+    found, made = paths("found"), paths("made")
+    files = {path for path in found if not (disk.root / path).is_dir()}
+    if trace["escapes"]:  # then it may have read anything beside it
+        beside = set(disk.files(note.folder)) - paths("wrote")
+        files |= {path for path in beside if "/." not in path and not path.endswith(".md")}
+    # A folder that it makes, or that holds its code, will be there in any case.
+    present = {*made, *_parents([*code.files, *map(disk.relative, trace["read"])])}
+    written_into = paths("written_into") - present - {disk.relative(tempfile.gettempdir())}
+    inside = {path for path in (found - files - present) | written_into if not os.path.isabs(path)}
+    named = {path for path in inside if all(map(code.names, _own_parts(path, present)))}
+    obstacles = [
+        *(["writes outside the series"] if any(map(os.path.isabs, written_into)) else []),
+        *_obstacles(note, trace, code, disk),
+    ]
+    return Needs(
+        found=tuple(sorted(files | (inside - named - _parents([*made, *files])))),
+        folders=tuple(sorted(named)),
+        obstacles=tuple(obstacles),
+    )
+
+
+def _parents(paths: Iterable[str]) -> set[str]:
+    return {str(parent) for path in paths for parent in PurePosixPath(path).parents}
+
+
+def _own_parts(folder: str, present: set[str]) -> list[str]:
+    """The names in a folder's path that the zip would not show anyway."""
+    above = {folder, *_parents([folder])} - present
+    return [posixpath.basename(each) for each in above]
+
+
+def _obstacles(note: Note, trace: dict[str, Any], code: Code, disk: Disk) -> Iterable[str]:
+    """Each finishes "The script …", for readers, and so names nothing private."""
+    if NETWORK in trace["escapes"]:
+        yield NETWORK
+    if trace["programs"]:
+        yield "runs another program"
+    if TIMES.search(code.text) and any(way == "times" for way, _, _ in trace["seen"]):
+        yield "asks when a file was changed"
+    if any(not os.path.isabs(disk.relative(link)) for link in trace["links"]):
+        yield "asks where a link leads"
+    from_home = f"~/{os.path.relpath(disk.root, Path.home())}" if os.name != "nt" else "\0"
+    spellings = {str(disk.root), disk.root.as_posix(), repr(str(disk.root))[1:-1], from_home}
+    if any(re.search(rf"[\"']{re.escape(each)}[\\/\"']", code.text) for each in spellings):
+        yield "names the series' folder on its author's computer"
+    if any(name in os.environ for name in note.env):
+        yield "takes settings from its environment"
