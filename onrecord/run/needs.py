@@ -23,10 +23,11 @@ TIMES = re.compile(r"[mca]time|birthtime")
 def is_systems(path: str, code: Code, root: Path) -> bool:
     """Whether a library used this for its own ends, as openpyxl does the table of MIME types."""
     if not os.path.isabs(path):
-        environment = Path(sys.prefix).resolve()  # which may lie inside the series
-        on_the_way = environment.is_relative_to(root / path)
-        return environment.is_relative_to(root) and (
-            on_the_way or (root / path).is_relative_to(environment)
+        # The environment may lie inside the series, and libraries look along the way to it.
+        return any(
+            each.is_relative_to(root / path) or (root / path).is_relative_to(each)
+            for each in (Path(sys.prefix), Path(sys.prefix).resolve())
+            if each.is_relative_to(root)
         )
     homes = (*SYSTEM, sys.prefix, sys.base_prefix, os.environ.get("SYSTEMROOT", "/usr"))
     return bool(SETTINGS.search(path)) or any(
@@ -82,7 +83,8 @@ def _obstacles(note: Note, trace: dict[str, Any], code: Code, disk: Disk) -> Ite
         yield "runs another program"
     if TIMES.search(code.text) and any(way == "times" for way, _, _ in trace["seen"]):
         yield "asks when a file was changed"
-    if any(not os.path.isabs(disk.relative(link)) for link in trace["links"]):
+    links = map(disk.relative, trace["links"])
+    if any(not (os.path.isabs(each) or is_systems(each, code, disk.root)) for each in links):
         yield "asks where a link leads"
     from_home = f"~/{os.path.relpath(disk.root, Path.home())}" if os.name != "nt" else "\0"
     spellings = {str(disk.root), disk.root.as_posix(), repr(str(disk.root))[1:-1], from_home}
