@@ -1,90 +1,198 @@
 """Build this series: `python build.py`. See `python build.py --help` for the other commands.
 
-It needs only Python. Where the pinned packages are missing, it installs them into .venv.
+It needs only Python. Unless that has the pinned packages, it installs them into .venv.
 """
 
 import os
-import re
 import sys
+
+# The pins have wheels for each Python from the first of these to the second.
+OLDEST, NEWEST = (3, 11), (3, 14)
 
 HERE = os.path.dirname(os.path.realpath(__file__))
 VENV = os.path.join(HERE, ".venv")
 PYTHON = os.path.join(VENV, *(("Scripts", "python.exe") if os.name == "nt" else ("bin", "python")))
+INSIDE = os.path.realpath(sys.prefix) == os.path.realpath(VENV)
 REQUIREMENTS = os.path.join(HERE, "requirements.txt")
-# A copy of the pins, written once they are all installed.
+# What state() gave after the last install that succeeded. It is also the lock on installing.
 INSTALLED = os.path.join(VENV, "installed-requirements.txt")
+# There from the start of an install until one succeeds.
+UNFINISHED = os.path.join(VENV, "unfinished")
 
 
 def read(path: str) -> str:
     if not os.path.exists(path):
         return ""
-    with open(path, encoding="utf-8-sig") as file:
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
         return file.read()
 
 
-def has_packages() -> bool:
-    from onrecord.installed import canonical, packages
+def state() -> str:
+    """The pins, the versions that .venv has of them, and its Python."""
+    from onrecord import installed
 
-    names = re.findall(r"(?m)^([A-Za-z0-9][\w.-]*)[^;\n]*$", read(REQUIREMENTS))
-    return set(map(canonical, names)) <= set(packages())
+    pins = read(REQUIREMENTS)
+    if os.name == "nt":
+        # Here python.exe only starts the real one, which may have been removed.
+        settings = read(os.path.join(VENV, "pyvenv.cfg")).splitlines()
+        homes = [line[7:] for line in settings if line.startswith("home = ")]
+        python = str([os.path.exists(os.path.join(home, "python.exe")) for home in homes])
+        folders = [os.path.join(VENV, "Lib")]
+    else:
+        python, lib = os.path.realpath(PYTHON), os.path.join(VENV, "lib")
+        names = sorted(os.listdir(lib), reverse=True) if os.path.isdir(lib) else []
+        folders = [os.path.join(lib, name) for name in names]
+    have = installed.distributions(os.path.join(each, "site-packages") for each in folders)
+    matches = map(installed.REQUIREMENT.fullmatch, installed.requirement_lines(pins))
+    found = [have.get(installed.canonical(match["name"])) for match in matches if match]
+    return "\n".join([pins, ascii(python), *(each[0] for each in found if each)])
 
 
 def is_ready() -> bool:
-    return os.path.exists(PYTHON) and read(INSTALLED) == read(REQUIREMENTS)
+    return os.path.exists(PYTHON) and read(INSTALLED) == state()
+
+
+def lock(descriptor: int) -> None:
+    """Wait until no other build is installing."""
+    if sys.platform == "win32":
+        import errno
+        import msvcrt
+
+        os.lseek(descriptor, 1 << 30, os.SEEK_SET)  # past the text, which has to stay readable
+        while True:
+            try:
+                return msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+            except OSError as error:
+                if error.errno != errno.EDEADLOCK:  # which only means that ten seconds are over
+                    raise
+    else:
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+
+
+def ask(code: str) -> str:
+    """What .venv's Python prints, or nothing if it fails."""
+    import subprocess
+
+    try:
+        done = subprocess.run([PYTHON, "-I", "-c", code], capture_output=True, text=True)
+    except OSError:
+        return ""
+    return "" if done.returncode else done.stdout.strip()
+
+
+def empty_venv() -> None:
+    import shutil
+
+    for entry in os.scandir(VENV):
+        if entry.is_dir(follow_symlinks=False):
+            shutil.rmtree(entry.path)
+        elif entry.path != INSTALLED:
+            os.remove(entry.path)
+
+
+def advice() -> str:
+    """What to do about an install that failed."""
+    from importlib.util import find_spec
+
+    if not find_spec("ensurepip"):
+        return "This Python cannot set up pip. On Debian and Ubuntu, install python3-venv."
+    pythons = "Python {}.{} to {}.{}".format(*OLDEST, *NEWEST)
+    if sys.version_info[:2] > NEWEST:
+        return (
+            f"The pinned packages come ready-built for {pythons}. On this newer Python some need "
+            "a C compiler. Run this again with one of those Pythons, or install a compiler."
+        )
+    return f"Fix it, then run this again. Any {pythons} works."
 
 
 def install() -> None:
     import subprocess
 
-    os.makedirs(VENV, exist_ok=True)
-    with open(INSTALLED, "a", encoding="utf-8") as installed:
-        if sys.platform != "win32":  # two first builds at once must not both install
-            import fcntl
+    def run(*command: str) -> None:
+        if subprocess.run(command, stdout=sys.stderr).returncode:
+            sys.exit(f"Could not set up .venv: the reason is above. {advice()}")
 
-            fcntl.flock(installed, fcntl.LOCK_EX)
-        if is_ready():
-            return
-        print("Installing the pinned packages into .venv. This happens once.", file=sys.stderr)
-        # So that a script can be run on its own with this environment's Python.
-        link = (
-            "import sys, sysconfig; "
-            "print(sys.argv[1], file=open(sysconfig.get_path('purelib') + '/series.pth', 'w'))"
-        )
-        for command in (
-            [sys.executable, "-m", "venv", VENV],
-            [
-                PYTHON,
-                "-m",
-                "pip",
-                "install",
-                "--quiet",
-                "--disable-pip-version-check",
-                "-r",
-                REQUIREMENTS,
-            ],
-            [PYTHON, "-c", link, os.path.join(*[os.pardir] * (3 if os.name == "nt" else 4))],
-        ):
-            if subprocess.run(command, stdout=sys.stderr).returncode:
-                sys.exit(
-                    "Could not set up .venv: the reason is above. Fix it, then run this again."
-                )
-        installed.truncate(0)
-        installed.write(read(REQUIREMENTS))
+    print("Installing the pinned packages into .venv. This happens once.", file=sys.stderr)
+    its = ask("import sys; print(ascii((sys.version, sys.base_prefix)))")
+    is_another = its != ascii((sys.version, sys.base_prefix))
+    # One that works is kept, whichever Python made it: its owner may have put more into it.
+    remake = not INSIDE and (not its or (is_another and os.path.exists(UNFINISHED)))
+    if remake:
+        empty_venv()
+    open(UNFINISHED, "w").close()
+    if remake:
+        run(sys.executable, "-m", "venv", VENV)
+    elif not ask("import pip; print(pip.__name__)"):
+        run(PYTHON, "-I", "-m", "ensurepip")
+    # Without -I, pip would skip a package that it sees on PYTHONPATH.
+    run(
+        PYTHON,
+        "-I",
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--disable-pip-version-check",
+        "-r",
+        REQUIREMENTS,
+    )
+    # So that a script can be run on its own with this environment's Python.
+    link = (
+        "import sys, sysconfig; "
+        "print(sys.argv[1], file=open(sysconfig.get_path('purelib') + '/series.pth', 'w'))"
+    )
+    run(PYTHON, "-I", "-c", link, os.path.join(*[os.pardir] * (3 if os.name == "nt" else 4)))
+    os.remove(UNFINISHED)
+
+
+def prepare() -> None:
+    """Give .venv the pinned packages, unless it has them."""
+    require_python()
+    if is_ready():
+        return
+    try:
+        os.makedirs(VENV, exist_ok=True)
+        with open(INSTALLED, "a", encoding="utf-8") as installed:
+            lock(installed.fileno())
+            if not is_ready():
+                install()
+                installed.truncate(0)
+                installed.write(state())
+    except OSError as error:
+        sys.exit(f"Could not set up .venv: {error}. Fix that or delete .venv, then run this again.")
+
+
+def require_python() -> None:
+    if sys.version_info < OLDEST:
+        sys.exit("onrecord needs Python {}.{} or later.".format(*OLDEST))
+
+
+def run_in_venv() -> int:
+    if sys.platform != "win32":
+        os.execv(PYTHON, [PYTHON, *sys.argv])
+    import signal
+    import subprocess
+
+    # Windows has no exec. Ctrl-C reaches both processes, and the other one deals with it.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.run([PYTHON, *sys.argv]).returncode
 
 
 def main() -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("onrecord needs Python 3.11 or later.")
-    inside = os.path.realpath(sys.prefix) == os.path.realpath(VENV)
-    if not {"-h", "--help", "--version"} & set(sys.argv) and (inside or not has_packages()):
-        if not is_ready():
-            install()
-        if not inside and os.name == "nt":
-            import subprocess
+    require_python()
+    from onrecord.installed import satisfies
 
-            return subprocess.run([PYTHON, *sys.argv]).returncode
-        if not inside:
-            os.execv(PYTHON, [PYTHON, *sys.argv])
+    only_asks = {"-h", "--help", "--version"} & set(sys.argv)
+    if not only_asks and (INSIDE or not satisfies(read(REQUIREMENTS))):
+        try:
+            prepare()
+        except KeyboardInterrupt:
+            print("Interrupted.", file=sys.stderr)
+            return 130
+        if not INSIDE:
+            return run_in_venv()
     from pathlib import Path
 
     from onrecord import cli

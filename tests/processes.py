@@ -2,8 +2,14 @@
 
 import contextlib
 import os
+import sys
 import time
 from pathlib import Path
+
+import pytest
+
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs Linux or macOS")
 
 
 def wait_until(condition, seconds=30):
