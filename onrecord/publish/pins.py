@@ -1,39 +1,127 @@
 """The requirements.txt of a note's zip."""
 
 import re
+import sys
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from onrecord import installed, kit
 from onrecord.files import read_text
 
-# A requirement by name. One with a path or an address does not match, and is left behind.
-REQUIREMENT = re.compile(
-    r"^([A-Za-z0-9][\w.-]*)(?:\[[\w,-]*\])? *(?:[=<>~!][^;#\n]*)?(;[^#\n]*)?(?:#.*)?$", re.M
-)
+OLDEST_PYTHON = (3, 11, 0)
+
+
+class _Line(NamedTuple):
+    extras: str = ""
+    versions: str = ""
+    marker: str = ""
+
+    def only_if(self, *conditions: str) -> "_Line":
+        parts = [each for each in (self.marker, *conditions) if each]
+        grouped = (f"({each})" if len(parts) > 1 and " or " in each else each for each in parts)
+        return self._replace(marker=" and ".join(grouped))
+
+
+def _by_name(requirements: str) -> dict[str, list[_Line]]:
+    """A requirement with a path or an address is left behind, since that may be private."""
+    found: dict[str, list[_Line]] = {}
+    for text in installed.requirement_lines(requirements):
+        if match := installed.REQUIREMENT.fullmatch(text):
+            versions = re.sub(r"\+[\w.]+|\s", "", match["versions"])
+            line = _Line(match["extras"], versions, match["marker"])
+            found.setdefault(installed.canonical(match["name"]), []).append(line)
+    return found
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version)))
+
+
+def _metadata(folder: str, name: str) -> str:
+    path = Path(folder, name)
+    return path.read_text("utf-8", "replace") if path.is_file() else ""
+
+
+def _oldest_python(folder: str) -> str | None:
+    """The oldest Python that an installed package runs on, if that rules out one of ours."""
+    match = re.search(
+        r"(?m)^Requires-Python:.*?[>~]= *(\d+(?:\.\d+)*)", _metadata(folder, "METADATA")
+    )
+    return match[1] if match and _numbers(match[1]) > OLDEST_PYTHON else None
+
+
+def _is_built_per_python(folder: str) -> bool:
+    return bool(re.search(r"(?m)^Tag: cp\d+-cp", _metadata(folder, "WHEEL")))
+
+
+def _prefer(used: str, lines: list[_Line], oldest: str | None, per_python: bool) -> list[_Line]:
+    """Put the version that was used in place of each line's, on the Pythons that can have it."""
+    pin = f"=={used}"
+    is_locked = any(line.versions == pin for line in lines)
+    result = []
+    for line in lines:
+        # A compiled release older than the lock's may have no wheels for later Pythons.
+        is_behind = (
+            per_python
+            and line.versions.startswith("==")
+            and _numbers(used) < _numbers(line.versions)
+        )
+        too_old = f"python_full_version < '{oldest}'"
+        if line.versions == pin or (is_locked and is_behind) or line.marker == too_old:
+            result.append(line)
+            continue
+        can, cannot = [], []
+        if oldest:
+            can.append(f"python_full_version >= '{oldest}'")
+            cannot.append(too_old)
+        if is_behind:
+            ours = "{}.{}".format(*sys.version_info)
+            can.append(f"python_version <= '{ours}'")
+            cannot.append(f"python_version > '{ours}'")
+        result.append(line._replace(versions=pin).only_if(*can))
+        result += [line.only_if(each) for each in cannot]
+    return result
 
 
 class Pins:
+    """The generator's requirements and the series' own, which win where both name a package."""
+
     def __init__(self, root: Path) -> None:
         folders = [each for each in (kit.HOME, root) if (each / "requirements.txt").is_file()]
-        self.required = "\n".join(read_text(each, "requirements.txt") for each in folders)
+        self._texts = [read_text(each, "requirements.txt") for each in folders]
+        self.required = "\n".join(self._texts)
+        self._written: dict[tuple[str, str | None], str] = {}
+
+    @cached_property
+    def _lines(self) -> dict[str, list[_Line]]:
+        return {name: lines for text in self._texts for name, lines in _by_name(text).items()}
 
     @cached_property
     def _installed(self) -> dict[str, tuple[str, str]]:
-        versions = installed.packages()
-        markers = {
-            installed.canonical(name): marker.strip()
-            for name, marker in REQUIREMENT.findall(self.required)
-        }
-        return {
-            name: (versions[name], marker) for name, marker in markers.items() if name in versions
-        }
+        return installed.distributions(sys.path)
 
     def text(self, imported: dict[str, str]) -> str:
-        """The versions that were really used."""
-        pins = self._installed | {name: (version, "") for name, version in imported.items()}
+        """The versions that were really used, and the lock's where a Python cannot have those."""
+        names = sorted({*self._lines, *imported} - {"onrecord"})
+        keys = [(name, imported.get(name)) for name in names]
+        self._written |= {key: self._package(*key) for key in keys if key not in self._written}
+        return "".join(self._written[key] for key in keys)
+
+    def _package(self, name: str, imported: str | None) -> str:
+        lines = self._lines.get(name, [_Line()])
+        present, folder = self._installed.get(name, (None, ""))
+        used = (imported or present or "").partition("+")[0]
+        # A frozen run may have used a version that is gone, and its metadata with it.
+        is_present = present is not None and imported in (None, present)
+        is_locked = [line.versions == f"=={used}" for line in lines]
+        if not used:
+            lines = [line for line in lines if line.marker]  # for another system or Python
+        elif is_present and not all(is_locked):
+            lines = _prefer(used, lines, _oldest_python(folder), _is_built_per_python(folder))
+        elif not any(is_locked):
+            lines = _prefer(used, lines, None, False)
         return "".join(
-            f"{name}=={version.partition('+')[0]}{marker}\n"
-            for name, (version, marker) in sorted(pins.items())
-            if name != "onrecord"
+            f"{name}{extras}{versions}{f' ; {marker}' if marker else ''}\n"
+            for extras, versions, marker in lines
         )

@@ -1,0 +1,125 @@
+"""The lock, and the pins in a note's zip, as each Python reads them."""
+
+import sys
+import tomllib
+import zipfile
+from importlib import metadata
+
+import pytest
+from packaging.requirements import Requirement
+
+from onrecord.installed import canonical, packages, requirement_lines
+from onrecord.publish.pins import Pins
+from tests.series import REPOSITORY
+
+PYTHONS = ["3.11.0", "3.11.2", "3.11.5", "3.12.0", "3.13.0", "3.14.0", "3.15.0"]
+PROJECT = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))
+LOCK = (REPOSITORY / "requirements.txt").read_text("utf-8")
+OURS = "{}.{}.0".format(*sys.version_info)
+NEXT = f"3.{sys.version_info.minor + 1}.0"
+
+
+def chosen(text, python, system="linux"):
+    """The versions that a requirements file asks of one Python, which may be asked only once."""
+    environment = {
+        "python_full_version": python,
+        "python_version": python.rpartition(".")[0],
+        "sys_platform": system,
+    }
+    lines = [Requirement(each) for each in requirement_lines(text) if not each.startswith("-r")]
+    apply = [each for each in lines if not each.marker or each.marker.evaluate(environment)]
+    versions = {canonical(each.name): str(each.specifier).removeprefix("==") for each in apply}
+    assert len(versions) == len(apply)
+    return versions
+
+
+def assert_holds(text, python):
+    pins, here = chosen(text, python), packages()
+    wanted = PROJECT["project"]["dependencies"] + PROJECT["tool"]["uv"]["constraint-dependencies"]
+    for need in map(Requirement, wanted):
+        if not need.marker or need.marker.evaluate({"python_version": python.rpartition(".")[0]}):
+            assert pins[canonical(need.name)] in need.specifier, need
+    for name in (name for name in pins if here.get(name) == pins[name]):
+        runs_on = metadata.metadata(name).get("Requires-Python", "")
+        assert python in Requirement(f"python{runs_on}").specifier, name
+
+
+@pytest.mark.parametrize("python", PYTHONS)
+def test_the_lock_holds_on_each_python(python):
+    assert_holds(LOCK, python)
+
+
+@pytest.mark.parametrize("python", PYTHONS)
+def test_the_lock_of_the_tests_is_whole_and_agrees_with_the_other(python):
+    tests = chosen((REPOSITORY / "tests/requirements.txt").read_text("utf-8"), python)
+    assert set(PROJECT["dependency-groups"]["test"]) <= set(tests)
+    assert tests | chosen(LOCK, python) == chosen(LOCK, python) | tests
+
+
+def test_a_zip_holds_on_each_python_and_has_what_was_used(series):
+    series.shows("{{ x }}")
+    text = zipfile.ZipFile(series.root / "site/a/a.zip").read("requirements.txt").decode()
+    for python in PYTHONS:
+        assert_holds(text, python)
+    ours = chosen(text, "{}.{}.{}".format(*sys.version_info), sys.platform)
+    assert ours.items() <= packages().items()
+
+
+@pytest.fixture
+def zipped(tmp_path, monkeypatch):
+    """The zip's pins, given a series' own lines and the `dummy` that is installed."""
+
+    def pins(lines, version=None, needs=">=3.9", tag="py3-none-any", imported=None):
+        if version:
+            info = tmp_path / f"dummy-{version}.dist-info"
+            info.mkdir()
+            (info / "METADATA").write_text(f"Name: dummy\nRequires-Python: {needs}\n")
+            (info / "WHEEL").write_text(f"Tag: {tag}\n")
+        monkeypatch.syspath_prepend(tmp_path)
+        (tmp_path / "requirements.txt").write_text(lines)
+        return Pins(tmp_path).text({"dummy": imported} if imported else {})
+
+    return pins
+
+
+SPLIT = "dummy==1 ; python_full_version < '3.13'\ndummy==2 ; python_full_version >= '3.13'\n"
+COMPILED = "cp311-cp311-linux_x86_64"
+
+
+@pytest.mark.parametrize(
+    ("lines", "installed", "expected"),
+    [
+        (SPLIT, {"version": "1"}, ["1", "1", "1"]),
+        (SPLIT, {"version": "1", "tag": COMPILED}, ["1", "1", "2"]),
+        (SPLIT, {"version": "2", "needs": ">=3.12", "tag": COMPILED}, ["1", "2", "2"]),
+        (SPLIT, {"version": "2", "needs": ">=3.13"}, ["1", "1", "2"]),
+        (SPLIT, {"version": "3", "imported": "2"}, ["1", "1", "2"]),
+        (SPLIT, {}, ["1", "1", "2"]),
+        ("dummy==1", {"version": "3", "needs": "<4,>=3.12"}, ["1", "3", "3"]),
+        ("dummy==1", {"version": "1", "imported": "0.5"}, ["0.5"] * 3),
+        ("dummy>=1", {"version": "3", "needs": ">=3.12"}, [">=1", "3", "3"]),
+        ("", {"version": "3", "needs": ">=3.12", "imported": "3"}, ["", "3", "3"]),
+        ("dummy==3+cpu", {"version": "3+cpu"}, ["3"] * 3),
+        (
+            "dummy==1 ; os_name == 'nt' or os_name == 'posix'",
+            {"version": "3", "needs": ">=3.12"},
+            ["1", "3", "3"],
+        ),
+        ("dummy @ file:///private/dummy.whl", {"version": "1"}, [None] * 3),
+    ],
+)
+def test_a_reader_gets_the_version_that_was_used_or_else_the_locks(
+    zipped, lines, installed, expected
+):
+    text = zipped(lines, **installed)
+    assert [chosen(text, each).get("dummy") for each in ("3.11.0", "3.12.0", "3.13.0")] == expected
+
+
+def test_an_old_compiled_version_is_not_asked_of_a_later_python(zipped):
+    text = zipped("dummy==2", "1", tag=COMPILED)
+    assert [chosen(text, each)["dummy"] for each in (OURS, NEXT)] == ["1", "2"]
+
+
+def test_a_package_for_another_system_stays_in_the_zip(zipped):
+    text = zipped("dummy==1 ; sys_platform == 'win32'")
+    assert [chosen(text, OURS, each).get("dummy") for each in ("win32", "linux")] == ["1", None]
