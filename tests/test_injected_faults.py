@@ -1,14 +1,13 @@
 """Kills, full disks, races and wayward scripts, inflicted on the real program."""
 
 import os
-import resource
 import signal
 import subprocess
 import sys
 
 import pytest
 
-from tests.processes import survivors, wait_until
+from tests.processes import needs_linux, needs_posix, survivors, wait_until
 from tests.series import REPOSITORY
 
 # Runs a command, and is killed just before it renames its Nth file into place.
@@ -70,19 +69,21 @@ def test_a_correction_killed_at_any_write_loses_nothing(series):
     assert (status, step > 5) == (0, True)
 
 
+@needs_linux
 @pytest.mark.parametrize("mode", [{}, {"ONRECORD_SPAWN": "1"}])
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_stopping_a_build_leaves_no_process(series, stop, mode):
     series.note("{{ x }}", HANGS)
     with series.start(env=os.environ | mode | {"TMPDIR": str(series.root)}) as build:
         wait_until((series.root / "started").exists)
         assert survivors(series.root)
-        build.send_signal(stop)
+        build.send_signal(signal.Signals[stop])
         assert "Traceback" not in build.communicate(timeout=20)[1]
     wait_until(lambda: not survivors(series.root))
     assert series.shows("{{ x }}") == "1"
 
 
+@needs_linux
 def test_a_script_that_never_ends_is_stopped_at_its_limit(series):
     series.note("{{ x }}", HANGS, front="timeout: 1")
     error = series.fail()
@@ -91,6 +92,7 @@ def test_a_script_that_never_ends_is_stopped_at_its_limit(series):
     wait_until(lambda: not survivors(series.root))
 
 
+@needs_linux
 def test_children_that_a_script_leaves_behind_are_ended(series):
     assert (
         series.shows(
@@ -101,6 +103,15 @@ def test_children_that_a_script_leaves_behind_are_ended(series):
     wait_until(lambda: not survivors(series.root))
 
 
+def test_a_spawned_script_has_no_pipe_for_standard_input(series, spawning, tmp_path, monkeypatch):
+    """On Windows, NumPy hangs on import while a thread waits on one."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, stat, sys; sys.began_with_pipe = stat.S_ISFIFO(os.fstat(0).st_mode)"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert series.shows("{{ x }}", "report(x=int(sys.began_with_pipe))") == "0"
+
+
 def test_a_flood_of_output_is_stopped_and_cut_short(series):
     series.note("{{ x }}", "while True: print('x' * 10_000)")
     error = series.fail()
@@ -108,6 +119,7 @@ def test_a_flood_of_output_is_stopped_and_cut_short(series):
     assert len(error) < 10_000
 
 
+@needs_linux
 def test_the_death_of_the_process_that_forks_is_reported(series):
     series.note("{{ x }}", "import time; os.kill(os.getppid(), 9); time.sleep(60)")
     result = series.process(env=os.environ | {"ONRECORD_SPAWN": ""})
@@ -116,9 +128,12 @@ def test_the_death_of_the_process_that_forks_is_reported(series):
     wait_until(lambda: not survivors(series.root))
 
 
+@needs_posix
 @pytest.mark.parametrize("room", [0, 3_000, 100_000])
 def test_a_full_disk_leaves_the_site_and_the_record(series, room):
     """A limit on the size of files fails writes midway, as a full disk does."""
+    import resource
+
     series.shows("{{ x }}")
     series.script("report(x=2)")
     series.fail()

@@ -42,6 +42,20 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+@contextmanager
+def _lifeline() -> Iterator[tuple[int, dict[str, Any]]]:
+    """What a worker watches to learn that this process is gone, and Popen's options for it.
+
+    The options also keep Ctrl-C from the worker: the generator stops it.
+    """
+    if sys.platform == "win32":
+        yield os.getpid(), {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    else:
+        theirs, ours = os.pipe()
+        with open(theirs, "rb"), open(ours, "wb"):
+            yield theirs, {"pass_fds": [theirs], "start_new_session": True}
+
+
 class Pool:
     """The warm parent starts with the first script, and stays until the pool is closed."""
 
@@ -163,12 +177,15 @@ class Pool:
 
     @contextmanager
     def _spawn(self, job: str, note: Note) -> Iterator[_Process]:
-        with subprocess.Popen(
-            [*WORKER, "spawn", job],
-            env=script_environment(note.env),
-            stdin=subprocess.PIPE,
-            start_new_session=True,
-        ) as process:
+        with (
+            _lifeline() as (lifeline, options),
+            subprocess.Popen(
+                [*WORKER, "spawn", job, str(lifeline)],
+                env=script_environment(note.env),
+                stdin=subprocess.DEVNULL,
+                **options,
+            ) as process,
+        ):
 
             def wait() -> int | None:
                 try:

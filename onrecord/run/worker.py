@@ -1,8 +1,11 @@
 """The processes behind a Pool.
 
 `fork ROOT FD…` is the warm parent. It imports the scientific stack once, then becomes one lane
-for each socket; a lane forks a child for each job. `spawn JOB` runs a single job in a fresh
-interpreter. Both end, and take their script with them, as soon as the generator is gone.
+for each socket; a lane forks a child for each job. `spawn JOB LIFELINE` runs a single job in a
+fresh interpreter. Both end, and take their script with them, as soon as the generator is gone.
+
+The lifeline is a pipe's descriptor, or on Windows the generator's process id. It is never standard
+input: on Windows, NumPy and SciPy hang on import while another thread waits to read that.
 """
 
 import gc
@@ -20,29 +23,56 @@ from contextlib import suppress
 def main() -> None:
     mode, *arguments = sys.argv[1:]
     if mode == "spawn":
-        _spawned(json.loads(arguments[0]))
+        _spawned(json.loads(arguments[0]), int(arguments[1]))
     else:
         _forking(arguments[0], [int(each) for each in arguments[1:]])
 
 
 def kill_group(leader: int) -> None:
     """End a script and whatever it started."""
-    if sys.platform == "win32":
-        import subprocess
-
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)], capture_output=True)
-    else:
-        with suppress(ProcessLookupError, PermissionError):
+    with suppress(OSError):  # it has ended already
+        if sys.platform == "win32":
+            os.kill(leader, signal.SIGTERM)  # its job object takes the rest
+        else:
             os.killpg(leader, signal.SIGKILL)
 
 
-def _spawned(job: dict[str, str]) -> None:
-    lifeline = os.dup(0)
+if sys.platform == "win32":
 
-    def watch() -> None:
+    def _start_group() -> None:
+        """Join a new job object, so that every process started from here ends with this one."""
+        import ctypes
+        import struct
+
+        kernel = ctypes.WinDLL("kernel32")
+        kernel.CreateJobObjectW.restype = ctypes.c_void_p
+        job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
+        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, with only its LimitFlags set.
+        extended_limits, kill_on_job_close = 9, 0x2000
+        limits = struct.pack("16xI2NIN2I6Q4N", kill_on_job_close, *[0] * 16)
+        kernel.SetInformationJobObject(job, extended_limits, limits, len(limits))
+        kernel.AssignProcessToJobObject(job, ctypes.c_void_p(-1))  # -1 is this process
+
+    def _wait_for_generator(lifeline: int) -> None:
+        import _winapi
+
+        with suppress(OSError):  # it is gone already
+            generator = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, lifeline)
+            _winapi.WaitForSingleObject(generator, _winapi.INFINITE)
+
+else:
+
+    def _wait_for_generator(lifeline: int) -> None:
         os.read(lifeline, 1)
+
+
+def _spawned(job: dict[str, str], lifeline: int) -> None:
+    def watch() -> None:
+        _wait_for_generator(lifeline)
         kill_group(os.getpid())
 
+    if sys.platform == "win32":
+        _start_group()
     threading.Thread(target=watch, daemon=True).start()
     from onrecord.run import child
 
