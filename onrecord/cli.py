@@ -44,6 +44,14 @@ def _slug(text: str) -> str:
     return re.sub(r"^(\./)?(content|analysis)/|(\.md|/run\.py|/)$", "", text)
 
 
+def _quoted(argument: str) -> str:
+    """For a command that the user may paste. Windows' cmd knows only double quotes."""
+    import shlex
+
+    quoted = shlex.quote(argument)
+    return f'"{argument}"' if os.name == "nt" and quoted != argument else quoted
+
+
 def _parser(program: str) -> argparse.ArgumentParser:
     def options() -> argparse.ArgumentParser:
         # With no defaults, so that an option may come before or after its command.
@@ -140,9 +148,7 @@ def main(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     given = _parser(program).parse_args(arguments)
     if hasattr(given, "root"):
-        import shlex
-
-        program += f" --root {shlex.quote(str(given.root))}"
+        program += f" --root {_quoted(str(given.root))}"
     root = getattr(given, "root", root or Path()).resolve()
     try:
         _dispatch(given, root, program)

@@ -6,11 +6,13 @@ import site
 import subprocess
 import sys
 import venv
+from unittest import mock
 
 import pytest
 import yaml
 
-from onrecord import __version__
+from onrecord import __version__, cli
+from tests.processes import needs_posix
 from tests.series import BUILD, REPOSITORY, Series
 
 
@@ -27,6 +29,7 @@ def test_help_version_and_a_wrong_call(series, tmp_path):
     assert "--root" in series.fail("--root", str(tmp_path / "nowhere"))
 
 
+@needs_posix
 def test_root_may_come_before_or_after_the_command_and_a_stop_repeats_it(series, tmp_path):
     series.note("{{ x }}", "report(x=1)")
     run(*BUILD, "--root", "series", "build", cwd=tmp_path)
@@ -37,6 +40,13 @@ def test_root_may_come_before_or_after_the_command_and_a_stop_repeats_it(series,
     (printed,) = [line for line in stop.stderr.splitlines() if " correct " in line]
     run(printed.replace("python", sys.executable, 1), cwd=tmp_path, shell=True)
     assert "1 → 2" in series.text()
+
+
+@pytest.mark.parametrize(("system", "quoted"), [("posix", "'my notes'"), ("nt", '"my notes"')])
+def test_a_printed_folder_is_quoted_for_the_systems_shell(system, quoted):
+    with mock.patch("os.name", system):
+        printed = cli._quoted("my notes"), cli._quoted("notes")
+    assert printed == (quoted, "notes")
 
 
 def test_the_generator_never_imports_the_scientific_stack(series):
@@ -71,6 +81,7 @@ def test_a_script_on_its_own_prints_what_it_reports(series):
     assert done.stdout == "x = 2 [1, 3]\n"
 
 
+@needs_posix
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_installed_command_starts_a_series_that_builds_without_it(tmp_path, source):
     copy = Series(tmp_path / "copy")
@@ -120,6 +131,7 @@ def test_the_installed_command_starts_a_series_that_builds_without_it(tmp_path, 
     ]
 
 
+@needs_posix
 def test_a_zip_reproduces_in_a_new_environment_by_the_commands_on_its_page(shipped, tmp_path):
     """This installs the pinned packages, so it needs the package index."""
     venv.create(tmp_path / "bare", symlinks=True)
