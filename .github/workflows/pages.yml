@@ -23,6 +23,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0 # the records and the plans are checked against the whole history
+          lfs: true # or a data file kept in Git LFS arrives as a pointer
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
@@ -33,9 +34,10 @@ jobs:
       - run: python build.py --url "$ADDRESS"
         env:
           ADDRESS: ${{ steps.pages.outputs.base_url }}
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
+          include-hidden-files: true # for .well-known/
 
   deploy:
     needs: build

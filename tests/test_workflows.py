@@ -1,0 +1,36 @@
+"""What the GitHub workflows ask for."""
+
+import yaml
+
+from tests.series import REPOSITORY
+
+
+def job(workflow, name):
+    text = (REPOSITORY / ".github/workflows" / workflow).read_text("utf-8")
+    return yaml.safe_load(text)["jobs"][name]
+
+
+def pages_step(action):
+    """The major version of an action that publishing uses, and its inputs."""
+    steps = job("pages.yml", "build")["steps"]
+    (step,) = [each for each in steps if each.get("uses", "").startswith(f"actions/{action}@v")]
+    return int(step["uses"].partition("@v")[2]), step["with"]
+
+
+def test_publishing_fetches_files_kept_in_git_lfs():
+    assert pages_step("checkout")[1]["lfs"] is True
+
+
+def test_publishing_uploads_folders_that_start_with_a_dot():
+    version, inputs = pages_step("upload-pages-artifact")
+    assert inputs["include-hidden-files"] is True
+    assert version >= 5  # 4 leaves them out, and has no such input
+
+
+def test_the_tests_run_on_three_systems_and_not_in_a_new_series(series, tmp_path):
+    tests = job("tests.yml", "tests")
+    systems = {each.partition("-")[0] for each in tests["strategy"]["matrix"]["os"]}
+    assert systems == {"ubuntu", "macos", "windows"}
+    assert tests["steps"][-1] == {"run": "tests/run"}
+    series.build("init", str(tmp_path / "new"))
+    assert {each.name for each in (tmp_path / "new").rglob("*.yml")} == {"pages.yml"}
