@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.processes import needs_posix
+
 
 @pytest.fixture(params=["fork", "spawn"])
 def either(request, series):
@@ -66,7 +68,7 @@ def test_a_script_may_use_worker_processes(either):
         ("def f(:", "analysis/a/run.py:2: error: SyntaxError"),
         ("report(x=1); sys.exit('no data')", "exited early: no data"),
         ("report(x=1); os._exit(0)", "exited early"),
-        ("report(x=1); os.kill(os.getpid(), 9)", "killed by signal 9"),
+        pytest.param("report(x=1); os.kill(os.getpid(), 9)", "by signal 9", marks=needs_posix),
         ("x = 1", "reported nothing"),
         ("report(x=1); report(x=2)", "'x' is reported twice"),
         ("report(x={1, 2})", "holds a set"),

@@ -8,8 +8,9 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from tests.processes import survivors, wait_until
+from tests.processes import needs_posix, survivors, wait_until
 
+pytestmark = needs_posix
 expect.set_options(timeout=30_000)
 
 
