@@ -6,16 +6,20 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from onrecord.script.estimate import Estimate
     from onrecord.script.reporting import report
-    from onrecord.script.tables import read_table
+    from onrecord.tabular.table import read_table
 
 __version__ = "0.1.0"
 __all__ = ["Estimate", "read_table", "report"]
 
-_HOMES = {"Estimate": "estimate", "report": "reporting", "read_table": "tables"}
+_HOMES = {
+    "Estimate": "script.estimate",
+    "report": "script.reporting",
+    "read_table": "tabular.table",
+}
 
 
 def __getattr__(name: str) -> object:
     # Imported on first use: they need pandas, which the generator's own process never loads.
     if name not in _HOMES:
         raise AttributeError(f"module 'onrecord' has no attribute {name!r}")
-    return getattr(import_module(f"onrecord.script.{_HOMES[name]}"), name)
+    return getattr(import_module(f"onrecord.{_HOMES[name]}"), name)

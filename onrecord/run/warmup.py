@@ -11,7 +11,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from onrecord.script import reporting
-from onrecord.script.tables import read_table
+from onrecord.tabular.table import read_table
 
 # These take most of a second, and make every fork slower, so they are loaded only if imported.
 MODULE = rb"((?:statsmodels|scipy)[\w.]*)"

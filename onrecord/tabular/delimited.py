@@ -1,0 +1,76 @@
+"""CSV and its kin as a grid of text."""
+
+import csv
+import io
+import re
+from contextlib import suppress
+from itertools import pairwise, zip_longest
+
+import numpy as np
+import pyarrow as pa  # type: ignore[import-untyped]
+from pyarrow import csv as arrow
+
+from onrecord.tabular.column import Column
+from onrecord.tabular.grid import HEAD, Grid, TableError
+
+
+def read_delimited(path: str, text: str, separator: str | None) -> Grid:
+    if told := re.match(r'"?sep=(.)"?\n', text):  # Excel's way of saying it
+        separator, text = separator or told[1], text[told.end() - 1 :]
+    # Without its quoted cells, the start of a file has one row on each line.
+    start = re.sub(r'(?<![^,;|\s])("[^"]*")+', "x", text[:20_000]).split("\n")
+    separator = separator or _find_separator(path, [each for each in start if each.strip()][:HEAD])
+    width, height = start[0].count(separator) + 1, text.count("\n") + (text[-1] != "\n")
+    if '"' not in text or (text.count('"') % 2 == 0 and f'{separator} "' not in text):
+        # Arrow is many times quicker, but only for rows of one line each and of equal width.
+        with suppress(pa.ArrowInvalid):
+            names = list(map(str, range(width)))
+            table = arrow.read_csv(
+                pa.BufferReader(text.encode()),
+                arrow.ReadOptions(column_names=names, use_threads=False),
+                arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+                arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            )
+            if len(table) == height:
+                columns = [Column(each.combine_chunks()) for each in table.columns]
+                lines, widths = np.arange(1, height + 1), np.full(height, width)
+                return Grid(path, columns, lines, widths, separator=separator)
+    return _read_uneven(path, io.StringIO(text).readlines(), separator)
+
+
+def _find_separator(path: str, sample: list[str]) -> str:
+    counts = {each: sum(each in line for line in sample) for each in ",;\t|"}
+    enough = max(max(counts.values()) / 2, len(sample) / 5)
+    common = [each for each, count in counts.items() if count >= enough]
+    if not common or all(re.fullmatch(r"[^,;\t|]*|[-+\d.]+,\d+", line) for line in sample):
+        return "," if re.fullmatch(r"[-+\d.]+,\d+", sample[0]) else "\t"  # a tab gives one column
+    if len(common) == 1:
+        return common[0]
+    from clevercsv import Detector  # slow to import, and most files have one candidate
+
+    rows = "\n".join(line for line in sample if any(each in line for each in common))
+    dialect = Detector().detect(rows, delimiters=common)
+    if dialect is None or dialect.delimiter not in common:
+        options = " or ".join(f"separator={each!r}" for each in common)
+        raise TableError(f"{path}: more than one separator fits. Say {options}.")
+    return str(dialect.delimiter)
+
+
+def _read_uneven(path: str, lines: list[str], separator: str) -> Grid:
+    csv.field_size_limit(2**31 - 1)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows, ends = zip(*((tuple(row), reader.line_num) for row in reader), strict=True)
+    spans = [(start, end) for start, end in pairwise([0, *ends]) if end - start > 1]
+    # Two stray marks make one valid cell of the rows between them. Prose has ", " instead.
+    between = re.compile(re.escape(separator) + "(?! )")
+    counts = {len(between.findall(line)) for start, end in spans for line in lines[start:end]}
+    stray = len(counts) == 1 and counts == {len(rows[ends.index(spans[0][1])]) - 1} != {0}
+    cell = rf'(?: *(?:"[^"]*")+ *|(?! *")[^{separator}\n]*)'
+    closed = re.compile(rf"{cell}(?:[{separator}]{cell})*\n?")
+    for start, end in [*spans, ([0, *ends][-2], ends[-1])]:
+        if stray or not closed.fullmatch("".join(lines[start:end])):
+            fix = "Delete the mark that opens the cell, or close it and double any inside."
+            raise TableError(f"{path}:{start + 1}: a quote is never closed. {fix}")
+    columns = [Column(pa.array(each, pa.string())) for each in zip_longest(*rows, fillvalue="")]
+    widths = np.array(list(map(len, rows)))
+    return Grid(path, columns, np.array([0, *ends[:-1]]) + 1, widths, separator=separator)
