@@ -10,8 +10,7 @@ import numpy as np
 import pyarrow as pa  # type: ignore[import-untyped]
 from pyarrow import csv as arrow
 
-from onrecord.tabular.column import Column
-from onrecord.tabular.grid import HEAD, Grid, TableError
+from onrecord.tabular.grid import HEAD, Column, Grid, TableError
 
 
 def read_delimited(path: str, text: str, separator: str | None) -> Grid:
@@ -20,21 +19,22 @@ def read_delimited(path: str, text: str, separator: str | None) -> Grid:
     # Without its quoted cells, the start of a file has one row on each line.
     start = re.sub(r'(?<![^,;|\s])("[^"]*")+', "x", text[:20_000]).split("\n")
     separator = separator or _find_separator(path, [each for each in start if each.strip()][:HEAD])
-    width, height = start[0].count(separator) + 1, text.count("\n") + (text[-1] != "\n")
+    titles = next((i for i, line in enumerate(start) if separator in line), 0)
+    width, height = start[titles].count(separator) + 1, text.count("\n") + (text[-1] != "\n")
     if '"' not in text or (text.count('"') % 2 == 0 and f'{separator} "' not in text):
-        # Arrow is many times quicker, but only for rows of one line each and of equal width.
+        # Arrow is far quicker, but needs one-line rows of one width, so titles are padded.
         with suppress(pa.ArrowInvalid):
-            names = list(map(str, range(width)))
+            names, padded = list(map(str, range(width))), separator * (width - 1) + "\n"
             table = arrow.read_csv(
-                pa.BufferReader(text.encode()),
+                pa.BufferReader(text.replace("\n", padded, titles).encode()),
                 arrow.ReadOptions(column_names=names, use_threads=False),
                 arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False),
                 arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
             )
             if len(table) == height:
                 columns = [Column(each.combine_chunks()) for each in table.columns]
-                lines, widths = np.arange(1, height + 1), np.full(height, width)
-                return Grid(path, columns, lines, widths, separator=separator)
+                lines = np.arange(1, height + 1)
+                return Grid(path, columns, lines, np.where(lines > titles, width, 1), separator)
     return _read_uneven(path, io.StringIO(text).readlines(), separator)
 
 
@@ -62,15 +62,14 @@ def _read_uneven(path: str, lines: list[str], separator: str) -> Grid:
     rows, ends = zip(*((tuple(row), reader.line_num) for row in reader), strict=True)
     spans = [(start, end) for start, end in pairwise([0, *ends]) if end - start > 1]
     # Two stray marks make one valid cell of the rows between them. Prose has ", " instead.
-    between = re.compile(re.escape(separator) + "(?! )")
-    counts = {len(between.findall(line)) for start, end in spans for line in lines[start:end]}
+    mark, inside = re.escape(separator), (line for a, b in spans for line in lines[a:b])
+    counts = {len(re.findall(f"{mark}(?! )", line)) for line in inside}
     stray = len(counts) == 1 and counts == {len(rows[ends.index(spans[0][1])]) - 1} != {0}
-    cell = rf'(?: *(?:"[^"]*")+ *|(?! *")[^{separator}\n]*)'
-    closed = re.compile(rf"{cell}(?:[{separator}]{cell})*\n?")
+    cell = rf'(?: *(?:"[^"]*")+ *|(?! *")[^{mark}\n]*)'
     for start, end in [*spans, ([0, *ends][-2], ends[-1])]:
-        if stray or not closed.fullmatch("".join(lines[start:end])):
+        if stray or not re.fullmatch(rf"{cell}(?:{mark}{cell})*\n?", "".join(lines[start:end])):
             fix = "Delete the mark that opens the cell, or close it and double any inside."
             raise TableError(f"{path}:{start + 1}: a quote is never closed. {fix}")
     columns = [Column(pa.array(each, pa.string())) for each in zip_longest(*rows, fillvalue="")]
-    widths = np.array(list(map(len, rows)))
-    return Grid(path, columns, np.array([0, *ends[:-1]]) + 1, widths, separator=separator)
+    starts, widths = np.array([0, *ends[:-1]]) + 1, np.array(list(map(len, rows)))
+    return Grid(path, columns, starts, widths, separator)

@@ -1,12 +1,117 @@
-"""A file's rows and columns, with the line on which each row starts."""
+"""A file's cells, by row and column, before any is given a type. Arrow holds them, for speed."""
 
+import json
+import re
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.compute as pc  # type: ignore[import-untyped]
 
-from onrecord.tabular.column import Column
-
+Rows = Sequence[int | str]  # each is a row's line, or the text of one of its cells
 HEAD = 60  # the header is among this many rows
+# Missing in a column of numbers. In a column of names, NA and None are names.
+ABSENT = r"|na|#?n/a|nan|null|none|[-–—.]"
+GROUPS = {".": "[, '’]", ",": "[. '’]"}  # the thousands marks that go with each decimal mark
+NUMBER = {
+    mark: rf"[-+]?((\d+|[1-9]\d?\d?({group}\d\d)*({group}\d\d\d)+)([{mark}]\d*)?|[{mark}]\d+)"
+    r"(e[-+]?\d\d?\d?| ?%)?|[-+]?inf(inity)?"
+    for mark, group in GROUPS.items()
+}
+EITHER = "|".join(NUMBER.values())
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, list | dict):
+        return json.dumps(cell, default=str)
+    return "" if pd.isna(cell) is True else str(cell)
+
+
+def _tidy(text: str) -> str:
+    """With plain digits, spaces and minus signs. A footnote's ¹ never becomes a digit."""
+    marked = any(unicodedata.category(each) == "No" for each in text)
+    return text if marked else unicodedata.normalize("NFKC", text).replace("−", "-")
+
+
+@dataclass(eq=False)
+class Column:
+    cells: pa.Array | pd.Series  # a Series if the format saves each cell's type
+
+    @cached_property
+    def text(self) -> pa.Array:
+        cells = self.cells
+        if isinstance(cells, pd.Series):
+            uniform = cells.dtype.kind in "iufbM" or cells.dtype == "str"
+            cells = pa.table([cells if uniform else cells.map(_as_text)], [""])[0]
+            cells = cells.cast(pa.string()).fill_null("").combine_chunks()
+        return pc.utf8_trim_whitespace(cells)
+
+    @cached_property
+    def filled(self) -> np.ndarray:
+        return np.asarray(pc.binary_length(self.text)) > 0
+
+    @cached_property
+    def distinct(self) -> tuple[np.ndarray, pa.Array]:
+        """Each cell's place in a list of the different texts, and that list, tidied."""
+        encoded = self.text.dictionary_encode()
+        texts = [each if each.isascii() else _tidy(each) for each in encoded.dictionary.to_pylist()]
+        return np.asarray(encoded.indices), pa.array(texts, pa.string())
+
+    def equals(self, text: str) -> np.ndarray:
+        return np.asarray(pc.equal(self.text, text))
+
+    def matches(self, pattern: str) -> np.ndarray:
+        """Which cells are `pattern` from end to end, in either case."""
+        codes, texts = self.distinct
+        return np.asarray(pc.match_substring_regex(texts, f"(?is)^(?:{pattern})$").take(codes))
+
+    @cached_property
+    def plain(self) -> np.ndarray | None:
+        """The floats, if all are written as a program writes them. That spares the patterns."""
+        with suppress(pa.ArrowInvalid):
+            self.text[:1].filter(self.filled[:1]).cast(pa.float64())  # fails sooner
+            text = self.text if self.filled.all() else pc.if_else(self.filled, self.text, None)
+            return np.array(text.cast(pa.float64()))
+        return None
+
+    @cached_property
+    def numeric(self) -> np.ndarray:
+        return self.matches(EITHER) if self.plain is None else ~np.isnan(self.plain)
+
+    @cached_property
+    def words(self) -> np.ndarray:
+        """The cells that are neither numbers nor missing."""
+        return np.asarray(~self.numeric & (self.plain is None and ~self.matches(ABSENT)))
+
+    def uses(self, characters: str) -> bool:
+        """Whether any of its numbers has one of these characters."""
+        joined = bytes(self.text.filter(self.numeric).buffers()[2])
+        return any(each in joined for each in characters.encode())
+
+    @cached_property
+    def marks(self) -> list[str]:
+        """The decimal marks with which all its numbers can be read."""
+        start = Column(self.text[:20])  # enough, in most columns, to rule out the comma
+        if self.plain is not None and (start.numeric & ~start.matches(NUMBER[","])).any():
+            return ["."]
+        if not self.uses(".,"):
+            return list(NUMBER)
+        saved = self.cells if isinstance(self.cells, pd.Series) else ()
+        marks = "." if any(isinstance(each, float) and each % 1 > 0 for each in saved) else ".,"
+        return [mark for mark in marks if self.matches(NUMBER[mark])[self.numeric].all()]
+
+    def floats(self, mark: str) -> np.ndarray:
+        if mark == "." and self.plain is not None:
+            return self.plain
+        codes, texts = self.distinct
+        bare = (re.sub(GROUPS[mark], "", each) for each in texts.to_pylist())
+        written = np.array([each.replace(mark, ".").replace("%", "e-2") for each in bare], object)
+        return np.where(self.numeric, written[codes], "nan").astype(float)
 
 
 class TableError(ValueError):
@@ -19,20 +124,19 @@ class Grid:
     columns: list[Column]
     lines: np.ndarray
     widths: np.ndarray  # how many fields each row has
-    names: list[str] | None = None  # None until the header is found
     separator: str | None = None
+    names: list[str] | None = None  # None until the header is found
 
     def head(self) -> list[tuple[str, ...]]:
         return list(zip(*(each.text[:HEAD].to_pylist() for each in self.columns), strict=True))
 
     def take(self, rows: np.ndarray) -> "Grid":
-        if rows.all():
-            return self
-        columns = [Column(each.cells.take(np.flatnonzero(rows))) for each in self.columns]
+        if not (kept := np.flatnonzero(rows)).size:
+            raise TableError(f"{self.path}: the table has no rows. Check the file, and skip=.")
+        columns = [each if rows.all() else Column(each.cells.take(kept)) for each in self.columns]
         return replace(self, columns=columns, lines=self.lines[rows], widths=self.widths[rows])
 
-    def select(self, rows: list[int | str]) -> np.ndarray:
-        """The rows that start on one of these lines, or have a cell with one of these texts."""
+    def select(self, rows: Rows) -> np.ndarray:
         found = np.isin(self.lines, [each for each in rows if not isinstance(each, str)])
         for text in (each for each in rows if isinstance(each, str)):
             found |= np.any([each.equals(text) for each in self.columns], axis=0)

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,9 @@ import pandas as pd
 
 from onrecord.faults import SeriesError
 from onrecord.files import decode
-from onrecord.tabular.column import Column
 from onrecord.tabular.delimited import read_delimited
-from onrecord.tabular.grid import HEAD, Grid, TableError
-from onrecord.tabular.header import has_names
+from onrecord.tabular.grid import HEAD, Column, Grid, TableError
+from onrecord.tabular.layout import has_names
 
 
 def load(
@@ -42,17 +42,16 @@ def load(
 
 def _grid(path: Path, frame: pd.DataFrame, named: bool) -> Grid:
     names = [str(name) for name in frame.columns] if named else None
-    columns, widths = [Column(each) for _, each in frame.items()], np.full(*frame.shape)
-    return Grid(str(path), columns, frame.index.to_numpy(), widths, names)
+    columns = [Column(each) for _, each in frame.items()]
+    return Grid(str(path), columns, frame.index.to_numpy(), np.full(*frame.shape), names=names)
 
 
 def _text(path: Path, data: bytes, encoding: str) -> str:
     try:
         text = decode(data, str(path), encoding)
     except SeriesError as error:
-        place, cause, *_ = error.faults[0]
         fix = 'Save it as "CSV UTF-8", or name its encoding, as in encoding="cp1252".'
-        raise TableError(f"{place}: {cause}. {fix}") from None
+        raise TableError(f"{error.faults[0].place}: {error.faults[0].cause}. {fix}") from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise TableError(f"{path}:{line}: there is a NUL character. Export it again as UTF-8.")
@@ -74,31 +73,28 @@ def _json_lines(path: Path, text: str) -> Grid:
 
 
 def _workbook(path: Path, data: bytes, wanted: list[str], name: str | None) -> Grid:
-    from openpyxl import load_workbook
-    from openpyxl.utils import range_boundaries  # type: ignore[import-untyped]
+    import openpyxl
 
     try:
-        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except Exception as error:
         raise TableError(f"{path}: this is not a workbook ({error}). Save it as .xlsx.") from None
     sheets = {each: _cells(each) for each in book.worksheets if name in (None, each.title)}
     filled = [each for each, cells in sheets.items() if pd.notna(cells).any()]
     fitting = [each for each in filled if any(has_names(r, wanted) for r in sheets[each][:HEAD])]
     if len(fitting or filled) != 1:
-        titles = ", ".join(map(repr, book.sheetnames))
-        raise TableError(f"{path}: its sheets are {titles}. Name the table's with sheet=.")
+        raise TableError(f"{path}: its sheets are {book.sheetnames}. Choose one with sheet=.")
     (sheet,) = fitting or filled
     # In read-only mode, which is quick and ignores broken drawings, only the XML has the merges.
     cells, xml = sheets[sheet], sheet._get_source().read().decode()
     if re.search(r"<(\w+:)?f[ >]", xml):
-        formulas = _cells(load_workbook(io.BytesIO(data), read_only=True)[sheet.title])
+        formulas = _cells(openpyxl.load_workbook(io.BytesIO(data), read_only=True)[sheet.title])
         for row, column in np.argwhere(pd.isna(cells) & pd.notna(formulas)):
             if '""' not in str(formulas[row, column]):
                 problem = f"the formula {formulas[row, column]} has no saved value"
                 raise TableError(f"{path}:{row + 1}: {problem}. Open it in a spreadsheet and save.")
-    for left, top, right, bottom in map(
-        range_boundaries, re.findall(r'mergeCell ref="(.+?)"', xml)
-    ):
+    for span in sorted(re.findall(r'mergeCell ref="(.+?)"', xml)):
+        left, top, right, bottom = openpyxl.utils.range_boundaries(span)
         # A title or a note stays one cell, which is how it is told from a row of the table.
         right = right if pd.notna(cells[top - 1 : top]).sum() > 1 else left
         merged = cells[top - 1 : bottom, left - 1 : right]
@@ -108,4 +104,4 @@ def _workbook(path: Path, data: bytes, wanted: list[str], name: str | None) -> G
 
 def _cells(sheet: Any) -> np.ndarray:
     sheet.reset_dimensions()  # some programs save a wrong size
-    return np.array(pd.DataFrame(list(map(list, sheet.values)), dtype=object))
+    return np.array(list(zip_longest(*sheet.values)), dtype=object).T

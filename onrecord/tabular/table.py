@@ -1,7 +1,7 @@
 """The steps from a file to a DataFrame: load it, find the table, check its rows, type it."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -12,10 +12,8 @@ import pyarrow.compute as pc  # type: ignore[import-untyped]
 
 from onrecord.faults import nearest
 from onrecord.tabular import values
-from onrecord.tabular.column import Column
-from onrecord.tabular.grid import Grid, TableError
-from onrecord.tabular.header import below_header, fold
-from onrecord.tabular.rows import data_rows, refuse_totals
+from onrecord.tabular.grid import Column, Grid, Rows, TableError
+from onrecord.tabular.layout import below_header, data_rows, fold, refuse_totals
 from onrecord.tabular.sources import load
 
 
@@ -24,9 +22,9 @@ def read_table(
     columns: Sequence[str] | Mapping[str, type | None] | None = None,
     *,
     unique: Sequence[str] = (),
-    missing: Iterable[str | float] = (),
-    skip: Iterable[int | str] = (),
-    keep: Iterable[int | str] = (),
+    missing: Sequence[str | float] = (),
+    skip: Rows = (),
+    keep: Rows = (),
     decimal: str | None = None,
     separator: str | None = None,
     encoding: str = "utf-8",
@@ -41,34 +39,31 @@ def read_table(
     if decimal not in (None, ".", ",") or len((separator or ",").encode()) > 1:
         raise TableError(f'{path}: decimal is "." or ",", and separator is one ASCII character.')
 
-    keep, marks = list(keep), [str(mark) for mark in missing]
     grid = load(Path(path), list(kinds), separator, encoding, sheet)
-    grid = grid.take(~grid.select(list(skip)))
     literal = grid.names is not None  # JSON and parquet say what is a name, a number and a text
-    if not literal and len(grid.lines):
-        grid = below_header(grid, list(kinds), keep)
-    if marks:
-        grid = replace(grid, columns=[_without(marks, column) for column in grid.columns])
-    if not literal and len(grid.lines):
-        grid = data_rows(grid, keep)
-    if not len(grid.lines):
-        raise TableError(f"{path}: the table has no rows below its header. Export it again.")
+    marks = [str(each) for each in missing]
+    grid = grid if literal else below_header(grid, list(kinds), skip, keep)
+    grid = grid.take(~grid.select(skip))
+    grid = grid if literal else data_rows(grid, marks, keep)
+    grid = replace(grid, columns=[_without(marks, c) for c in grid.columns]) if marks else grid
 
     mark = decimal or _decimal_mark(grid)
-    chosen = _choose(grid, list(kinds))
     refuse_totals(grid, mark or ".", keep)
     typed = {}
-    for name, column in chosen.items():
+    for name, column in _choose(grid, list(kinds)):
         try:
             typed[name] = values.convert(column, kinds.get(name), literal, mark)
         except values.CellError as error:
             row, problem = error.args
             cell = f"'{column.text[row]}'" if column.filled[row] else "a missing value"
-            place = f"{path}:{grid.lines[row]}"
-            raise TableError(f"{place}: in the column '{name}', {cell} {problem}.") from None
+            cause = f"in the column '{name}', {cell} {problem}"
+            raise TableError(f"{path}:{grid.lines[row]}: {cause}.") from None
     table = pd.DataFrame(typed, copy=False)
-    if unique:
-        _refuse_duplicates(grid, table, list(unique))
+    if unique and (repeats := np.asarray(table.duplicated(list(unique)))).any():
+        groups = np.asarray(table.groupby(list(unique), dropna=False).ngroup())
+        same = grid.lines[groups == groups[repeats][0]][0]
+        problem = f"this row is a duplicate of row {same} in {', '.join(unique)}"
+        grid.refuse(repeats, problem, "Correct it, or add a column that differs to unique=.")
     return table
 
 
@@ -89,7 +84,7 @@ def _decimal_mark(grid: Grid) -> str | None:
     return sure.pop() if len(sure) == 1 else None
 
 
-def _choose(grid: Grid, wanted: list[str]) -> dict[str, Column]:
+def _choose(grid: Grid, wanted: list[str]) -> Iterator[tuple[str, Column]]:
     pairs = enumerate(zip(grid.names or (), grid.columns, strict=False), 1)
     used = [(name, i, column) for i, (name, column) in pairs if name or column.filled.any()]
     names = [name or f"column {i}" for name, i, _ in used]
@@ -98,7 +93,6 @@ def _choose(grid: Grid, wanted: list[str]) -> dict[str, Column]:
     for (before, _, _), (name, i, _) in pairwise(used):
         if before and not name and not wanted:
             raise TableError(f"{grid.path}: column {i} has no name in the header. Name it, {fix}.")
-    chosen = {}
     for name in wanted or names:
         found = [i for i, each in enumerate(names) if each == name]
         found = found or [i for i, each in enumerate(names) if fold(each) == fold(name)]
@@ -106,16 +100,4 @@ def _choose(grid: Grid, wanted: list[str]) -> dict[str, Column]:
             raise TableError(f"{grid.path}: the column '{name}' is missing. {nearest(name, names)}")
         if len(found) > 1:
             raise TableError(f"{grid.path}: two columns are called '{name}'. Rename one, {fix}.")
-        chosen[name] = used[found[0]][2]
-    return chosen
-
-
-def _refuse_duplicates(grid: Grid, table: pd.DataFrame, unique: list[str]) -> None:
-    for name in unique:
-        if name not in table:
-            raise TableError(f"{grid.path}: unique names '{name}'. {nearest(name, table.columns)}")
-    if (repeats := np.asarray(table.duplicated(unique))).any():
-        groups = np.asarray(table.groupby(unique, dropna=False).ngroup())
-        same = grid.lines[groups == groups[repeats][0]][0]
-        problem = f"this row is a duplicate of row {same} in {', '.join(unique)}"
-        grid.refuse(repeats, problem, "Or add a column that tells them apart to unique=.")
+        yield name, used[found[0]][2]

@@ -1,0 +1,149 @@
+"""Finding the table in a grid: its header, and which rows below that are data."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from onrecord.tabular.grid import ABSENT, Grid, Rows, TableError
+
+DIGITS = re.compile(r"[-+−.$£€]?\d[-+−\d.,:/% TZe]*")  # a number, a date or a time
+NOTE = r"((data )?sources?|(foot)?notes?|quellen?|fuente|fonte) ?\d* ?:.*|(©|___).*"
+PERHAPS_NOTE = r"sources?|(foot)?notes?|\*.*|#\s.*"
+TOTAL = r"(grand |sub-?)?(total[set]?|totaal|summe|(ins)?gesamt|合计|合計):?"
+# These are ordinary names too, so the numbers must agree.
+PERHAPS_TOTAL = r"(.*\b)?(total|sum|all|overall|both|world)\b.*|average|mean"
+
+
+def fold(name: object) -> str:
+    """A column's name without its case and spacing."""
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", str(name))).casefold()
+
+
+def has_names(row: Iterable[object], wanted: list[str]) -> bool:
+    return set(map(fold, wanted)) <= set(map(fold, row))
+
+
+def below_header(grid: Grid, wanted: list[str], skip: Rows, keep: Rows) -> Grid:
+    # Only by line: a row called Total often comes with a column called Total.
+    grid = grid.take(~grid.select([each for each in skip if not isinstance(each, str)]))
+    rows = grid.head()
+    top = next((i for i, row in enumerate(rows) if wanted and has_names(row, wanted)), None)
+    if top is None:
+        top = _after_preamble(rows)
+        if _is_data(rows[top], rows[top + 1 :]) and (line := grid.lines[top]) not in keep:
+            fix = f"Add a row of names above it. If it is the header, say keep=[{line}]."
+            raise TableError(f"{grid.path}:{line}: this looks like data, with no header. {fix}")
+    names = [unicodedata.normalize("NFC", name) for name in rows[top][: grid.widths[top]]]
+    body = np.arange(len(grid.lines)) > top
+    if top + 1 < len(rows) and not "".join(rows[top + 1]).strip("-–—=: "):
+        body[top + 1] = False  # a rule under the header
+    return replace(grid.take(body), names=names)
+
+
+def _after_preamble(rows: list[tuple[str, ...]]) -> int:
+    counts = [sum(map(bool, row)) for row in rows]
+    # A preamble is narrower than the table, and an empty row sets it off from a row of names.
+    for i in range(2, len(rows)):
+        narrower = not counts[i - 1] and max(counts[:i]) < counts[i] > max(counts) / 2
+        if narrower and not _is_data(rows[i], rows[i + 1 :]):
+            return i
+    for i, row in enumerate(rows):
+        # A title is a cell on its own. pandas saves a Series with one name too, in second place.
+        title = counts[i] == 1 < max(counts) and not (len(row) == 2 and row[1])
+        setting = counts[i] == 2 < max(counts) - 1 and row[0] and row[1]  # such as: Unit, tonnes
+        if counts[i] and not title and not setting:
+            return i
+    return 0
+
+
+def _is_data(row: tuple[str, ...], below: list[tuple[str, ...]]) -> bool:
+    """Whether a row is like those below it. Years or dates may name columns of other numbers."""
+    repeated = 0
+    for name, *cells in zip(row, *(each for each in below if each != row), strict=True):
+        shapes = [_shape(cell) for cell in cells if cell]
+        if DIGITS.fullmatch(name) and shapes.count(_shape(name)) > len(shapes) / 2:
+            return True
+        repeated += bool(name) and name in cells
+    return repeated >= max(1, sum(map(bool, row)) / 2)
+
+
+def _shape(cell: str) -> tuple[bool, ...]:
+    digits, year, date = DIGITS.pattern, r"(1[89]|20)\d\d", r".*\d[-/:].*"
+    return tuple(bool(re.fullmatch(pattern, cell)) for pattern in (digits, year, date))
+
+
+def data_rows(grid: Grid, missing: list[str], keep: Rows) -> Grid:
+    """Without empty rows, and without notes below the table if they say that they are notes."""
+    counts = np.sum([column.filled for column in grid.columns], axis=0)
+    free, dropped = ~grid.select(keep), counts == 0
+    # A note has one cell, or two in a wide table, and the footer is the run of them at the end.
+    sparse = free & (counts <= (2 if counts.max() > 3 else counts.max() > 1))
+    first = next((column for column in grid.columns if column.filled.any()), grid.columns[0])
+    if first.words.any():
+        footer = np.logical_and.accumulate(sparse[::-1])[::-1]
+        noted = free & first.matches(NOTE) & (sparse | (grid.lines == grid.lines[~dropped][-1]))
+        sentence = (counts == 1) & first.matches(r".*(: |( .*){4}).*")
+        apart = footer & first.words & (sentence | np.append(False, dropped[:-1]))
+        likely = np.logical_or.accumulate(apart) | sparse & first.matches(PERHAPS_NOTE)
+        dropped |= np.logical_or.accumulate(footer & noted)
+        grid.refuse((noted | likely) & ~dropped, "this row looks like a note")
+    grid, names = grid.take(~dropped), grid.names or []
+    grid.refuse(_headers(grid, missing) & ~grid.select(keep), "this row looks like a header")
+    uneven = grid.widths < len(np.trim_zeros(list(map(len, names)), "b"))
+    uneven |= np.any([column.filled for column in grid.columns[len(names) :]], axis=0)
+    sizes = f"{grid.widths[uneven.argmax()]} fields, and the header has {len(names)}"
+    fix = f"Give both the same number, and quote any cell that holds {grid.separator!r}."
+    grid.refuse(uneven, f"this row has {sizes}", fix)
+    return grid
+
+
+def _headers(grid: Grid, missing: list[str]) -> np.ndarray:
+    """The header again, or first rows with words where the rest have numbers or dates."""
+    found = np.full(len(grid.lines), len(grid.columns) > 1)
+    for name, column in zip(grid.names or (), grid.columns, strict=False):
+        found &= found.any() and column.equals(name)
+    absent = "|".join([ABSENT, *map(re.escape, missing)])
+    rows, depth = grid.head(), min(3, len(grid.lines) - 1)
+    below = [set(cells) - {""} for cells in zip(*rows[depth:], strict=True)]
+    digits = [i for i, cells in enumerate(below) if cells and all(map(DIGITS.fullmatch, cells))]
+    for position, row in enumerate(rows[:depth]):
+        above = [row[i] for i in digits if not re.fullmatch(absent, row[i], re.I)]
+        # One word in a labelled row is more likely a bad cell.
+        worded = len(above) > bool(row[0]) and not any(map(DIGITS.fullmatch, above))
+        if not worded and (row[0] or not {"Response", "Open-Ended Response"} & set(row)):
+            break
+        found[position] = True
+    return found
+
+
+def refuse_totals(grid: Grid, mark: str, keep: Rows) -> None:
+    free = ~grid.select(keep)
+    labels = [column for column in grid.columns if column.words.any()]
+    numbers = [each for each in grid.columns if labels and each.numeric.sum() > 2 and each.marks]
+    floats = [each.floats(mark if mark in each.marks else each.marks[0]) for each in numbers]
+    amounts = [np.where(np.isfinite(each), each, 0) for each in floats]
+    for column in labels if len(free) > 2 else ():
+        named = free & column.matches(f"{TOTAL}|{PERHAPS_TOTAL}")
+        for label in column.text.filter(named).unique()[:20].to_pylist():
+            rows = named & column.equals(label)
+            if re.fullmatch(TOTAL, label, re.I) or any(_adds_up(x, rows, label) for x in amounts):
+                grid.refuse(rows, f"this row is a total ('{label}')", label=label)
+    # Under any other name, the agreement must be too close for chance: 1, 2, 3 is not.
+    for row in {int(np.abs(each).argmax()) for each in amounts}:
+        rows = np.arange(len(free)) == row
+        adding = [each for each in amounts if _adds_up(each, rows, "")]
+        digits = {f"{abs(each[row]):g}".replace(".", "").strip("0") for each in adding}
+        many_parts = any(np.count_nonzero(each) > 3 for each in adding)
+        if len("".join(digits)) + many_parts * (2 if rows[-1] else 1) >= 3:
+            grid.refuse(rows & free, "this row is a total: it is the sum of the others")
+
+
+def _adds_up(amounts: np.ndarray, rows: np.ndarray, label: str) -> bool:
+    total, parts = amounts[rows].sum(), amounts[~rows]
+    if not total or np.count_nonzero(parts) < 2 * rows.sum():
+        return False
+    expected = parts.mean() if label.lower() in ("average", "mean") else parts.sum()
+    return bool(abs(total - expected) <= abs(total) / 1000)
