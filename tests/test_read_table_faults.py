@@ -155,11 +155,18 @@ def test_percent_signs_are_on_all_numbers_or_none(read):
         HEADER + BODY.replace("East", HEADER + "East"),
         HEADER + "Where?,How many?,What part?\n" + '"{""ImportId"":1}",{},{}\n' + BODY,
         HEADER + ",persons,\n" + BODY,
+        HEADER + BODY + "Median,102.5,0.55\n",
+        HEADER + BODY.replace("East", "region,people,part\nEast"),
     ],
 )
 def test_a_row_that_is_not_data_is_refused_and_skip_leaves_it_out(read, text, columns):
     table = advised(read, text, "skip", columns=columns)
     assert table.to_dict("list") == {name: RIGHT[name] for name in columns or RIGHT}
+
+
+def test_scattered_words_below_a_full_table_are_refused(read):
+    text = "a,b,c,d\nx,1,2,3\ny,5,1,9\nSee,also,,\n,,overleaf,\n"
+    assert advised(read, text, "skip", columns=["a"]).a.tolist() == ["x", "y"]
 
 
 def test_a_survey_of_words_has_its_second_header_refused(read):

@@ -1,7 +1,6 @@
 """CSV and its kin as a grid of text."""
 
 import csv
-import io
 import re
 from contextlib import suppress
 from itertools import pairwise, zip_longest
@@ -35,7 +34,7 @@ def read_delimited(path: str, text: str, separator: str | None) -> Grid:
                 columns = [Column(each.combine_chunks()) for each in table.columns]
                 lines = np.arange(1, height + 1)
                 return Grid(path, columns, lines, np.where(lines > titles, width, 1), separator)
-    return _read_uneven(path, io.StringIO(text).readlines(), separator)
+    return _read_uneven(path, [f"{line}\n" for line in text.split("\n")[:height]], separator)
 
 
 def _find_separator(path: str, sample: list[str]) -> str:

@@ -14,7 +14,7 @@ NOTE = r"((data )?sources?|(foot)?notes?|quellen?|fuente|fonte) ?\d* ?:.*|(©|__
 PERHAPS_NOTE = r"sources?|(foot)?notes?|\*.*|#\s.*"
 TOTAL = r"(grand |sub-?)?(total[set]?|totaal|summe|(ins)?gesamt|合计|合計):?"
 # These are ordinary names too, so the numbers must agree.
-PERHAPS_TOTAL = r"(.*\b)?(total|sum|all|overall|both|world)\b.*|average|mean"
+PERHAPS_TOTAL = r"(.*\b)?(total|sum|all|overall|both|world)\b.*|average|mean|median"
 
 
 def fold(name: object) -> str:
@@ -62,7 +62,7 @@ def _after_preamble(rows: list[tuple[str, ...]]) -> int:
 def _is_data(row: tuple[str, ...], below: list[tuple[str, ...]]) -> bool:
     """Whether a row is like those below it. Years or dates may name columns of other numbers."""
     repeated = 0
-    for name, *cells in zip(row, *(each for each in below if each != row), strict=True):
+    for name, *cells in zip(row, *(each for each in below if each[:2] != row[:2]), strict=True):
         shapes = [_shape(cell) for cell in cells if cell]
         if DIGITS.fullmatch(name) and shapes.count(_shape(name)) > len(shapes) / 2:
             return True
@@ -86,7 +86,8 @@ def data_rows(grid: Grid, missing: list[str], keep: Rows) -> Grid:
         footer = np.logical_and.accumulate(sparse[::-1])[::-1]
         noted = free & first.matches(NOTE) & (sparse | (grid.lines == grid.lines[~dropped][-1]))
         sentence = (counts == 1) & first.matches(r".*(: |( .*){4}).*")
-        apart = footer & first.words & (sentence | np.append(False, dropped[:-1]))
+        unlike_the_rest = counts.max() > 3 and (sparse == footer)[~dropped].all()
+        apart = footer & first.words & (sentence | np.append(False, dropped[:-1]) | unlike_the_rest)
         likely = np.logical_or.accumulate(apart) | sparse & first.matches(PERHAPS_NOTE)
         dropped |= np.logical_or.accumulate(footer & noted)
         grid.refuse((noted | likely) & ~dropped, "this row looks like a note")
@@ -101,10 +102,10 @@ def data_rows(grid: Grid, missing: list[str], keep: Rows) -> Grid:
 
 
 def _headers(grid: Grid, missing: list[str]) -> np.ndarray:
-    """The header again, or first rows with words where the rest have numbers or dates."""
-    found = np.full(len(grid.lines), len(grid.columns) > 1)
-    for name, column in zip(grid.names or (), grid.columns, strict=False):
-        found &= found.any() and column.equals(name)
+    """The header's start again, or first rows with words where the rest have numbers or dates."""
+    named = [pair for pair in zip(grid.names or (), grid.columns, strict=False) if pair[0]][:2]
+    found = np.full(len(grid.lines), len(named) > 1)
+    found &= np.all([column.equals(name) for name, column in named], axis=0)
     absent = "|".join([ABSENT, *map(re.escape, missing)])
     rows, depth = grid.head(), min(3, len(grid.lines) - 1)
     below = [set(cells) - {""} for cells in zip(*rows[depth:], strict=True)]
@@ -142,8 +143,8 @@ def refuse_totals(grid: Grid, mark: str, keep: Rows) -> None:
 
 
 def _adds_up(amounts: np.ndarray, rows: np.ndarray, label: str) -> bool:
-    total, parts = amounts[rows].sum(), amounts[~rows]
-    if not total or np.count_nonzero(parts) < 2 * rows.sum():
+    total, parts = amounts[rows].sum(), amounts[~rows & (amounts != 0)]
+    if not total or len(parts) < 2 * rows.sum():
         return False
-    expected = parts.mean() if label.lower() in ("average", "mean") else parts.sum()
-    return bool(abs(total - expected) <= abs(total) / 1000)
+    middles = {"average": parts.mean(), "mean": parts.mean(), "median": np.median(parts)}
+    return bool(abs(total - middles.get(label.lower(), parts.sum())) <= abs(total) / 1000)

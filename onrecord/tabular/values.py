@@ -37,8 +37,9 @@ def convert(column: Column, kind: Any, literal: bool, file_mark: str | None) -> 
         return _dates(column)
     if kind in (int, float) or (kind is None and _holds_amounts(column)):
         words = column.text.filter(column.words).unique().to_pylist()
-        fix = f", or, if it means no value, say missing={words}" if len(words) < 6 else ""
-        _refuse(column.words, f"is not a number. In columns= give the column the type str{fix}")
+        fix = "Correct it, skip= its row, or in columns= give the column the type str"
+        fix += f". If it means no value, say missing={words}" if len(words) < 6 else ""
+        _refuse(column.words, f"is not a number. {fix}")
         return _numbers(column, kind, _decimal_mark(column, file_mark))
     flags = kind is None and column.words.any() and column.matches(f"true|false|{ABSENT}").all()
     return _flags(column) if kind is bool or flags else _names(column)
