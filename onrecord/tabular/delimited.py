@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import pairwise, zip_longest
 
 import numpy as np
-import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow as pa
 from pyarrow import csv as arrow
 
 from onrecord.tabular.grid import HEAD, Column, Grid, TableError
