@@ -6,7 +6,7 @@ import pytest
 
 from onrecord import limits
 from onrecord.compose import formats
-from onrecord.compose.rewrite import FUNCTIONS
+from onrecord.compose.template.rewrite import FUNCTIONS
 from onrecord.read import frontmatter
 from onrecord.record import store
 from onrecord.record.model import KINDS

@@ -36,6 +36,22 @@ def shape(series, source):
         ("{% raw %}{{ x }}{% endraw %} {{ a }}", "{{ x }} 5"),
         ('"{{ a }}" and _{{ b }}_', "“5” and 7"),
         ("{% claim a < b %}less{% endclaim %}\nthan", "less than"),
+        ("- item\n\n      {{ x }} 12\n\n{{ a }}", "item {{ x }} 12 5"),
+        ("> quote\n>\n>     {{ x }}", "quote {{ x }}"),
+        ("<div>\n    {{ a }}\n</div>", "5"),
+        ("Text\n```python copy\n{{ x }}\n`````\n{{ a }}", "Text {{ x }} 5"),
+        (
+            "| a {win, tie} |\n|---|\n| {k=v} |\n\n## Of {win, tie}",
+            "a {win, tie} {k=v} CSV Of {win, tie}",
+        ),
+        ("## In C#\n\n## _private", "In C# _private"),
+        ("Some \\% and \\@zheng", "Some % and @zheng"),
+        ('<code>say "hi" --all</code> "so"', 'say "hi" --all “so”'),
+        ('It {% claim a %}"is"{% endclaim %} <model_name>', "It “is” <model_name>"),
+        ("$$\nx\n+ y\n$$", "x+y"),
+        ("| $|x|$ | `a \\| b` |\n|---|---|", "|x|a | b CSV".replace("|x|", "|x| ")),
+        ("By [@Some].\n\n[@some]: https://example.org/", "By @Some."),
+        ("`a\n--b` c", "a --b c"),
         ("Write to me@example.org or @someone.", "Write to me@example.org or @someone."),
     ],
 )
@@ -55,6 +71,25 @@ def test_reads_as(series, source, text):
         ("Text:\n- a\n- b", "<p>Text:</p><ul><li>a</li><li>b</li></ul>"),
         ("> Text:\n> 1. a", "<blockquote><p>Text:</p><ol><li>a</li></ol></blockquote>"),
         ("- a\n\n  b\n- c", "<ul><li><p>a</p><p>b</p></li><li><p>c</p></li></ul>"),
+        ("- a\n- b\n\n- c", "<ul><li><p>a</p></li><li><p>b</p></li><li><p>c</p></li></ul>"),
+        ("> a\n\n> b", "<blockquote><p>a</p></blockquote><blockquote><p>b</p></blockquote>"),
+        ("a\\\nb", "<p>a<br>b</p>"),
+        ("- [ ] a\n- [x] b", "<ul><li><input>a</li><li><input>b</li></ul>"),
+        ("See www.example.org.", "<p>See<a>www.example.org</a>.</p>"),
+        ("- a\n\n<!-- apart -->\n\n- b", "<ul><li>a</li></ul><ul><li>b</li></ul>"),
+        ("[[a]] [b] [a]\n\n[a]: #_main", "<p>[<a>a</a>] [b]<a>a</a></p>"),
+        (
+            "<details>\n<summary>S</summary>\n\n*a*\n\n</details>",
+            "<details><summary>S</summary><p><em>a</em></p></details>",
+        ),
+        (
+            "- a\n  <details>\n\n  b\n\n  </details>\n- c",
+            "<ul><li><p>a</p><details><p>b</p></details></li><li><p>c</p></li></ul>",
+        ),
+        (
+            "{% for n in names %}\n{{ loop.index }}. {{ n }}\n{% endfor %}",
+            "<ol><li><span>x</span></li><li><span>y</span></li></ol>",
+        ),
         ("It was in\n1999. Then", "<p>It was in\n1999. Then</p>"),
         (
             "{% for n in names %}\n- {{ n }}\n{% endfor %}",
@@ -66,7 +101,10 @@ def test_reads_as(series, source, text):
         ),
         ("- a\n{# a drawback #}\n- b", "<ul><li>a</li><li>b</li></ul>"),
         ("{% raw %}\n{{ x }}\n{% endraw %}\n", "<p>{{ x }}</p>"),
-        ("{% claim a %}\n- x\n- y\n{% endclaim %}", "<ul><li>x</li><li>y</li></ul>"),
+        (
+            "{% claim a %}\n- x\n- y\n{% endclaim %}",
+            "<ul><li><span>x</span></li><li><span>y</span></li></ul>",
+        ),
         ("{% claim a %}_so_{% endclaim %}", "<p><span><em>so</em></span></p>"),
     ],
 )
@@ -120,12 +158,21 @@ def test_maths_is_left_alone_and_becomes_mathml(series):
         ("[^x]: Unused.", "never called"),
         ("```\ncode", "never closed"),
         ("[@zhen]", "Did you mean 'zheng'?"),
-        ("## A {#x}\n## B {#x}", "the id 'x' is taken"),
+        ("<p id=x>A</p><p id=x>B</p>", "the id 'x' is taken"),
+        ("{% claim a %}so\n\nMore.", "has no {% endclaim %}"),
+        ("{% if a %}\n{% for b in a %}{% endfor %}\n\nMore.", "has no {% endif %}"),
+        ("<!-- never\n\nMore.", "never closed"),
+        ("<video poster=gone.png></video>", "no file or page gone.png"),
+        ('<img alt="" srcset="gone.png 2x">', "no file or page gone.png"),
+        ("<img alt=x src=gone.png>", "no file or page gone.png"),
+        ("<div>\n    It is 12.7.\n</div>".replace("\n", "", 1), "a typed number"),
+        ('{{ "    " }}{{ a }}', "Markdown reads this as code, but Jinja has filled it in"),
+        ('{{ "`" }} `{{ a }}`', "Jinja left this alone as code"),
     ],
 )
 def test_a_mistake_is_named(series, source, message):
     series.write("content/references.bib", BIB)
-    series.note(f"Fine.\n\n{source}")
+    series.note(f"Fine.\n\n{source}", SCRIPT)
     error = series.fail()
     assert "content/a.md:8" in error
     assert message in error
@@ -154,3 +201,38 @@ def test_citations_lead_to_a_reference_list(series):
 def test_code_is_highlighted(series):
     series.shows("```python\nimport this\n```")
     assert series.body().find(".//span[@class='kn']").text == "import"
+
+
+def test_footnotes_are_numbered_as_they_are_called(series):
+    series.shows("A[^z]\n\n- B[^y]\n\nC[^x] D[^z]\n\n[^x]: X.\n[^y]: Y.\n[^z]: Z.")
+    assert [words(each) for each in series.body().iter("sup")] == ["1", "2", "3", "1"]
+    assert [words(each) for each in series.body().iter("small")] == ["1 Z.", "2 Y.", "3 X."]
+
+
+def test_every_attribute_that_holds_an_address_is_followed(series):
+    for name in "abcd":
+        series.write(f"content/{name}.png", name)
+    series.shows(
+        '<video poster=a.png></video>\n\n<img alt=x src=b.png srcset="c.png 1x, d.png 2x">'
+    )
+    assert {f"{name}.png" for name in "abcd"} <= set(series.site())
+    assert series.body().find(".//img").get("srcset") == "../c.png 1x, ../d.png 2x"
+
+
+@pytest.mark.parametrize(
+    "fault", ["[@nobody]", "12.7", "[x](gone.md)", "$\\alpah$", "@tbl-none", "[^none]"]
+)
+@pytest.mark.parametrize(
+    "around",
+    [
+        "`FAULT` is\ncode, but\nFAULT is not.",
+        "{% for n in names %}\n- {{ n }}\n  FAULT\n{% endfor %}",
+        "{% claim a > 0\n  and b > 0\n%}so FAULT{% endclaim %}",
+        "| a |\n|---|\n| FAULT |",
+        "> `a\n> b` *c\n> FAULT*",
+        "<!-- FAULT\n\n--> FAULT",
+    ],
+)
+def test_a_fault_has_its_own_line_and_not_that_of_the_same_words(series, around, fault):
+    series.note(around.replace("FAULT", fault), SCRIPT)
+    assert re.findall(r"content/a.md:(\d+)", series.fail()) == ["8"]

@@ -235,7 +235,9 @@ def test_no_note_gives_a_traceback_or_leaks_a_token(body, title):
     page = Composer(note, (), {}).compose("", RESULTS, {})
     assert all(fault.place.startswith("a.md:") and fault.fix for fault in page.faults)
     if not page.faults:
-        assert not set(page.body.html + page.title.html) & {"ꙮ", *map(chr, range(0xF8F0, 0xF8F6))}
+        html = page.body.html + page.title.html
+        assert not set(html) & {"\uf8f0", "\uf8f1", "\x02"}
+        assert "ꙮ" in body + title or "ꙮ" not in html
 
 
 class Author:

@@ -1,6 +1,13 @@
 import pytest
 
-from onrecord.compose import typed
+from onrecord.compose.page import Composer
+from onrecord.read import frontmatter
+
+
+def alarms(text):
+    note, _ = frontmatter.parse(f"---\ntitle: A\ndate: 2026-07-10\n---\n{text}", "a", "a.md")
+    page = Composer(note, (), {}).compose("", '{"n": 6}', {})
+    return [fault for fault in page.faults if "a typed number" in fault.cause]
 
 
 @pytest.mark.parametrize(
@@ -23,7 +30,7 @@ from onrecord.compose import typed
     ],
 )
 def test_these_pass(text):
-    assert list(typed.find(text)) == []
+    assert alarms(text) == []
 
 
 @pytest.mark.parametrize(
@@ -45,7 +52,7 @@ def test_these_pass(text):
     ],
 )
 def test_these_are_typed(text):
-    assert len(list(typed.find(text))) == 1
+    assert len(alarms(text)) == 1
 
 
 @pytest.mark.parametrize(

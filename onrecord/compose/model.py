@@ -1,6 +1,6 @@
 """A composed page."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from onrecord.faults import Fault
 
@@ -20,6 +20,42 @@ class Shown(NamedTuple):
     where: str  # words that tell a reader which value this is
     value: float | str | bool | None
     line: int
+
+
+class Value(NamedTuple):
+    """Finished HTML. The `where` of what it shows lacks its start until its sentence is known."""
+
+    html: str
+    text: str
+    shown: tuple[Shown, ...] = ()
+
+
+class Claim(NamedTuple):
+    key: str
+    line: int
+
+
+class GridColumn(NamedTuple):
+    heading: str  # Markdown
+    kind: str  # label, number or text
+    cells: list[Value]
+    unrounded: list[list[Any]]  # an estimate has three parts
+
+
+class Grid(NamedTuple):
+    columns: list[GridColumn]
+    row_names: list[str]
+    highlighted: list[bool]
+
+
+class Exhibit(NamedTuple):
+    """A table, a figure or the place for corrections. Its words are Markdown."""
+
+    kind: str  # tbl, fig or notices
+    id: str = ""
+    caption: str = ""
+    content: Any = None  # a Grid, or SVG
+    alt: str = ""
 
 
 class Link(NamedTuple):

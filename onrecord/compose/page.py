@@ -1,27 +1,32 @@
-"""Composing one page."""
+"""Composing one page: Jinja, then Markdown, then the passes over its tree."""
 
 import json
 import re
-from typing import Any
 
-from onrecord.compose import markup, tokens
-from onrecord.compose.assemble import Assembler
-from onrecord.compose.blocks import Blocks
-from onrecord.compose.citations import Citations
-from onrecord.compose.claims import Claims
-from onrecord.compose.ledger import Ledger, Slot
-from onrecord.compose.model import QUOTED, Page, Shown, Words
-from onrecord.compose.naming import Namer, is_result
-from onrecord.compose.results import Fields, trace
-from onrecord.compose.template import Notes, Templates
-from onrecord.compose.values import quote
-from onrecord.faults import UsageError
+from onrecord.compose.document import (
+    citations,
+    claims,
+    code,
+    exhibits,
+    footnotes,
+    headings,
+    links,
+    maths,
+    tables,
+    typed,
+    values,
+)
+from onrecord.compose.document.markup import as_lines
+from onrecord.compose.document.parsed import Document
+from onrecord.compose.model import Page, Shown, Value, Words
+from onrecord.compose.stash import RESERVED, Place, Stash
+from onrecord.compose.template.environment import Notes, Templates
+from onrecord.compose.template.results import Fields, trace
+from onrecord.compose.template.values import quote
 from onrecord.read.model import Note, Passage, Reference
+from onrecord.tree import Element
 
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
-NOT_SEARCHED = re.compile(
-    r'<svg.*?</svg>|<a class="download".*?</a>|<(script|style)\b.*?</\1>', re.S
-)
 
 
 class Composer:
@@ -30,137 +35,85 @@ class Composer:
     def __init__(
         self, note: Note, literals: tuple[str, ...], references: dict[str, Reference]
     ) -> None:
-        self._writer = writer = _Writer(note, literals, references)
-        self._templates = Templates(writer.ledger, writer.namer, writer.filters())
+        self.note, self.literals, self.references = note, (*literals, *note.literals), references
+        self._stash = Stash(note.source)
+        self._templates = Templates(self._stash, note.script)
         self._compiled = [
-            self._templates.compile(Passage(_clean(passage.text), passage.line))
+            self._templates.compile(Passage(_clean(passage.text, self._stash), passage.line))
             for passage in (note.title, note.summary, note.body)
         ]
 
     def compose(self, key: str, results: str | None, others: dict[str, str]) -> Page:
         """Without results, as when its script failed, the page has only the faults of its text."""
-        if results is None:
-            return self._writer.page(
-                key, *(each if isinstance(each, str) else "" for each in self._compiled)
-            )
-        notes = {
-            slug: Fields(json.loads(each), f"notes[{quote(slug)}]") for slug, each in others.items()
-        }
-        names = {"notes": Notes(notes)} | {
-            name: trace(plain, name) for name, plain in json.loads(results).items()
-        }
-        return self._writer.page(
-            key, *(self._templates.render(each, names) for each in self._compiled)
+        templates, names = self._templates, None
+        if results is not None:
+            notes = {
+                slug: Fields(json.loads(each), f"notes[{quote(slug)}]")
+                for slug, each in others.items()
+            }
+            names = {name: trace(plain, name) for name, plain in json.loads(results).items()}
+            names = {"notes": Notes(notes)} | names
+        document = Document(
+            self._stash, *(templates.render(each, names) for each in self._compiled)
         )
+        numbered = exhibits.place(document)
+        patterns = [Element("p") for _ in templates.patterns]
+        for element, (text, line) in zip(patterns, templates.patterns, strict=True):
+            element.children = element.adopt([text], Place(line))
+        typed.check(document, patterns, self.literals, templates.ledger.counters, self.note.draft)
+        if not templates.is_whole:
+            return Page(key, faults=self._stash.sorted_faults())
+        return _finish(key, document, numbered, self.references, templates.ledger.branches)
 
 
 def compose_plain(
     key: str, source: str, passage: Passage, references: dict[str, Reference]
 ) -> Page:
     """Markdown that shows no results and may hold numbers: a plan, or a correction's reason."""
-    note = Note("", source, key, Passage("", 1), passage)
-    return _Writer(note, (), references).page(key, "", "", _clean(passage.text))
+    stash = Stash(source)
+    lines = as_lines(_clean(passage.text, stash), Place(passage.line))
+    return _finish(key, Document(stash, [], [], lines), None, references, [])
 
 
-def _clean(text: str) -> str:
-    return tokens.disarm(CONTROL.sub(" ", text))
+def _clean(text: str, stash: Stash) -> str:
+    """Without control characters, and without any that would be taken for part of a token."""
+    return RESERVED.sub(
+        lambda match: stash.token(Value(match[0], match[0])), CONTROL.sub(" ", text)
+    )
 
 
-class _Writer:
-    def __init__(
-        self, note: Note, literals: tuple[str, ...], references: dict[str, Reference]
-    ) -> None:
-        self.ledger = Ledger(note, (*literals, *note.literals))
-        self.namer = Namer()
-        self.claims = Claims(self.ledger, self.namer)
-        self.blocks = Blocks(self.ledger)
-        self.citations = Citations(self.ledger, references)
-        self.assembler = Assembler(self.ledger, self.blocks, self.citations)
-
-    def filters(self) -> dict[str, Any]:
-        return {
-            "_table": self.blocks.table,
-            "_figure": self.blocks.figure,
-            "_corrections": self.blocks.notices,
-            "_literal": self.literal,
-            "_quoted": self.quoted,
-            "_branch": self.claims.branch,
-            "_mark": self.claims.mark,
-            "_claim": self.claims.open,
-            "_endclaim": self.claims.close,
-        }
-
-    def literal(self, line: int, text: Any) -> Any:
-        typed = str(text)
-        if is_result(text) or tokens.RESERVED.search(typed):  # or already a stand-in
-            return text
-        return self.ledger.token(Slot(tokens.escape(typed), typed))
-
-    def quoted(self, line: int, text: Any, source: str = "") -> str:
-        if is_result(text) or not str(source).strip():
-            raise UsageError(
-                "quoted() takes a typed figure and its source",
-                'Write quoted("+3.47", source="who, and where").',
-            )
-        text, key = str(text), f"quoted {quote(str(text))}"
-        html = (
-            f'<span class="quoted" title="Quoted from {tokens.escape(source)}" '
-            f'data-key="{tokens.escape(key)}">{tokens.escape(text)}</span>'
-        )
-        return self.ledger.token(
-            Slot(html, text, (Shown(key, QUOTED, text, "", str(source), line),))
-        )
-
-    def page(self, key: str, title: str, summary: str, body: str) -> Page:
-        ledger, assembler = self.ledger, self.assembler
-        title, summary, body = (
-            assembler.prepare(self.claims.tighten(each)) for each in (title, summary, body)
-        )
-        if tokens.OPEN_BLOCK in title + summary:
-            ledger.fault(
-                ledger.note.title.line,
-                "a title or summary cannot hold a table or figure",
-                "Move it to the body.",
-            )
-        try:
-            body = markup.to_html(body)
-        except UsageError as error:
-            if all(fault.warning for fault in ledger.faults):  # else one of those is the cause
-                ledger.fault(ledger.note.body.line, error.cause, error.fix)
-            body = ""
-        self.blocks.number(body)
-        title = assembler.fill(self.claims.finish(markup.inline_html(title)), "Title: ")
-        summary = assembler.fill(self.claims.finish(markup.inline_html(summary)), "Summary: ")
-        body = assembler.fill(assembler.anchor_headings(self.claims.finish(body)))
-        body = self.blocks.expand(body, assembler.fill_inline).replace(
-            "<pre>", '<pre tabindex="0">'
-        )
-        if tokens.RESERVED.search(title + summary + body) and not ledger.faults:
-            cause = "a table, a figure or a macro's text was cut up, or put inside another"
-            ledger.fault(ledger.note.body.line, cause, "Show it whole, on a line of its own.")
-        references = self.citations.listed()
-        return Page(
-            key=key,
-            title=Words(title, tokens.plain(title)),
-            summary=Words(summary, tokens.plain(summary)),
-            body=Words(
-                body,
-                tokens.plain(re.sub(r"</(?:t[dh]|figcaption)>", " ", NOT_SEARCHED.sub(" ", body))),
-            ),
-            shown=tuple(ledger.shown),
-            headings=tuple(assembler.headings),
-            ids=self._ids(body) | {f"ref-{key}" for key, _ in references},
-            links=tuple(assembler.links.values()),
-            downloads=tuple(self.blocks.downloads.items()),
-            references=references,
-            faults=tuple(sorted(set(ledger.faults), key=lambda fault: (len(fault.place), fault))),
-        )
-
-    def _ids(self, body: str) -> frozenset[str]:
-        ids: set[str] = set()
-        for each in re.findall(r'<\w[^<>]*? id="([^"]*)"', body):
-            if each in ids or each.startswith("_"):
-                fix = "Choose another. Ids that start with _ are the site's own."
-                self.ledger.fault(self.ledger.line_of(f"#{each}"), f"the id '{each}' is taken", fix)
-            ids.add(tokens.plain(each))
-        return frozenset(ids)
+def _finish(
+    key: str,
+    document: Document,
+    numbered: dict[str, str] | None,
+    references: dict[str, Reference],
+    branches: list[Shown],
+) -> Page:
+    cited = citations.cite(document, references)
+    exhibits.refer(document, numbered)
+    maths.typeset(document)
+    claimed = claims.mark(document)
+    footnotes.place(document)
+    code.highlight(document)
+    tables.offer(document, has_downloads=numbered is not None)
+    sections = headings.anchor(document)
+    ids = links.ids(document) | {f"ref-{key}" for key, _ in cited}
+    for box in document.body.find("input"):
+        box.attributes.setdefault("aria-label", "Done" if "checked" in box.attributes else "To do")
+    title, summary, body = (
+        Words(each.inner_html(), each.text(lambda element: element.tag in ("script", "style")))
+        for each in (document.title, document.summary, document.body)
+    )
+    return Page(
+        key=key,
+        title=title,
+        summary=summary,
+        body=body,
+        shown=(*branches, *claimed, *values.shown(document)),
+        headings=sections,
+        ids=ids,
+        links=links.gather(document),
+        downloads=tuple(document.downloads.items()),
+        references=cited,
+        faults=document.stash.sorted_faults(),
+    )

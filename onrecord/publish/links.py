@@ -3,18 +3,18 @@
 import posixpath
 import re
 from collections.abc import Collection
-from html import escape, unescape
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from onrecord import addresses
 from onrecord.compose.model import Link
 from onrecord.faults import Fault, UsageError, nearest
 from onrecord.publish.model import Article
 from onrecord.read.model import SERIES, Series, address
 from onrecord.record.model import record_path
+from onrecord.tree import Element
 
 SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):|//")
-ATTRIBUTE = re.compile(r"""(\s(?:href|src|poster)=)("[^"<>]*"|'[^'<>]*')(?=[^<>]*>)""")
 PRIVATE = re.compile(r"(^|/)\.|\.(md|bib|record\.yaml)$", re.I)
 
 
@@ -137,16 +137,14 @@ def _is_external(link: Link) -> bool:
     return True
 
 
-def relink(html: str, links: dict[str, str], root: str, here: str | None) -> str:
+def relink(page: Element, links: dict[str, str], root: str, here: str | None) -> None:
     """Point the links of some HTML from wherever it is shown. `here` is that page's address."""
 
-    def pointed(match: re.Match[str]) -> str:
-        if (path := links.get(unescape(match[2][1:-1]))) is None:
-            return match[0]
-        within = (
-            here is not None and path.startswith(quote(here)) and (here or path.startswith("#"))
-        )
-        relative = path.removeprefix(quote(here or "")) if within else root + path
-        return f'{match[1]}"{escape(relative or "./")}"'
+    def pointed(target: str) -> str:
+        if (path := links.get(target)) is None:
+            return target
+        within = here is not None and path.startswith(quote(here)) and (here or path[:1] == "#")
+        return (path.removeprefix(quote(here or "")) if within else root + path) or "./"
 
-    return ATTRIBUTE.sub(pointed, html) if links else html
+    for element in page.find():
+        addresses.change(element, pointed)

@@ -1,58 +1,31 @@
 """A mark beside each number and claim that a correction changed."""
 
-import re
-from html import escape, unescape
-
 from onrecord.compose.model import CLAIM
 from onrecord.publish.model import Article
-
-# A link cannot hold another, so a number inside one gets the colour without the mark.
-PIECES = re.compile(r"<(/?)a\b[^<>]*>|<(data|span)\b([^<>]*)>|</(data|span)>")
+from onrecord.tree import Element
 
 
-def mark(html: str, article: Article, page: str) -> str:
+def mark(html: Element, article: Article, page: str) -> None:
     """`page` leads from where the HTML is shown to the note's own page."""
-    changes = {
-        change.key: (notice.correction, change)
-        for notice in reversed(article.public_notices)
-        for change in notice.correction.changes
-        if change.new is not None
-    }
-    if not changes:
-        return html
+    made = [
+        (each.correction, change)
+        for each in article.public_notices
+        for change in each.correction.changes
+    ]
+    changes = {change.key: (by, change) for by, change in made[::-1] if change.new is not None}
     # A key may also be shown to fewer digits, at which it did not change.
-    formats = {
-        (c.key, c.format) for notice in article.public_notices for c in notice.correction.changes
-    }
-    moved = {
-        (each.key, each.text) for each in article.page.shown if (each.key, each.format) in formats
-    }
+    formats = {change[:2] for _, change in made}
+    moved = {(each.key, each.text) for each in article.page.shown if each[:2] in formats}
     narrowed = {key for key, _ in moved}
-    closers: list[str] = []
-    in_link = False
-
-    def marked(match: re.Match[str]) -> str:
-        nonlocal in_link
-        if match[4]:
-            return match[0] + (closers.pop() if closers else "")
-        if not match[2]:
-            in_link = not match[1]
-            return match[0]
-        key = unescape(found[1]) if (found := re.search(r' data-key="([^"]*)"', match[3])) else ""
-        closers.append("")
-        if key not in changes:
-            return match[0]
+    for element in html.find("data", "span") if changes else ():
+        if (key := element.attributes.get("data-key", "")) not in changes:
+            continue
         correction, change = changes[key]
-        text = unescape(html[match.end() : html.find("<", match.end())])
-        if change.format != CLAIM and key in narrowed and (key, text) not in moved:
-            return match[0]
+        if change.format != CLAIM and key in narrowed and (key, element.text()) not in moved:
+            continue
         was = "" if change.old is None else f": was {change.old}"
-        label = escape(f"{correction.kind.capitalize()} of {correction.date}{was}")
-        if not in_link:
-            closers[-1] = (
-                f'<a class="mark" href="{page}#correction-{correction.id}" '
-                f'title="{label}" aria-label="{label}"></a>'
-            )
-        return f'{match[0][:-1]} data-changed="{label}">'
-
-    return PIECES.sub(marked, html)
+        label = f"{correction.kind.capitalize()} of {correction.date}{was}"
+        element.attributes["data-changed"] = label
+        if not element.inside("a"):  # a link cannot hold another
+            link = {"class": "mark", "href": f"{page}#correction-{correction.id}"}
+            element.replace(element, Element("a", link | {"title": label, "aria-label": label}))

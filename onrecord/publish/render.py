@@ -1,7 +1,6 @@
 """Filling the page templates."""
 
 import datetime
-import re
 import traceback
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ import jinja2
 from jinja2.bccache import Bucket
 from markupsafe import Markup
 
-from onrecord import __version__
+from onrecord import __version__, tree
 from onrecord.compose.model import BLANK, NOTICES
 from onrecord.faults import Fault, SeriesError
 from onrecord.files import decode, digest
@@ -20,10 +19,6 @@ from onrecord.publish import links, marks, metadata
 from onrecord.publish.model import Article, Site
 
 MONTHS = "January February March April May June July August September October November December"
-CHART = re.compile(
-    r'(<figure class="chart" id="([^"]*)">)<svg role="img" aria-label="([^"]*)".*?</svg>', re.S
-)
-PAGE_ONLY = re.compile(r'<a class="(?:anchor|mark)"[^<>]*></a>|' + NOTICES)
 
 
 class _Compiled(jinja2.BytecodeCache):
@@ -70,6 +65,19 @@ def _day(date: str | datetime.date) -> str:
     return f"{day.day} {MONTHS.split()[day.month - 1]} {day.year}"
 
 
+def _for_feed_readers(page: tree.Element, home: str) -> None:
+    for element in page.find():
+        if element.has_class("anchor") or element.tag == tree.COMMENT:
+            element.replace()
+        elif element.has_class("download") or element.attributes.get("href", "")[:1] == "#":
+            element.attributes["href"] = home + element.attributes["href"]
+        elif element.tag == "figure" and element.has_class("chart"):  # they drop SVG
+            picture = {"src": f"{home}{element.attributes['id']}.svg"}
+            element.children[0].replace(
+                tree.Element("img", picture | {"alt": element.attributes["data-alt"]})
+            )
+
+
 class Renderer:
     def __init__(self, site: Site, templates: dict[str, Path], memo: Memo) -> None:
         self.site = site
@@ -87,16 +95,15 @@ class Renderer:
         def show(html: str, article: Article) -> Markup:
             """Some of an article's HTML, with its links and marks right for this page."""
             home = root + quote(article.note.address)
-            html = links.relink(html, dict(article.links), root, here)
-            if in_feed:  # feed readers drop SVG
-                html = CHART.sub(lambda m: f'{m[1]}<img src="{home}{m[2]}.svg" alt="{m[3]}">', html)
-                html = re.sub(
-                    r' href="(?=#|(?:tbl|table)-[^"/]*\.csv")', lambda m: m[0] + home, html
-                )
-                return Markup(PAGE_ONLY.sub("", html))
-            return Markup(
-                marks.mark(html, article, "" if here == article.note.address else home or "./")
-            )
+            if not (in_feed or article.links or article.public_notices):
+                return Markup(html)
+            page = tree.parse(html, whole=".chart > svg")
+            links.relink(page, dict(article.links), root, here)
+            if in_feed:
+                _for_feed_readers(page, home)
+            else:
+                marks.mark(page, article, "" if here == article.note.address else home or "./")
+            return Markup(page.inner_html())
 
         helpers = {"show": show, "schema": metadata.schema, "bibtex": metadata.bibtex}
         try:

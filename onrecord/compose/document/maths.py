@@ -4,20 +4,25 @@ import html
 import re
 from xml.etree.ElementTree import tostring
 
-from latex2mathml.converter import convert_to_element
-
+from onrecord.compose.document.parsed import Document
 from onrecord.faults import UsageError
 
 
-def to_mathml(source: str) -> str:
+def typeset(document: Document) -> None:
+    for node in document.spans("maths"):
+        try:
+            node.words, node.html = node.words.strip("$"), _mathml(node.words)
+        except UsageError as error:
+            document.fault(node, error.cause, error.fix)
+
+
+def _mathml(source: str) -> str:
+    from latex2mathml.converter import convert_to_element
+
     display = source.startswith("$$")
     tex = source.strip("$") + "$" * source.rstrip("$").endswith("\\")
     # latex2mathml knows `aligned` only by its other name.
-    tex = re.sub(
-        r"(\\(?:begin|end))\{aligned\}",
-        r"\1{align*}",
-        re.sub(r"(?m)^[ \t]*> ?", "", tex) if "\n>" in tex else tex,
-    )
+    tex = re.sub(r"(\\(?:begin|end))\{aligned\}", r"\1{align*}", tex)
     try:
         if re.sub(r"\\.", "", tex).count("{") != re.sub(r"\\.", "", tex).count("}"):
             raise ValueError

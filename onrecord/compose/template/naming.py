@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 
 from jinja2 import Undefined, nodes
 
-from onrecord.compose import formats, tokens
-from onrecord.compose.values import (
+from onrecord.compose import formats
+from onrecord.compose.stash import TOKENS
+from onrecord.compose.template.values import (
     Items,
     Position,
     Prose,
@@ -52,7 +53,6 @@ PICK_ONE = ("max", "min", "first", "last")
 PICK_SOME = ("select", "reject", "selectattr", "rejectattr", "unique")
 # These filters keep track of paths themselves.
 OWN_PATHS = (*formats.FILTERS, "round", "default", "d")
-STAND_IN = re.compile(f"{tokens.SLOT}\\d+{tokens.SLOT}|{tokens.MARKERS.pattern}")
 LONGEST_KEY = 300
 
 
@@ -167,8 +167,8 @@ def _describe(value: Any, typed: str) -> str:
 
 def _require_intact(text: str, operands: list[Any]) -> None:
     """A macro's text holds stand-ins for its values, and a change to one would name another."""
-    sources = [each for each in operands if type(each) is str and tokens.RESERVED.search(each)]
-    if sources and not set(STAND_IN.findall(text)) <= set(STAND_IN.findall("".join(sources))):
+    sources = [each for each in operands if type(each) is str and TOKENS.search(each)]
+    if sources and not set(TOKENS.findall(text)) <= set(TOKENS.findall("".join(sources))):
         raise UsageError("a filter has altered the values in some text", "Apply it to each value.")
 
 

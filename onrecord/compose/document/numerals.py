@@ -1,12 +1,10 @@
-"""Finding numbers that were typed where they should have been computed."""
+"""Telling the numbers in some words that may be results from those in names, dates and the like."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 
 from onrecord.compose.formats import TENS, UNITS
-from onrecord.compose.scan import scan
-from onrecord.compose.tokens import MARKERS, SLOTS
 
 # Masks, one character for one, so that places are kept. COMPUTED_WORD is `{{ n | words }}`.
 HIDDEN, COMPUTED_WORD = "\x01", "\x02"
@@ -19,18 +17,10 @@ YEAR = r"(?:19|20)\d\d"
 AMOUNT = r"\d[\d,]*(?:\.\d+)?"
 NOT_A_MEASURE = r"(?![.,]?\d|\s?%|\s+(?:per ?cent|percentage|points?)\b)"
 LEVEL = r"(?:50|68|80|89|90|94|95|97\.5|99|99\.9|10|5|1)\s?%"
-MARKUP = re.compile(
-    r"""(?=[]\[<&{@hwf\n])(?:
-      \]\((?:[^()\n]|\([^()\n]*\)){0,2000}\)                  # a link's target
-    | \]\[[^][\n]*\] | \[\^[^][\n]*\] | \[-?@[^][]*\] | \[\d+\]  # reference, footnote, citation
-    | (?<!\w)@[\w:.-]+
-    | (?:https?://|ftp://|www\.)\S+
-    | </?[A-Za-z][^<>]*> | &\#?\w+; | \{[:.\#][^{}\n]*\}
-    | \n[ ]{0,3}\[[^]^\n]+\]:.*                              # a link's definition
-      # a list marker, or a section's number
-    | \n(?:[ \t>*+-]|\#+[ ])*+(?:\d{1,3}\.)*\d{1,3}[.)](?=[ \t]|[*_]+[ ])
-    )""",
-    re.X,
+# A handle, an address, a numbered reference, or the number of a section or an item.
+NOT_PROSE = re.compile(
+    r"(?<!\w)@[\w:.-]+|(?:https?://|ftp://|www\.)\S+|\[\d+\]"
+    r"|(?<![^\n])(?:\d{1,3}\.)*\d{1,3}[.)](?= )"
 )
 # What may be typed, matched from the start of a numeral or from the word before it.
 EXEMPT = re.compile(
@@ -69,9 +59,7 @@ NAME_BEFORE = re.compile(
     | [^\W\d_]/\Z | \b[A-Z]+\.\Z""",
     re.X,
 )
-WORD_BEFORE = re.compile(
-    r"(?<![\w.-])(?P<word>[^\W\d_][\w+/-]*(?:\.\w+)*\.?)[*_]*(?:[ \xa0]|\n[ >]*)(?P<bracket>\()?\Z"
-)
+WORD_BEFORE = re.compile(r"(?<![\w.-])(?P<word>[^\W\d_][\w+/-]*(?:\.\w+)*\.?)\s(?P<bracket>\()?\Z")
 # Python >= 3.10
 REQUIRED_VERSION = re.compile(r"\b[A-Z]\w*[a-z]\w* \(?(?:[<>]=?|[≤≥]) ?\Z")
 NAME_NUMBER = re.compile(
@@ -104,27 +92,27 @@ NUMBER_WORD = (
     rf"(?:(?:{'|'.join(TENS)})(?:-(?:{'|'.join(UNITS[1:10])}))?|{'|'.join(UNITS)}|hundred)"
 )
 WORDS_HINT = re.compile(r"(?: of\s|\nof\s|points?\b|percent|per cent)", re.I)
-ENDS_IN_NUMBER_WORD = re.compile(rf"\b{NUMBER_WORD}(?=[*_]*(?:\s+out)?[\s-]*\Z)", re.I)
+ENDS_IN_NUMBER_WORD = re.compile(rf"\b{NUMBER_WORD}(?=(?:\s+out)?[\s-]*\Z)", re.I)
 IN_WORDS = re.compile(
-    rf"""(?!one\s+of\b){NUMBER_WORD}[*_]*\s+(?:out\s+)?of\s+(?:the\s+)?[*_]*(?:{NUMBER_WORD}\b|{COMPUTED_WORD}+)
-    | (?!one\s+point\b){NUMBER_WORD}[*_]*\s+(?:percentage\s+)?(?:points\b|per\s?cent\b)""",
+    rf"""(?!one\s+of\b){NUMBER_WORD}\s+(?:out\s+)?of\s+(?:the\s+)?(?:{NUMBER_WORD}\b|{COMPUTED_WORD}+)
+    | (?!one\s+point\b){NUMBER_WORD}\s+(?:percentage\s+)?(?:points\b|per\s?cent\b)""",
     re.I | re.X,
 )
 LOOK_BACK = 60
 
 
-def find(text: str, literals: tuple[str, ...] = ()) -> Iterator[tuple[int, str]]:
-    """Each typed number: the count of lines above it, and the number with a few words around it."""
-    masked = _mask(text, literals)
-    line = counted = 0
-    for start, end in sorted({*_numerals(masked), *_number_words(masked)}):
-        line, counted = line + text.count("\n", counted, start), start
-        before = re.search(r"[^\s{}]*[ ]?\Z", text[max(0, start - 20) : start])
-        after = re.match(r"[^\s{}]*(?: [^\s{}]+)?", text[end : end + 30])
-        number = re.sub(
-            r"\{\{.*?\}\}", "…", re.sub(r"\{%.*?%\}", "", " ".join(text[start:end].split()))
-        )
-        yield line, f"{before[0] if before else ''}{number}{after[0] if after else ''}".strip()
+def find(text: str, literals: tuple[str, ...] = ()) -> list[tuple[int, int]]:
+    """Where each typed number starts and ends."""
+    text = NOT_PROSE.sub(_hide, _phrases(literals).sub(_hide, text) if literals else text)
+    return sorted({*_numerals(text), *_number_words(text)})
+
+
+def quote(text: str, start: int, end: int) -> str:
+    """A number with a few words around it."""
+    before = re.search(r"\S*[ ]?\Z", text[max(0, start - 20) : start])
+    after = re.match(r"\S*(?: \S+)?", text[end : end + 30])
+    assert before and after
+    return " ".join(re.sub("[\x01\x02]+", "…", before[0] + text[start:end] + after[0]).split())
 
 
 def _hide(match: re.Match[str]) -> str:
@@ -135,25 +123,8 @@ def _hide(match: re.Match[str]) -> str:
 def _phrases(literals: tuple[str, ...]) -> re.Pattern[str]:
     longest_first = sorted(literals, key=len, reverse=True)
     phrases = "|".join(r"\s+".join(map(re.escape, each.split())) for each in longest_first)
+    phrases = phrases.replace("'", "['‘’]").replace('"', '["“”]').replace("\\-\\-", "–")
     return re.compile(rf"(?<!\d)(?<!\d[.,])(?:{phrases})(?![.,]?\d)", re.I)
-
-
-def _mask(text: str, literals: tuple[str, ...]) -> str:
-    pieces, position = [], 0
-    for kind, start, end in scan(text):
-        part = text[start:end]
-        if kind == "escaped":
-            continue
-        if kind == "jinja" and part.startswith("{%"):
-            mask = " "
-        else:
-            mask = COMPUTED_WORD if kind == "jinja" and "words" in part else HIDDEN
-        pieces += [text[position:start], mask * len(part)]
-        position = end
-    masked = MARKERS.sub(_hide, SLOTS.sub(_hide, "".join([*pieces, text[position:]])))
-    if literals:
-        masked = _phrases(literals).sub(_hide, masked)
-    return MARKUP.sub(_hide, f"\n{masked}")[1:]
 
 
 def _numerals(text: str) -> Iterator[tuple[int, int]]:

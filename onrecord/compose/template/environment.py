@@ -2,20 +2,25 @@
 
 import re
 import traceback
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import jinja2
+from jinja2.parser import Parser
 from jinja2.runtime import LoopContext
 
-from onrecord.compose import tokens
-from onrecord.compose.filters import FILTERS, TESTS, Faulty
-from onrecord.compose.ledger import Ledger
-from onrecord.compose.naming import Namer
-from onrecord.compose.results import Fields, Table, step
-from onrecord.compose.rewrite import ClaimTag, Rewriter
-from onrecord.compose.scan import scan
-from onrecord.compose.values import (
+from onrecord.compose.document.markup import as_lines
+from onrecord.compose.stash import Line, Place, Stash
+from onrecord.compose.template.claims import Claims
+from onrecord.compose.template.filters import FILTERS, TESTS, Faulty
+from onrecord.compose.template.functions import Functions
+from onrecord.compose.template.ledger import Ledger
+from onrecord.compose.template.lines import to_lines
+from onrecord.compose.template.naming import Namer
+from onrecord.compose.template.results import Fields, Table, step
+from onrecord.compose.template.rewrite import FUNCTIONS, ClaimTag, Rewriter
+from onrecord.compose.template.shield import shield
+from onrecord.compose.template.values import (
     Estimate,
     Items,
     Position,
@@ -30,7 +35,26 @@ from onrecord.faults import UsageError, nearest
 from onrecord.read.model import Passage
 
 FILENAME = "<note>"
-RAW_TAG = re.compile(r"\{%[-+]?\s*(?:end)?raw\b")
+
+
+class Compiled(NamedTuple):
+    template: jinja2.Template | None
+    bare: str  # its Markdown, with a token for each {{ }}
+    line: int
+    needs_results: bool = True
+
+
+class _Parser(Parser):
+    """Reports a tag that is never closed at its own line, and not at the end of the note."""
+
+    def parse_statement(self) -> Any:
+        line = self.stream.current.lineno
+        try:
+            return super().parse_statement()
+        except jinja2.TemplateSyntaxError as error:
+            if match := re.search(r"(end of template|tag 'end).*closed is '(\w+)'", str(error)):
+                self.fail(f"this {{% {match[2]} %}} has no {{% end{match[2]} %}}", line)
+            raise
 
 
 class Notes(dict[str, Fields]):
@@ -106,13 +130,12 @@ def _explained(error: Exception) -> UsageError:
 class Templates:
     """Renders the passages of one note."""
 
-    def __init__(
-        self,
-        ledger: Ledger,
-        namer: Namer,
-        filters: dict[str, Callable[..., Any]],
-    ) -> None:
-        self.ledger, self.namer = ledger, namer
+    def __init__(self, stash: Stash, script: str) -> None:
+        self.stash, self.script, self.ledger = stash, script, (ledger := Ledger(stash))
+        self.namer = namer = Namer()
+        claims, functions = Claims(ledger, namer), Functions(ledger)
+        self.patterns: list[tuple[str, int]] = []
+        self.is_whole = True  # every passage was filled in
         self.names: dict[str, Any] = {}
         extensions: list[Any] = [ClaimTag, "jinja2.ext.loopcontrols"]
         self.environment = _Environment(
@@ -120,64 +143,57 @@ class Templates:
         )
         self.environment.undefined = self._undefined  # type: ignore[assignment]
         self.environment.tests |= TESTS
-        self.environment.filters |= FILTERS | filters
-        self.environment.filters |= {
-            "_show": ledger.show,
-            "_prose": Prose,
-            "_typed": as_typed,
-            "_open": namer.open,
-            "_tap": namer.tap,
-            "_close": namer.close,
-        }
+        self.environment.filters |= FILTERS
+        self.environment.filters |= {f"_{name}": getattr(functions, name) for name in FUNCTIONS}
+        self.environment.filters |= {"_show": ledger.show, "_prose": Prose, "_typed": as_typed}
+        self.environment.filters |= {"_open": namer.open, "_tap": namer.tap, "_close": namer.close}
+        self.environment.filters |= {"_claim": claims.open, "_endclaim": claims.close}
+        self.environment.filters |= {"_mark": claims.mark, "_branch": claims.branch}
         # The same input must give the same page.
         del self.environment.filters["random"], self.environment.globals["lipsum"]
 
     def _undefined(self, hint: str | None = None, name: str | None = None, **_: Any) -> Faulty:
         if hint:
             return Faulty(hint, name=name)
-        fix = (
-            nearest(name, self.names)
-            if len(self.names) > 1
-            else f"Report it from {self.ledger.note.script}."
-        )
+        fix = nearest(name, self.names) if len(self.names) > 1 else f"Report it from {self.script}."
         return Faulty(name=name, error=UsageError(f"'{name}' is not a result of this note", fix))
 
-    def compile(self, passage: Passage) -> jinja2.Template | str:
-        """A passage without Jinja is its own Markdown, and one that is faulty is empty."""
-        self.ledger.check_typed(*passage)
-        source = self._shield(passage)
+    def compile(self, passage: Passage) -> Compiled:
+        source, bare = shield(passage, self.stash)
         if "{" not in source:
-            return source.replace(tokens.BRACE, "{")
-        environment = self.environment
+            return Compiled(None, bare, passage.line, needs_results=False)
+        environment, template = self.environment, None
         try:
             # A comment puts the passage at its own line, so that Jinja's lines are the file's.
-            tree = environment.parse("{#" + "\n" * (passage.line - 1) + "#}" + source)
-            tree = Rewriter(environment, self.ledger, self.namer, tree).visit(tree)
-            code = environment.compile(tree.set_environment(environment), filename=FILENAME)
-            return jinja2.Template.from_code(environment, code, environment.globals)
+            tree = _Parser(environment, "{#" + "\n" * (passage.line - 1) + "#}" + source).parse()
+            rewriter = Rewriter(environment, self.stash, self.namer, tree)
+            tree = rewriter.visit(tree).set_environment(environment)
+            self.patterns += rewriter.patterns
+            code = environment.compile(tree, filename=FILENAME)
+            template = jinja2.Template.from_code(environment, code, environment.globals)
         except jinja2.TemplateSyntaxError as error:
-            self.ledger.fault(
-                error.lineno, (error.message or "").rstrip("."), self._syntax_fix(error)
-            )
+            cause = (error.message or "").rstrip(".")
+            self.stash.fault(error.lineno, cause, self._syntax_fix(error))
         except (SyntaxError, RecursionError, MemoryError):  # Python's, on the code that Jinja made
             cause = "a tag is out of place, repeats an argument or is nested too deeply"
-            self.ledger.fault(passage.line, cause, "Check the loops and calls, and simplify them.")
-        return ""
+            self.stash.fault(passage.line, cause, "Check the loops and calls, and simplify them.")
+        return Compiled(template, bare, passage.line)
 
-    def render(self, template: jinja2.Template | str, names: dict[str, Any]) -> str:
-        if isinstance(template, str):
-            return template
-        self.names = names
-        try:
-            return template.render(names).replace(tokens.BRACE, "{")
-        except Exception as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [each.lineno for each in frames if each.filename == FILENAME and each.lineno]
-            explained = _explained(error)
-            self.ledger.fault(
-                lines[-1] if lines else self.ledger.note.body.line, explained.cause, explained.fix
-            )
-            return ""
+    def render(self, compiled: Compiled, names: dict[str, Any] | None) -> list[Line]:
+        """Without results, or after a fault, the words that were typed can still be checked."""
+        if compiled.template and names is not None:
+            self.names = names
+            try:
+                return to_lines(compiled.template.render(names), compiled.line, self.stash)
+            except Exception as error:
+                frames = traceback.extract_tb(error.__traceback__)
+                lines = [each.lineno for each in frames if each.filename == FILENAME]
+                explained = _explained(error)
+                self.stash.fault(
+                    (lines or [0])[-1] or compiled.line, explained.cause, explained.fix
+                )
+        self.is_whole &= not compiled.needs_results
+        return as_lines(compiled.bare, Place(compiled.line))
 
     def _syntax_fix(self, error: jinja2.TemplateSyntaxError) -> str:
         if match := re.search(r"No filter named '(\w+)'", error.message or ""):
@@ -187,37 +203,3 @@ class Templates:
         return (
             "Check the tag's brackets and quotes. To show braces as they are, put them in `code`."
         )
-
-    def _shield(self, passage: Passage) -> str:
-        """Hide from Jinja what is not its business, keeping every line where it is."""
-        text = passage.text
-        pieces, position = [], 0
-        for kind, start, end in scan(text):
-            before, part, position = text[position:start], text[start:end], end
-            if kind == "unclosed" or (kind == "comment" and not part.endswith("-->")):
-                line = passage.line + text.count("\n", 0, start)
-                fix = "End it with -->." if kind == "comment" else "End it with the same fence."
-                self.ledger.fault(line, "this code block or comment is never closed", fix)
-            if kind == "maths" and re.search(r"\{\{ \S.* \}\}", part):
-                line = passage.line + text.count("\n", 0, start)
-                fix = "To show a result, end the maths before it: $x =$ {{ x }}."
-                self.ledger.fault(
-                    line, "Jinja leaves maths alone, so this is not filled in", fix, warning=True
-                )
-            if kind == "comment":
-                part = "{#" + "\n" * part.count("\n") + "#}"
-            elif kind not in ("jinja", "remark"):
-                part = part.replace("{", tokens.BRACE)
-            if (
-                part[:2] in ("{%", "{#")
-                and not part.endswith("-%}")
-                and not RAW_TAG.match(part)
-                and text[end : end + 1] == "\n"
-            ):
-                # A tag alone on its line takes the line with it, so that loops make tight lists.
-                margin = text[text.rfind("\n", 0, start) + 1 : start]
-                if not margin.strip(" \t>") and before.endswith(margin):
-                    before = before.removesuffix(margin)
-                    part, position = f"{part[:-2]}\n{part[-2:]}", end + 1
-            pieces += [before, part]
-        return "".join([*pieces, text[position:]])

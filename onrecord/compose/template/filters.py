@@ -9,7 +9,7 @@ from jinja2.filters import do_capitalize, do_round, make_attrgetter
 
 from onrecord.compose import formats
 from onrecord.compose.formats import Style
-from onrecord.compose.values import (
+from onrecord.compose.template.values import (
     Estimate,
     Flag,
     Formatted,

@@ -1,16 +1,25 @@
-"""A result as an HTML table and as CSV."""
+"""A result laid out as a table."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from html import escape
 from typing import Any, NamedTuple
 
-from onrecord.compose import formats, tokens
+from onrecord.compose import formats
 from onrecord.compose.formats import Style
-from onrecord.compose.ledger import Ledger, Slot
-from onrecord.compose.results import Fields, Row, Table
-from onrecord.compose.values import Estimate, Integer, Number, Traced, is_missing, named, parts
+from onrecord.compose.model import Grid, GridColumn, Value
+from onrecord.compose.template.ledger import Ledger
+from onrecord.compose.template.results import Fields, Row, Table
+from onrecord.compose.template.values import (
+    Estimate,
+    Integer,
+    Nothing,
+    Number,
+    Traced,
+    is_missing,
+    named,
+    parts,
+)
 from onrecord.faults import UsageError, nearest
 
 DASH = "–"
@@ -32,12 +41,6 @@ class Column(NamedTuple):
         return not self.is_label and all(
             isinstance(cell, Number | Integer | Estimate) for cell in present
         )
-
-
-class Grid(NamedTuple):
-    columns: list[Column]
-    row_names: list[str]
-    highlighted: list[bool]
 
 
 def _rows(data: Any) -> list[Any]:
@@ -70,11 +73,11 @@ def lay_out(
     ledger: Ledger,
     line: int,
     data: Any,
-    columns: Any,
-    digits: Any,
-    index: Any,
-    rows: Any,
-    highlight: Any,
+    columns: Any = None,
+    digits: Any = None,
+    index: Any = None,
+    rows: Any = None,
+    highlight: Any = None,
 ) -> Grid:
     every = _rows(data)
     names, labels = _labels(data, every)
@@ -89,32 +92,30 @@ def lay_out(
 
     laid: list[Column] = []
     for name, cells in labels if index is not False else ():
-        typed = (
-            index if isinstance(index, str) and not laid else wanted.get(name, {}).get("heading")
+        typed = wanted.get(name, {}).get("heading")
+        heading = _heading(
+            ledger, line, index if isinstance(index, str) and not laid else typed, name
         )
-        laid.append(
-            Column(
-                _heading(ledger, line, typed, name or ""), [cells[i] for i in order], Style(), True
-            )
-        )
+        laid.append(Column(heading, [cells[i] for i in order], Style(), is_label=True))
     for name, options in wanted.items():
         if name in available:
             cells = [every[i].get(name) for i in order]
             if "digits" not in options and _holds_p_values(name, cells, available):
                 options = {"format": "pvalue", **options}
-            laid.append(
-                Column(
-                    _heading(ledger, line, options.get("heading"), name),
-                    cells,
-                    _style(options, digits, cells),
-                    formats_integers=bool({"digits", "format"} & set(options)),
-                )
-            )
-    return Grid(
-        laid,
-        [DASH if is_missing(names[i]) else str(names[i]) for i in order],
-        [i in marked for i in order],
-    )
+            heading = _heading(ledger, line, options.get("heading"), name)
+            style, is_own = _style(options, digits, cells), bool({"digits", "format"} & {*options})
+            laid.append(Column(heading, cells, style, formats_integers=is_own))
+    row_names = [DASH if is_missing(names[i]) else str(names[i]) for i in order]
+    finished = [_finish(ledger, line, column, row_names) for column in laid]
+    return Grid(finished, row_names, [i in marked for i in order])
+
+
+def _finish(ledger: Ledger, line: int, column: Column, row_names: list[str]) -> GridColumn:
+    cells = zip(column.cells, row_names, strict=True)
+    values = [_cell(ledger, line, cell, column, name) for cell, name in cells]
+    unrounded = [[] if isinstance(cell, Nothing) else parts(cell) for cell in column.cells]
+    kind = "label" if column.is_label else "number" if column.is_numeric else "text"
+    return GridColumn(column.heading, kind, values, unrounded)
 
 
 def _holds_p_values(name: Any, cells: list[Any], beside: list[Any]) -> bool:
@@ -157,7 +158,8 @@ def _specifications(
 def _heading(ledger: Ledger, line: int, typed: Any, name: Any) -> str:
     if typed is not None:
         return ledger.show(typed, line)
-    return ledger.token(Slot(tokens.escape(str(name)), str(name)))
+    text = "" if name is None else str(name)
+    return text and ledger.stash.token(Value(escape(text), text))
 
 
 def _style(options: Mapping[str, Any], digits: Any, cells: list[Any]) -> Style:
@@ -174,9 +176,9 @@ def _style(options: Mapping[str, Any], digits: Any, cells: list[Any]) -> Style:
     return style.fitted(numbers)
 
 
-def _cell(ledger: Ledger, line: int, cell: Any, column: Column, row_name: str) -> Slot:
+def _cell(ledger: Ledger, line: int, cell: Any, column: Column, row_name: str) -> Value:
     if not isinstance(cell, Traced):
-        return Slot(DASH, DASH)
+        return Value(DASH, DASH)
     if isinstance(cell, Estimate) and any(map(is_missing, parts(cell))):
         cell = cell.value
     if is_missing(cell):
@@ -191,54 +193,4 @@ def _cell(ledger: Ledger, line: int, cell: Any, column: Column, row_name: str) -
     counts = isinstance(cell, Number) and cell.is_integer() and row_name.lower() in COUNTS
     if (isinstance(cell, Integer) or counts) and not column.formats_integers:
         style = style._replace(digits=0)
-    return ledger.slot(cell, line, style)
-
-
-def body(ledger: Ledger, line: int, grid: Grid, title: str, headings: list[str]) -> str:
-    """The rows as HTML. Each cell is written down under the table's title, its row and column."""
-    tags = [
-        ('<th scope="row">', "</th>")
-        if column.is_label
-        else ('<td class="number">' if column.is_numeric else "<td>", "</td>")
-        for column in grid.columns
-    ]
-    html = []
-    for row, (name, highlighted) in enumerate(zip(grid.row_names, grid.highlighted, strict=True)):
-        name = f"{headings[0]} {name}" if name[:1].isdigit() and grid.columns[0].is_label else name
-        html.append('<tr class="highlight">' if highlighted else "<tr>")
-        for column, heading, (opening, closing) in zip(grid.columns, headings, tags, strict=True):
-            slot = _cell(ledger, line, column.cells[row], column, name)
-            ledger.keep(
-                slot, f"{title}: a row" if column.is_label else f"{title}: {name}, {heading}"
-            )
-            html += [opening, slot.html, closing]
-        html.append("</tr>\n")
-    return "".join(html)
-
-
-def as_csv(grid: Grid, headings: list[str]) -> str:
-    """Unrounded, with three columns for an estimate."""
-    columns: list[list[Any]] = []
-    for column, heading in zip(grid.columns, headings, strict=True):
-        wide = any(isinstance(cell, Estimate) for cell in column.cells)
-        for part, suffix in enumerate(("", " low", " high") if wide else ("",)):
-            cells = [[*parts(cell), None, None][part] for cell in column.cells]
-            columns.append([heading + suffix, *cells])
-    return write_csv(zip(*columns, strict=True))
-
-
-def write_csv(rows: Iterable[Iterable[Any]]) -> str:
-    def field(cell: Any) -> str:
-        if cell is None or (is_missing(cell) and not (isinstance(cell, float) and cell == cell)):
-            return ""
-        # A spreadsheet would run text that starts like a formula.
-        runs = (
-            isinstance(cell, str)
-            and re.match(r"\s*[-=+@]|[\t\r]", cell)
-            and not re.fullmatch(r"[-+][\d.]+%?", cell)
-        )
-        return f"'{cell}" if runs else str(cell)
-
-    out = io.StringIO()
-    csv.writer(out).writerows(map(field, row) for row in rows)
-    return "\ufeff" + out.getvalue()  # without the mark, Excel misreads UTF-8
+    return ledger.value(cell, line, style)

@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from onrecord.compose import typed
+from onrecord.compose.document import numerals
 from onrecord.compose.formats import Style
 from onrecord.faults import UsageError
 
@@ -78,7 +78,7 @@ TYPED = {kind: type(kind.__name__, (Typed, kind), {}) for kind in (int, float, s
 
 
 def as_typed(value: Any) -> Any:
-    has_number = type(value) in TYPED and (not isinstance(value, str) or any(typed.find(value)))
+    has_number = type(value) in TYPED and (not isinstance(value, str) or numerals.find(value))
     return TYPED[type(value)](value) if has_number else value
 
 

@@ -8,8 +8,8 @@ from jinja2.ext import Extension
 from jinja2.parser import Parser
 from jinja2.visitor import NodeTransformer
 
-from onrecord.compose import naming
-from onrecord.compose.ledger import Ledger
+from onrecord.compose.stash import MARK, Stash
+from onrecord.compose.template import naming
 
 FUNCTIONS = ("table", "figure", "literal", "quoted", "corrections")
 PLACEHOLDERS = re.compile(r"%[-+ #0-9.]*[a-zA-Z]|\{[^{}]*\}")
@@ -57,11 +57,16 @@ def _words(body: list[Any]) -> str:
 
 class Rewriter(NodeTransformer):
     def __init__(
-        self, environment: Environment, ledger: Ledger, namer: naming.Namer, tree: nodes.Template
+        self, environment: Environment, stash: Stash, namer: naming.Namer, tree: nodes.Template
     ) -> None:
-        self.environment, self.ledger, self.namer = environment, ledger, namer
+        self.environment, self.stash, self.namer = environment, stash, namer
         self.functions = set(FUNCTIONS) - {macro.name for macro in tree.find_all(nodes.Macro)}
+        self.patterns: list[tuple[str, int]] = []  # the typed part of text built around a result
         self._operands: dict[int, int] = {}
+        captures = (nodes.Macro, nodes.AssignBlock, nodes.FilterBlock, nodes.CallBlock)
+        self._captured = {
+            id(output) for each in tree.find_all(captures) for output in each.find_all(nodes.Output)
+        }
 
     def visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> Any:
         position = self._operands.pop(id(node), None)
@@ -83,23 +88,31 @@ class Rewriter(NodeTransformer):
         )
 
     def _check_pattern(self, node: nodes.Node, operands: list[nodes.Expr]) -> None:
-        """Text built around a result counts as a result, so its typed part is checked here."""
         formats = (
             getattr(node, "name", getattr(getattr(node, "node", None), "attr", "")) == "format"
         )
         if formats or isinstance(node, nodes.Mod | nodes.Add):
             for each in operands:
                 if isinstance(each, nodes.Const) and isinstance(each.value, str):
-                    self.ledger.check_typed(PLACEHOLDERS.sub("x", each.value), each.lineno)
+                    self.patterns.append((PLACEHOLDERS.sub("x", each.value), each.lineno))
 
     def visit_Output(self, node: nodes.Output) -> nodes.Node:
-        node.nodes = [
-            each
-            if isinstance(each, nodes.TemplateData)
-            else _apply("_show", self.visit(each), each.lineno, line=each.lineno)
-            for each in node.nodes
-        ]
-        return node
+        def mark(line: int) -> str:
+            """Text that a template may yet compare or trim takes the line that prints it."""
+            return "" if id(node) in self._captured else self.stash.token(line, MARK)
+
+        pieces: list[nodes.Expr] = []
+        for each in node.nodes:
+            if isinstance(each, nodes.TemplateData):
+                lines = enumerate(each.data.split("\n"), each.lineno)
+                pieces.append(nodes.TemplateData("\n".join(mark(n) + text for n, text in lines)))
+            else:
+                line = min(
+                    part.lineno or each.lineno for part in (each, *each.find_all(nodes.Node))
+                )
+                shown = _apply("_show", self.visit(each), line, line=line)
+                pieces += [nodes.TemplateData(mark(line)), shown]
+        return nodes.Output(pieces, lineno=node.lineno).set_lineno(node.lineno)
 
     def visit_List(self, node: nodes.List | nodes.Tuple) -> nodes.Node:
         self.generic_visit(node)

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from onrecord.compose.values import Estimate, Figure, Traced, named, quote
+from onrecord.compose.template.values import Estimate, Figure, Traced, named, quote
 
 
 def trace(plain: Any, path: str) -> Any:

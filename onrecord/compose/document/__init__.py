@@ -1,0 +1,1 @@
+"""Markdown parsed once into a tree, and the passes over that tree."""

@@ -1,0 +1,32 @@
+"""Blocks of code, highlighted."""
+
+from onrecord.compose.document.parsed import Document
+from onrecord.compose.model import Value
+from onrecord.tree import Element, Text
+
+
+def highlight(document: Document) -> None:
+    for block in document.body.find("pre"):
+        block.attributes["tabindex"] = "0"
+        info = block.attributes.pop("data-code", None)
+        if info == "" and any(each.stands_for.shown for each in block.standing_for(Value)):
+            cause = "Markdown reads this as code, but Jinja has filled it in"
+            document.fault(block, cause, "Indent it less, or put it between lines of ```.")
+        if info and not block.standing_for(Value):
+            (code,) = block.find("code")
+            source = "".join(each.words for each in code.walk())
+            language = info.replace(",", " ").strip("{.} ").partition(" ")[0]
+            code.children = code.adopt([Text(source, _html(source, language))])
+            block.replace(box := Element("div", {"class": "code"}))
+            box.append(block)
+
+
+def _html(source: str, language: str) -> str | None:
+    import pygments
+    from pygments import formatters, lexers, util
+
+    try:
+        lexer = lexers.get_lexer_by_name(language, stripnl=False)
+    except util.ClassNotFound:
+        return None
+    return str(pygments.highlight(source, lexer, formatters.HtmlFormatter(nowrap=True)))

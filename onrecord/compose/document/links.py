@@ -1,0 +1,25 @@
+"""The addresses that a page holds, and the ids that it offers."""
+
+from onrecord import addresses
+from onrecord.compose.document.parsed import Document
+from onrecord.compose.model import Link
+
+
+def gather(document: Document) -> tuple[Link, ...]:
+    links: dict[str, Link] = {}
+    for element in document.root.find():
+        for target, embedded in addresses.of(element):
+            if target not in links or embedded:
+                links[target] = Link(target, document.line(element), embedded)
+    return tuple(links.values())
+
+
+def ids(document: Document) -> frozenset[str]:
+    found: set[str] = set()
+    for element in document.body.find():
+        name = element.attributes.get("id", element.tag == "a" and element.attributes.get("name"))
+        if name and (name in found or name.startswith("_")):
+            fix = "Choose another. Ids that start with _ are the site's own."
+            document.fault(element, f"the id '{name}' is taken", fix)
+        found |= {name} if name else set()
+    return frozenset(found)

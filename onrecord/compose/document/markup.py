@@ -1,0 +1,194 @@
+"""Lines of Markdown to HTML, with Python-Markdown."""
+
+import re
+from functools import cache
+from html import escape
+from importlib import import_module
+from itertools import groupby
+from string import punctuation
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement
+
+import markdown
+from markdown.inlinepatterns import SubstituteTagInlineProcessor
+from markdown.util import AtomicString
+
+from onrecord import limits
+from onrecord.compose.document import spans
+from onrecord.compose.document.blocks import CODE, TAG, Block, Outline
+from onrecord.compose.stash import Line, Place, Stash
+from onrecord.faults import UsageError
+
+# Each extension costs time for every run of text, so a note gets those that it has a sign of.
+EXTENSIONS: dict[str, tuple[str, dict[str, Any]]] = {
+    "pymdownx.tilde": (r"~~", {"subscript": False, "smart_delete": False}),
+    "pymdownx.magiclink": (r"(?<![(<\"])https?://|www\.|@(?<=\w@)[\w-]+\.", {}),
+    "pymdownx.tasklist": (r"\[[ xX]\] ", {}),
+    "markdown.extensions.tables": (r"\|", {}),
+    "markdown.extensions.attr_list": (r"\{", {}),
+    "markdown.extensions.smarty": (r"['\"]|--|\.\.\.", {}),
+}
+# Python-Markdown would take any words in braces for attributes, and drop them.
+ATTRIBUTES = r"""\{:? *(%s(?:(?:[#.][\w-]|[\w-]+=)(?:"[^"]*"|[^\s{}",])* *)+)\}"""
+DEFINITION = re.compile(
+    r"""\[((?:[^][\\]|\\.)+)\]:\s*(<[^<>\n]*>|\S+)(?:\s+("[^"]*"|'[^']*'|\([^()]*\)))? *(?:\n|$)"""
+)
+ESCAPE = re.compile(r"\\(?=[^\w\s])")
+PLACES, FOOTNOTE, TIGHT = "data-places", "data-footnote", "data-tight"
+
+
+@cache
+def _converter(extensions: tuple[str, ...]) -> Any:
+    loaded = [import_module(name).makeExtension(**EXTENSIONS[name][1]) for name in extensions]
+    converter: Any = markdown.Markdown(extensions=loaded, output_format="html")
+    converter.ESCAPED_CHARS = list(punctuation)
+    patterns = converter.inlinePatterns
+    patterns.deregister("backtick")
+    patterns.register(SubstituteTagInlineProcessor(r"(?:\\| {2,})\n", "br"), "linebreak", 100)
+    # As on GitHub, `[a] [b]` is two things, `[[a]]` holds a link, and `<a_b>` is no tag.
+    patterns["reference"].RE_LINK = patterns["image_reference"].RE_LINK = re.compile(r"\[([^]]*)\]")
+    patterns["short_reference"].compiled_re = re.compile(r"(?<!!)\[(?=[^][]*\])")
+    patterns["html"].compiled_re = re.compile(rf"({TAG}|<!--.*?-->)", re.S)
+    if "attr_list" in converter.treeprocessors:
+        lists, of_block = converter.treeprocessors["attr_list"], ATTRIBUTES % "(?=[#.][^\\W\\d])"
+        lists.HEADER_RE, lists.BLOCK_RE = (re.compile(rf"{gap}{of_block} *$") for gap in " \n")
+        lists.INLINE_RE = re.compile(ATTRIBUTES % "")
+    return converter
+
+
+class Markup:
+    """Converts the texts of one page. Each leaf of the HTML says which places its lines have."""
+
+    def __init__(self, stash: Stash) -> None:
+        self.stash = stash
+        self._tokens: dict[spans.Span, str] = {}
+        self._links: dict[str, tuple[str, str]] = {}
+        self._handles: list[str] = []  # `[@name]` is no citation where it is defined as a link
+        self._converter: Any = None
+
+    def blocks(self, lines: list[Line]) -> str:
+        outline = Outline()
+        try:
+            for line in lines:
+                outline.add(line)
+        except UsageError as error:
+            self.stash.fault(line.place.line, error.cause, error.fix)
+            return ""
+        if outline.leaf and (outline.leaf.kind == "fence" or outline.leaf.sign == "-->"):
+            cause, fix = "this code block or comment is never closed", outline.leaf.sign
+            self.stash.fault(outline.leaf.place.line, cause, f"End it with {fix}.")
+        text = "\n".join(line.text for line in lines)
+        self._handles = re.findall(r"(\[@[^][\n]+\]):\s+\S*[/#]", text.lower())
+        return self._convert(outline.root, text)
+
+    def inline(self, lines: list[Line]) -> str:
+        """For a title or a caption, where "1. " or "#" is only text."""
+        root, leaf = Block("root"), Block("inline")
+        root.children, leaf.lines = [leaf], lines
+        text = "\n".join(line.text for line in lines)
+        if not re.search(r"""[*_`\[<>&\\'"$@~\n]|--|\.\.\.|://""", text):
+            return f"<!--{self._places(lines)}-->{text.strip()}"
+        return self._convert(root, text)
+
+    def _convert(self, root: Block, text: str) -> str:
+        signs = tuple(name for name, (sign, _) in EXTENSIONS.items() if re.search(sign, text))
+        converter = self._converter = _converter(signs).reset()
+        self._add_children(root, top := Element("div"))
+        converter.references |= self._links
+        for processor in converter.treeprocessors:
+            processor.run(top)
+        html: str = converter.serializer(top).removeprefix("<div>").rpartition("</div>")[0]
+        for processor in converter.postprocessors:
+            html = processor.run(html)
+        return html.strip()
+
+    def _places(self, lines: list[Line]) -> str:
+        return self.stash.token([line.place for line in lines])
+
+    def _protect(self, text: str, pattern: re.Pattern[str] = spans.IN_MARKDOWN) -> str:
+        def token(match: re.Match[str]) -> str:
+            if not match.lastgroup:
+                return "$" if match[0] == "\\$" else match[0]
+            if match.lastgroup == "citations" and match[0].lower() in self._handles:
+                return f"[{self._protect(match[0][1:-1])}]"
+            # One token for one text, so that a link's label is the same where it is defined.
+            if (span := spans.Span(match.lastgroup, match[0])) not in self._tokens:
+                self._tokens[span] = self.stash.token(span)
+            return self._tokens[span]
+
+        return pattern.sub(token, text)
+
+    def _add_children(self, block: Block, parent: Element, tight: bool = False) -> None:
+        for sign, group in groupby(block.children, lambda each: each.kind == "item" and each.sign):
+            if sign:
+                self._add_list(list(group), parent)
+            for child in group if not sign else ():
+                self._add(child, parent, tight)
+
+    def _add_list(self, items: list[Block], parent: Element) -> None:
+        start = {"start": str(int(items[0].label))} if items[0].label not in ("", "1") else {}
+        element = SubElement(parent, "ol" if items[0].label else "ul", start)
+        later = [*items[1:], *(child for item in items for child in item.children[1:])]
+        for item in items:
+            self._add_children(item, SubElement(element, "li"), not any(b.after_gap for b in later))
+
+    def _add(self, block: Block, parent: Element, tight: bool) -> None:
+        def add(tag: str, lines: list[Line], **attributes: str) -> Element:
+            places = self._places(lines or [Line("", block.place)])
+            return SubElement(parent, tag, {PLACES: places, **attributes})
+
+        text = "\n".join(line.text for line in block.lines)
+        if block.kind in ("quote", "footnote"):
+            named = {FOOTNOTE: block.label} if block.label else {}
+            self._add_children(block, add("div" if named else "blockquote", [], **named))
+        elif block.kind in CODE:
+            code = SubElement(add("pre", block.lines, **{"data-code": block.label}), "code")
+            code.text = self._converter.htmlStash.store(escape(text.rstrip() + "\n"))
+        elif block.kind == "html":
+            html = f"<!--{self._places(block.lines)}-->{self._protect(text, spans.IN_HTML)}"
+            SubElement(parent, "p").text = AtomicString(self._converter.htmlStash.store(html))
+        elif block.kind == "rule":
+            add("hr", [])
+        elif block.kind == "table":
+            self._add_table(block, parent)
+        elif len(text) > limits.PARAGRAPH_CHARACTERS:  # Python-Markdown's time would be quadratic
+            cause = f"a paragraph is over the limit of {limits.PARAGRAPH_CHARACTERS:,} characters"
+            self.stash.fault(block.place.line, cause, "Split it with blank lines.")
+        elif lines := self._without_definitions(block):
+            bare = {TIGHT: ""} if block.kind == "inline" or (tight and not block.label) else {}
+            element = add(f"h{block.label}" if block.label else "p", lines, **bare)
+            element.text = self._protect("\n".join(each.text.lstrip(" \t") for each in lines))
+            element.text = element.text.strip(" \t")
+
+    def _without_definitions(self, block: Block) -> list[Line]:
+        """A paragraph's lines after those that define links."""
+        lines = block.lines
+        while block.kind == "paragraph" and lines and lines[0].text.lstrip().startswith("["):
+            if not (match := DEFINITION.match("\n".join(each.text.strip() for each in lines[:4]))):
+                break
+            label = " ".join(self._protect(match[1]).lower().split())
+            target, title = match[2].strip("<>"), (match[3] or "")[1:-1]
+            self._links.setdefault(label, (ESCAPE.sub("", target), ESCAPE.sub("", title)))
+            lines = lines[match[0].rstrip("\n").count("\n") + 1 :]
+        return lines
+
+    def _add_table(self, block: Block, parent: Element) -> None:
+        # In a table, a pipe is escaped even in code.
+        rows = [re.sub(r"`[^`]*`", lambda m: m[0].replace("\\|", "|"), t) for t, _ in block.lines]
+        text = "\n".join(map(self._protect, rows))
+        tables = self._converter.parser.blockprocessors["table"]
+        if not tables.test(parent, text):
+            cause = "this table's line of dashes has another number of columns than its headings"
+            self.stash.fault(block.lines[1].place.line, cause, "Give each heading its dashes.")
+            return
+        tables.run(parent, [text])
+        for row, line in zip(
+            parent[-1].iter("tr"), [block.lines[0], *block.lines[2:]], strict=False
+        ):
+            row.set(PLACES, self._places([line]))
+
+
+def as_lines(text: str, place: Place) -> list[Line]:
+    """Lines that follow one another in their file."""
+    lines = enumerate(text.split("\n"), place.line)
+    return [Line(each, Place(number, place.within)) for number, each in lines]

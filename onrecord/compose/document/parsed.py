@@ -1,0 +1,109 @@
+"""A page as one tree, in which each node knows its place in the source and no token is left."""
+
+from collections.abc import Iterator
+
+from onrecord import tree
+from onrecord.compose.document.markup import PLACES, TIGHT, Markup
+from onrecord.compose.document.spans import Span
+from onrecord.compose.stash import BRACE, RESERVED, TOKENS, Line, Place, Stash
+from onrecord.tree import Element, Node, Text
+
+
+class Document:
+    def __init__(self, stash: Stash, title: list[Line], summary: list[Line], body: list[Line]):
+        self.stash, self._markup = stash, Markup(stash)
+        self.downloads: dict[str, str] = {}
+        self.in_attributes: list[Element] = []  # the nodes that each attribute's words came from
+        self._place, self._later = Place(1), iter(list[Place]())
+        self.body = self._parse(self._markup.blocks(body))  # first, for the links that it defines
+        self.title, self.summary = (self._parse(self._markup.inline(e)) for e in (title, summary))
+        self.root = Element(tree.FRAGMENT, {}, self.title, self.summary, self.body)
+
+    def inline(self, text: str, place: Place) -> list[Node]:
+        """The nodes of a little more Markdown, such as a caption."""
+        return self._parse(self._markup.inline([Line(" ".join(text.split()), place)])).children
+
+    def set_attribute(self, element: Element, name: str, nodes: list[Node]) -> None:
+        holder = Element(name, {}, *nodes)
+        holder.parent, holder.place = element, element.place
+        element.attributes[name] = holder.text()
+        self.in_attributes.append(holder)
+
+    def line(self, node: Node) -> int:
+        return int(next((e.place for e in (node, *node.ancestors()) if e.place), self._place).line)
+
+    def fault(self, node: Node, cause: str, fix: str, warning: bool = False) -> None:
+        self.stash.fault(self.line(node), cause, fix, warning=warning)
+
+    def spans(self, *kinds: str, within: Element | None = None) -> list[Text]:
+        found = (within or self.root).standing_for(Span)
+        return [each for each in found if each.stands_for.kind in kinds]
+
+    def _parse(self, html: str) -> Element:
+        fragment = tree.parse(html)
+        self._resolve(fragment, is_code=False)
+        return fragment
+
+    def _next_line(self, count: int = 1) -> None:
+        for _ in range(count):
+            self._place = next(self._later, self._place)
+
+    def _resolve(self, element: Element, is_code: bool) -> None:
+        attributes = element.attributes
+        attributes.pop("markdown", None)
+        places = attributes.pop("text" if element.tag == tree.COMMENT else PLACES, "")
+        if match := TOKENS.fullmatch(places):
+            self._later = iter(self.stash.things[int(match[1])])
+            self._next_line()
+        element.place = self._place
+        is_code = is_code or element.tag in ("pre", "code", "kbd", "samp", "script", "style")
+        for name, value in attributes.items():
+            if name in ("alt", "title") or RESERVED.search(value):
+                self.set_attribute(element, name, list(self._split(value, is_code=True)))
+        children: list[Node] = []
+        for child in element.children:
+            if isinstance(child, Text):
+                children += self._split(child.words, is_code)
+            elif isinstance(child, Element):
+                self._resolve(child, is_code)
+                is_bare = TIGHT in child.attributes or child.tag == tree.COMMENT
+                children += child.children if is_bare else [child]
+        element.children = element.adopt(children)
+
+    def _split(self, text: str, is_code: bool) -> Iterator[Node]:
+        """A node for each token, and for each line's worth of the words between them."""
+        for position, piece in enumerate(TOKENS.split(text)):
+            if position % 2 and int(piece) < len(self.stash.things):
+                yield from self._stashed(self.stash.things[int(piece)])
+                continue
+            for words in piece.splitlines(keepends=True):
+                node = Text(words.replace(BRACE, "{"))
+                node.place = self._place
+                if not is_code and BRACE in words:
+                    cause = "Jinja left this alone as code or maths, but Markdown reads it as prose"
+                    self.fault(node, cause, "Put empty lines around it, or close its backticks.")
+                elif RESERVED.search(node.words):
+                    self.fault(node, "a value was cut up by a filter", "Apply it to each value.")
+                yield node
+                self._next_line(words.endswith("\n"))
+
+    def _stashed(self, thing: object) -> Iterator[Node]:
+        if isinstance(thing, Place):
+            self._place = thing
+        elif isinstance(thing, Element):
+            thing.place = self._place
+            yield thing
+        elif isinstance(thing, Span) and thing.kind == "raw":
+            yield from self._parse(thing.source).children
+        elif isinstance(thing, Span) and thing.kind == "code":
+            words = thing.source.strip("`").replace("\n", " ")
+            words = words[1:-1] if words[0] == words[-1] == " " and words.strip() else words
+            self._resolve(code := Element("code", {}, words), is_code=True)
+            yield code
+            self._next_line(thing.source.count("\n"))
+        else:
+            words = thing.source if isinstance(thing, Span) else getattr(thing, "text", "")
+            node = Text(words.replace(BRACE, "{"), getattr(thing, "html", None), thing)
+            node.place = self._place
+            yield node
+            self._next_line(words.count("\n") * isinstance(thing, Span))

@@ -1,0 +1,35 @@
+"""What Markdown must leave alone inside a block: code, maths, citations and footnotes' calls."""
+
+import re
+from typing import NamedTuple
+
+from onrecord.compose.stash import WORD
+
+# A span may go on in the next line, unless that is empty or starts another block.
+NEXT_LINE = r"\n(?![ \t>]*(?:\n|(?:[-*+]|1[.)]|\#+)[ ]|\||```))"
+CODE = rf"""(?P<code>(?<!`)(?P<ticks>`++)
+    (?:[^`\n]++|{NEXT_LINE}|(?!(?P=ticks)(?!`))`++)+?(?P=ticks)(?!`))"""
+RAW_CODE = r"(?P<raw><(?P<element>pre|code|kbd|samp|script|style)\b(?s:.*?)</(?P=element)>)"
+MATHS = rf"""(?P<maths>\$\$(?:[^$\\\n]|\\[\s\S]|\n(?![ \t>]*\n))+\$\$
+    | (?<!\w)\$(?![\s$]|\{{\{{)                        # not a price: $5 to $10, ${{{{ a }}}}
+      (?:[^$\\\n`{WORD}]|\\.|{NEXT_LINE})+(?<!\s)\$(?![\d{WORD}]|\{{\{{))"""
+# Escapes, links' targets, tags and addresses are passed over, so that nothing in them starts one.
+PASSED_OVER = r"\\[^\n{] | \]\([^(){}\s]*\) | </?[A-Za-z][^<>{}`$\n]*> | https?://[^\s<{`]+"
+KEY = r"\w(?:[\w:./-]*\w)?"
+REFERENCES = rf"""(?P<footnote>\[\^[^][\n]+\])
+    | (?P<citations>\[(?:[^][@]*[\s;])?-?@(?!tbl-|fig-)\w[^][]*\](?![(\[]))
+    | (?<![\w/])(?:(?P<reference>@(?:tbl|fig)-\w+(?:-\w+)*)|(?P<citation>@{KEY}))"""
+
+
+def pattern(*kinds: str, first: str = "") -> re.Pattern[str]:
+    """Looking ahead for the first character makes a search several times as quick."""
+    return re.compile(rf"(?=[]\[<`$\\@h{first}])(?:{'|'.join([*kinds, PASSED_OVER])})", re.X)
+
+
+IN_MARKDOWN = pattern(CODE, RAW_CODE, MATHS, REFERENCES)
+IN_HTML = pattern(RAW_CODE, MATHS, REFERENCES)
+
+
+class Span(NamedTuple):
+    kind: str  # the name of its group in the patterns above
+    source: str

@@ -1,0 +1,91 @@
+"""Tables as HTML, in a box that scrolls, and as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import Any
+
+from onrecord.compose.document.parsed import Document
+from onrecord.compose.model import Grid
+from onrecord.tree import Element, Node, Text
+
+CELLS = {
+    "label": '<th scope="row">{}</th>',
+    "number": '<td class="number">{}</td>',
+    "text": "<td>{}</td>",
+}
+
+
+def computed(document: Document, node: Text, caption: Element, anchor: str, name: str) -> Element:
+    """Its rows may be many, and stay one node."""
+    grid: Grid = node.stands_for.content
+    head = Element("tr")
+    for column in grid.columns:
+        words = document.inline(column.heading, node.place)
+        number = {"class": "number"} if column.kind == "number" else {}
+        head.append(Element("th", {"scope": "col", **number}, *words) if words else Element("td"))
+    cells = [[CELLS[each.kind].format(cell.html) for cell in each.cells] for each in grid.columns]
+    rows = "".join(
+        f"""<tr{' class="highlight"' * highlighted}>{"".join(row)}</tr>\n"""
+        for highlighted, *row in zip(grid.highlighted, *cells, strict=True)
+    )
+    text = " ".join(cell.text for column in grid.columns for cell in column.cells)
+    body = Text(f" {text} ", f"<tbody>{rows}</tbody>", grid)
+    caption.attributes["id"] = f"{anchor}-caption"
+    label = {"aria-labelledby": f"{anchor}-caption"}
+    table = Element("table", label, Element("thead", {}, head), "\n", body)
+    return Element(
+        "figure", {"class": "table", "id": anchor}, caption, *_boxed(table, anchor, name)
+    )
+
+
+def offer(document: Document, has_downloads: bool) -> None:
+    """Box the tables that were typed, and write every table's CSV."""
+    for count, table in enumerate(document.body.find("table"), 1):
+        rows: Iterable[Iterable[Any]] = [
+            [cell.text() for cell in row.find("th", "td")] for row in table.find("tr")
+        ]
+        if grids := table.standing_for(Grid):
+            anchor = table.parent.parent.attributes["id"]
+            rows = _unrounded(grids[0].stands_for, *rows)
+        else:
+            anchor = f"table-{count}"
+            for cell in table.find("th"):
+                cell.tag = "th" if cell.children else "td"
+            table.replace(box := Element("div", {"class": "table"}))
+            box.append(*_boxed(table, anchor, f"Unnumbered table {count}")[: 1 + has_downloads])
+        document.downloads[f"{anchor}.csv"] = _csv(rows)
+
+
+def _boxed(table: Element, anchor: str, name: str) -> list[Node]:
+    box = {"class": "scroll", "role": "region", "tabindex": "0", "aria-label": name}
+    link = f'<a class="download" href="{anchor}.csv" download aria-label="{name} as CSV">CSV</a>'
+    return [Element("div", box, table), Text("", link)]
+
+
+def _unrounded(grid: Grid, headings: Any) -> Iterable[Iterable[Any]]:
+    """With three columns for an estimate."""
+    columns = [
+        [heading + suffix, *cells]
+        for column, heading in zip(grid.columns, headings, strict=True)
+        for suffix, cells in zip(
+            ("", " low", " high"),
+            list(zip_longest(*column.unrounded)) or [(None,) * len(column.cells)],
+            strict=False,
+        )
+    ]
+    return zip(*columns, strict=True)
+
+
+def _csv(rows: Iterable[Iterable[Any]]) -> str:
+    def field(cell: Any) -> str:
+        # A spreadsheet would run text that starts like a formula.
+        if isinstance(cell, str) and re.match(r"(?![-+][\d.]+%?\Z)(\s*[-=+@]|[\t\r])", cell):
+            return f"'{cell}"
+        return "" if cell is None or cell != cell else str(cell)
+
+    out = io.StringIO()
+    csv.writer(out).writerows(map(field, row) for row in rows)
+    return "\ufeff" + out.getvalue()  # without the mark, Excel misreads UTF-8

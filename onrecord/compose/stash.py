@@ -1,0 +1,48 @@
+"""Tokens that carry things past Jinja and Markdown, so that neither reinterprets them."""
+
+import re
+from typing import Any, NamedTuple
+
+from onrecord.faults import Fault
+
+# A letter without case, so that Markdown treats a token as a word when it places quotes and
+# emphasis. No living text uses it.
+WORD = "\N{CYRILLIC LETTER MULTIOCULAR O}"
+# Private-use characters. A mark is a token that takes no room, and BRACE hides a { from Jinja.
+MARK, BRACE = "\uf8f0", "\uf8f1"
+TOKENS = re.compile(f"[{WORD}{MARK}](\\d+)[{WORD}{MARK}]")
+MARKS = re.compile(f"{MARK}(\\d+){MARK}")
+RESERVED = re.compile(f"[{WORD}{MARK}{BRACE}]")
+
+
+class Place(NamedTuple):
+    """Where some text comes from: its line of the source, and the claims that it is within."""
+
+    line: int
+    within: tuple[Any, ...] = ()
+
+
+class Line(NamedTuple):
+    text: str
+    place: Place
+
+
+class Stash:
+    """What the tokens of one page stand for, and the faults found in making that page."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.things: list[Any] = []
+        self.faults: list[Fault] = []
+
+    def token(self, thing: object, edge: str = WORD) -> str:
+        self.things.append(thing)
+        return f"{edge}{len(self.things) - 1}{edge}"
+
+    def fault(
+        self, line: int, cause: str, fix: str, detail: str = "", warning: bool = False
+    ) -> None:
+        self.faults.append(Fault(f"{self.source}:{line}", cause, fix, detail, warning))
+
+    def sorted_faults(self) -> tuple[Fault, ...]:
+        return tuple(sorted(set(self.faults), key=lambda fault: (len(fault.place), fault)))

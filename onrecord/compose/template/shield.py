@@ -1,0 +1,95 @@
+"""Hiding code, maths and comments from Jinja, with every line left where it is."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from onrecord.compose.document import spans
+from onrecord.compose.document.blocks import CODE, Outline
+from onrecord.compose.model import Value
+from onrecord.compose.stash import BRACE, Line, Place, Stash
+from onrecord.faults import UsageError
+from onrecord.read.model import Passage
+
+JINJA = r"""(?P<comment><!--(?s:.*?)(?:-->|\Z))
+    | (?P<id>\{\#[^\s{}\#][^{}\n]*(?<!\#)\})
+    | (?P<remark>\{\#(?s:.*?)(?:\#\}|\Z))
+    | (?P<verbatim>\{%[-+]?\s*raw\s*[-+]?%\}(?s:.*?)\{%[-+]?\s*endraw\s*[-+]?%\})
+    | (?P<tag>\{[{%])
+    | (?P<end>\n)"""
+IN_MARKDOWN = spans.pattern(spans.CODE, spans.RAW_CODE, spans.MATHS, JINJA, first="{\n")
+IN_HTML = spans.pattern(spans.RAW_CODE, spans.MATHS, JINJA, first="{\n")
+IN_TAG = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|%\}|[{}]""", re.S)
+OPENING = re.compile(r"\{(?=[{%#]|\Z)")
+STATEMENT = re.compile(r"[ \t>]*(?=\{%|\{#[\s-]|<!--)")
+
+
+def shield(passage: Passage, stash: Stash) -> tuple[str, str]:
+    """The source for Jinja, and the Markdown that there is without it."""
+    source, bare, line = [], [], passage.line
+    for kind, part in _parts(passage.text + "\n"):
+        breaks = "\n" * part.count("\n")
+        if kind == "comment" and "-->" not in part:
+            stash.fault(line, "this comment is never closed", "End it with -->.")
+        if kind == "maths" and re.search(r"\{\{ \S.* \}\}", part):
+            fix = "To show a result, end the maths before it: $x =$ {{ x }}."
+            stash.fault(
+                line, "Jinja leaves maths alone, so this is not filled in", fix, warning=True
+            )
+        if kind in ("comment", "remark", "tag"):
+            source.append(f"{{#{breaks}#}}" if kind == "comment" else part)
+            bare.append((stash.token(Value("", "…")) if part[:2] == "{{" else "") + breaks)
+        else:
+            source.append(part if kind in ("prose", "verbatim") else OPENING.sub(BRACE, part))
+            bare.append(part)
+        line += len(breaks)
+    return "".join(source).removesuffix("\n"), "".join(bare).removesuffix("\n")
+
+
+def _parts(text: str) -> Iterator[tuple[str, str]]:
+    """All of a text in order, each part with its kind."""
+    outline, position = Outline(), 0
+    while position < len(text):
+        line = text[position : text.index("\n", position)]
+        if (alone := STATEMENT.match(text, position)) and not outline.is_code(line):
+            kind, start, stop = _next(text, alone.end(), IN_HTML)
+            # Alone on its line, it takes the line with it, so that loops make tight lists.
+            if kind in ("tag", "remark", "comment") and text[stop : stop + 1] == "\n":
+                part = re.sub(r"(?=[-+]?[%#]\}\Z)|(?<=-->)\Z", "\n", text[start:stop], count=1)
+                if kind == "comment" and not outline.leaf:  # as on GitHub, it parts two lists
+                    yield "prose", f"{alone[0]}<!---->"
+                    part = part[:-1]
+                    stop -= 1
+                yield kind, part
+                position = stop + 1
+                continue
+        leaf = kind = ""
+        with suppress(UsageError):  # which Markdown will report
+            leaf = outline.add(Line(line, Place(0)))
+        if leaf in CODE:
+            yield "code", f"{line}\n"
+            position += len(line) + 1
+        while leaf not in CODE and kind != "end" and position < len(text):
+            kind, start, stop = _next(text, position, IN_HTML if leaf == "html" else IN_MARKDOWN)
+            yield "prose", text[position:start]
+            yield kind, text[start : (position := stop)]
+            if kind in ("comment", "raw") and outline.leaf and outline.leaf.sign:
+                outline.leaf = None  # the lines that were passed over have ended it
+
+
+def _next(text: str, position: int, pattern: re.Pattern[str]) -> tuple[str, int, int]:
+    match = next((each for each in pattern.finditer(text, position) if each.lastgroup), None)
+    if match is None:
+        return "end", len(text), len(text)
+    start, stop = match.span()
+    return str(match.lastgroup), start, _tag_end(text, start) if match.lastgroup == "tag" else stop
+
+
+def _tag_end(text: str, start: int) -> int:
+    """A tag can hold strings and dicts, so the first `}}` need not end it."""
+    depth = 0
+    for match in IN_TAG.finditer(text, start):
+        depth += {"{": 1, "}": -1, "%}": -1}.get(match[0], 0)
+        if depth == 0:
+            return match.end()
+    return len(text)
