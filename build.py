@@ -29,7 +29,7 @@ def read(path: str) -> str:
 
 def state() -> str:
     """The pins, the versions that .venv has of them, and its Python."""
-    from onrecord import installed
+    from onrecord.support import installed
 
     pins = read(REQUIREMENTS)
     if os.name == "nt":
@@ -182,7 +182,7 @@ def run_in_venv() -> int:
 
 def main() -> int:
     require_python()
-    from onrecord.installed import satisfies
+    from onrecord.support.installed import satisfies
 
     only_asks = {"-h", "--help", "--version"} & set(sys.argv)
     if not only_asks and (INSIDE or not satisfies(read(REQUIREMENTS))):

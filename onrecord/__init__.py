@@ -4,16 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from onrecord.script.estimate import Estimate
-    from onrecord.script.reporting import report
+    from onrecord.results.model import Estimate
+    from onrecord.runtime.reporting import report
     from onrecord.tabular.table import read_table
 
 __version__ = "0.1.0"
 __all__ = ["Estimate", "read_table", "report"]
 
 _HOMES = {
-    "Estimate": "script.estimate",
-    "report": "script.reporting",
+    "Estimate": "results.model",
+    "report": "runtime.reporting",
     "read_table": "tabular.table",
 }
 

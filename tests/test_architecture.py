@@ -1,33 +1,25 @@
-import re
+"""Imports go in one direction. pyproject.toml has the layers."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
 
 from tests.series import REPOSITORY
 
-ORDER = [
-    "script",
-    "read",
-    "run",
-    "compose",
-    "record",
-    "publish",
-    "pipeline",
-    "commands",
-    "scaffold",
-    "preview",
-    "cli",
-    "__main__",
-]
+LINT = "from importlinter.cli import lint_imports; raise SystemExit(lint_imports(no_cache=True))"
 
 
-def test_imports_go_in_one_direction():
-    def rank(name):
-        return ORDER.index(name) if name in ORDER else -1
-
-    package = REPOSITORY / "onrecord"
-    backwards = [
-        (path.name, imported)
-        for path in package.rglob("*.py")
-        for imported in re.findall(r"from onrecord(?:\.| import )(\w+)", path.read_text("utf-8"))
-        if path != package / "__init__.py"
-        and rank(imported) > rank(path.relative_to(package).parts[0].removesuffix(".py"))
-    ]
-    assert backwards == []
+@pytest.mark.parametrize(
+    "added",
+    ["", "import onrecord.publish.site", "def f():\n    from ..publish import site"],
+)
+def test_only_a_backward_import_breaks_the_layers(tmp_path, added):
+    shutil.copytree(REPOSITORY / "onrecord", tmp_path / "onrecord")
+    shutil.copy(REPOSITORY / "pyproject.toml", tmp_path)
+    with (tmp_path / "onrecord/read/series.py").open("a") as file:
+        file.write(added)
+    done = subprocess.run([sys.executable, "-Xutf8", "-c", LINT], cwd=tmp_path, capture_output=True)
+    assert done.returncode == bool(added), done.stdout.decode()
+    assert (b"onrecord.read.series -> onrecord.publish" in done.stdout) == bool(added)

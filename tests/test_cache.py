@@ -8,7 +8,7 @@ import time
 import pandas as pd
 import pytest
 
-from onrecord import kit
+from onrecord.support import kit
 
 
 def value(series, slug="a"):

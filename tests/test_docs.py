@@ -4,16 +4,17 @@ import re
 
 import pytest
 
-from onrecord import limits
 from onrecord.compose import formats
 from onrecord.compose.template.rewrite import FUNCTIONS
 from onrecord.read import frontmatter
 from onrecord.record import store
 from onrecord.record.model import KINDS
+from onrecord.support import limits
 from tests.series import REPOSITORY
 
 PAGES = {path.name: path.read_text("utf-8") for path in (REPOSITORY / "docs").glob("*.md")}
 FILTERS = PAGES["reference.md"].partition("## Filters")[2].partition("## ")[0]
+EXAMPLES = re.findall(r"^\| `(.+)` \| (.+) \| (.+) \|$", FILTERS, re.M)
 
 
 def test_the_examples_make_a_series_that_builds(series):
@@ -28,9 +29,12 @@ def test_the_examples_make_a_series_that_builds(series):
     assert "#a3003c" in series.read("site/assets/custom.css")
 
 
-@pytest.mark.parametrize(
-    ("source", "value", "text"), re.findall(r"^\| `(.+)` \| (.+) \| (.+) \|$", FILTERS, re.M)
-)
+def test_every_filter_has_an_example():
+    assert len(EXAMPLES) == FILTERS.count("\n| `")
+    assert [name for name in formats.FILTERS if name not in str(EXAMPLES)] == []
+
+
+@pytest.mark.parametrize(("source", "value", "text"), EXAMPLES)
 def test_each_filter_gives_what_the_reference_says(series, source, value, text):
     assert series.shows("{{ " + source.replace("\\|", "|") + " }}", f"report(x={value})") == text
 

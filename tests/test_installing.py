@@ -11,7 +11,8 @@ from unittest import mock
 import pytest
 import yaml
 
-from onrecord import __version__, cli
+from onrecord import __version__
+from onrecord.cli import arguments
 from tests.processes import needs_posix
 from tests.series import BUILD, REPOSITORY, Series
 
@@ -45,7 +46,7 @@ def test_root_may_come_before_or_after_the_command_and_a_stop_repeats_it(series,
 @pytest.mark.parametrize(("system", "quoted"), [("posix", "'my notes'"), ("nt", '"my notes"')])
 def test_a_printed_folder_is_quoted_for_the_systems_shell(system, quoted):
     with mock.patch("os.name", system):
-        printed = cli._quoted("my notes"), cli._quoted("notes")
+        printed = arguments._quoted("my notes"), arguments._quoted("notes")
     assert printed == (quoted, "notes")
 
 

@@ -201,6 +201,7 @@ def test_citations_lead_to_a_reference_list(series):
 def test_code_is_highlighted(series):
     series.shows("```python\nimport this\n```")
     assert series.body().find(".//span[@class='kn']").text == "import"
+    assert "".join(series.body().find(".//code").itertext()) == "import this\n"
 
 
 def test_footnotes_are_numbered_as_they_are_called(series):

@@ -8,8 +8,8 @@ from importlib import metadata
 import pytest
 from packaging.requirements import Requirement
 
-from onrecord.installed import canonical, packages, requirement_lines
 from onrecord.publish.pins import Pins
+from onrecord.support.installed import canonical, packages, requirement_lines
 from tests.series import REPOSITORY
 
 PYTHONS = ["3.11.0", "3.11.2", "3.11.5", "3.12.0", "3.13.0", "3.14.0", "3.15.0"]

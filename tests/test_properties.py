@@ -11,8 +11,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from onrecord.compose.page import Composer
-from onrecord.faults import SeriesError
 from onrecord.read import frontmatter
+from onrecord.support.faults import SeriesError
 from tests.series import Series, words
 
 AWKWARD = [
@@ -257,9 +257,8 @@ class Author:
         return f"v{self.made}"
 
     def number(self):
-        """Each is far from every other, so that no two pass for a rename by chance."""
-        self.made += 1
-        return self.made * 100 + 0.111
+        """From so few that many are equal."""
+        return self.random.randint(1, 3) * 100 + 0.111
 
     def save(self):
         self.series.write("analysis/a/values.json", json.dumps(self.values))
@@ -312,7 +311,7 @@ class Author:
             del self.digits[name]
         elif act == "drop" and len(self.rows) > 1:
             del self.rows[row]
-        elif act == "swap":
+        elif act == "swap" and abs(self.rows[row] - self.values[name]) > 0.5:
             self.values[name], self.rows[row] = self.rows[row], self.values[name]
         elif act == "cell":
             self.rows[row] += 1

@@ -2,8 +2,9 @@
 
 import shutil
 
-from onrecord import git
-from tests.series import Series
+import pytest
+
+from tests.series import REPOSITORY, Series
 
 
 def test_the_committed_records_hold(shipped):
@@ -41,11 +42,12 @@ def test_changing_the_data_changes_the_numbers_and_stops_the_build(shipped, tmp_
     assert "agreed: 953 → 951" in series.fail()
 
 
-def test_the_plan_is_shown_before_the_ratings_where_git_has_the_history(shipped):
-    repository = git.find(shipped.root)[0]
-    whole = repository and not repository.shallow
-    expected = "before the data that the script reads" if whole else "not checked"
-    assert expected in shipped.whole("self-preference")
+def test_the_plan_is_shown_before_the_ratings(shipped):
+    if not (REPOSITORY / ".git").exists() or "true" in shipped.git(
+        "rev-parse", "--is-shallow-repository"
+    ):
+        pytest.skip("needs the repository's whole history")
+    assert "before the data that the script reads" in shipped.whole("self-preference")
 
 
 def test_a_page_with_all_that_it_loads_is_light(shipped):

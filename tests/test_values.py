@@ -100,7 +100,7 @@ def test_prose_shows(series, source, text):
         ('{{ table(rates, columns=["wn"]) }}', "Did you mean 'win'?"),
         ("{{ figure(n) }}", "needs a figure"),
         ("## Head {{ table(rates) }}", "cannot stand in a heading"),
-        ("{% macro m() %}{{ n }}{% endmacro %}{{ m() | replace(0, 9) }}", "altered the values"),
+        ("{% macro m() %}{{ n }}{% endmacro %}{{ m()[:2] }}", "cut up"),
         ("See @tbl-none.", "refers to nothing"),
         ('{{ notes["b"].x }}', "no published note 'b'"),
     ],

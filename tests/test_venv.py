@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import build
-from onrecord import installed
+from onrecord.support import installed
 from tests.processes import needs_linux
 from tests.series import REPOSITORY
 
@@ -44,7 +44,7 @@ class Project:
     def __init__(self, folder):
         self.root, self.wheels = folder.resolve() / "project", folder / "wheels"
         self.python = self.root / os.path.relpath(build.PYTHON, build.HERE)
-        copied = ("build.py", "onrecord/installed.py")
+        copied = ("build.py", "onrecord/support/installed.py")
         write(self.root, {name: (REPOSITORY / name).read_text("utf-8") for name in copied})
         write(self.root, {"onrecord/__init__.py": "", "onrecord/cli.py": CLI})
         self.wheels.mkdir()

@@ -20,7 +20,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from onrecord.installed import requirement_lines
+from onrecord.support.installed import requirement_lines
 from tests.processes import wait_until
 from tests.series import REPOSITORY, Series
 

@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
 from typing import NamedTuple
 
-from onrecord.faults import UsageError, nearest
+from onrecord.support.faults import UsageError, nearest
 
 EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 MINUS = "\N{MINUS SIGN}"

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from onrecord.faults import Fault
+from onrecord.support.faults import Fault
 
 # The formats of entries that are not numbers.
 TEXT, CLAIM, BRANCH, QUOTED = "text", "claim", "if", "quoted"
@@ -87,6 +87,3 @@ class Page(NamedTuple):
     downloads: tuple[tuple[str, str], ...] = ()  # tables and figures, by path from the page
     references: tuple[tuple[str, str], ...] = ()  # citation key, HTML
     faults: tuple[Fault, ...] = ()
-
-    def __repr__(self) -> str:
-        return f"Page({self.key})"

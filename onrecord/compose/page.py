@@ -1,6 +1,5 @@
 """Composing one page: Jinja, then Markdown, then the passes over its tree."""
 
-import json
 import re
 
 from onrecord.compose.document import (
@@ -24,7 +23,8 @@ from onrecord.compose.template.environment import Notes, Templates
 from onrecord.compose.template.results import Fields, trace
 from onrecord.compose.template.values import quote
 from onrecord.read.model import Note, Passage, Reference
-from onrecord.tree import Element
+from onrecord.results.model import decode
+from onrecord.support.tree import Element
 
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
@@ -48,10 +48,9 @@ class Composer:
         templates, names = self._templates, None
         if results is not None:
             notes = {
-                slug: Fields(json.loads(each), f"notes[{quote(slug)}]")
-                for slug, each in others.items()
+                slug: Fields(decode(each), f"notes[{quote(slug)}]") for slug, each in others.items()
             }
-            names = {name: trace(plain, name) for name, plain in json.loads(results).items()}
+            names = {name: trace(plain, name) for name, plain in decode(results).items()}
             names = {"notes": Notes(notes)} | names
         document = Document(
             self._stash, *(templates.render(each, names) for each in self._compiled)

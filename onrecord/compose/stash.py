@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from onrecord.faults import Fault
+from onrecord.support.faults import Fault
 
 # A letter without case, so that Markdown treats a token as a word when it places quotes and
 # emphasis. No living text uses it.

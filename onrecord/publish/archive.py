@@ -6,8 +6,8 @@ import zipfile
 from pathlib import Path
 from typing import BinaryIO
 
-from onrecord import kit
-from onrecord.faults import Fault, SeriesError
+from onrecord.support import kit
+from onrecord.support.faults import Fault, SeriesError
 
 # Compressing a larger file takes longer than the rest of a build.
 MOST_COMPRESSED_BYTES = 50_000_000

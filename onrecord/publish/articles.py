@@ -5,32 +5,32 @@ import os
 from html import escape
 
 from onrecord.compose.model import Page, Words
-from onrecord.files import digest, read_text
-from onrecord.git import Repository
-from onrecord.memo import Memo
 from onrecord.publish.model import Article, Notice
 from onrecord.read.model import SERIES, Note, Passage, Series
-from onrecord.record.model import Kept, record_path
+from onrecord.record.model import CheckedRecord, record_path
 from onrecord.run.model import Run
+from onrecord.support.cache import Cache
+from onrecord.support.files import digest, read_text
+from onrecord.support.git import Repository
 
 
 def gather(
     series: Series,
     runs: dict[str, Run],
     pages: dict[str, Page],
-    kept: dict[str, Kept],
-    memo: Memo,
+    checked: dict[str, CheckedRecord],
+    cache: Cache,
     repository: Repository | None,
 ) -> list[Article]:
     """The series' own page, then the notes, oldest first."""
     articles = []
     notes = series.page_and_notes
-    for slug in {**pages, **kept}:
-        own = kept.get(slug)
-        notices = _notices(slug, own, series, memo) if own else ()
+    for slug in {**pages, **checked}:
+        own = checked.get(slug)
+        notices = _notices(slug, own, series, cache) if own else ()
         if slug in pages:
             article = Article(notes[slug], pages[slug], runs.get(slug), notices, own)
-            articles.append(_with_plan(article, series, memo, repository))
+            articles.append(_with_plan(article, series, cache, repository))
         elif own and own.record.retracted:
             date = datetime.datetime.fromisoformat(own.record.date)
             note = Note(
@@ -49,16 +49,16 @@ def _plain(source: str, passage: Passage, series: Series) -> Page:
     return compose_plain(digest(passage, series.references), source, passage, series.references)
 
 
-def _notices(slug: str, kept: Kept, series: Series, memo: Memo) -> tuple[Notice, ...]:
+def _notices(slug: str, checked: CheckedRecord, series: Series, cache: Cache) -> tuple[Notice, ...]:
     # Of two on one day, the later in the file is the newer.
-    corrections = sorted(kept.record.corrections, key=lambda each: each.date)[::-1]
+    corrections = sorted(checked.record.corrections, key=lambda each: each.date)[::-1]
     if not corrections:
         return ()
     passages = [
-        Passage(each.reason, kept.text.count("\n", 0, kept.text.find(each.id)) + 1)
+        Passage(each.reason, checked.text.count("\n", 0, checked.text.find(each.id)) + 1)
         for each in corrections
     ]
-    reasons = memo.get(
+    reasons = cache.get(
         f"{slug}.reasons",
         (passages, series.references),
         lambda: [_plain(record_path(slug), each, series) for each in passages],
@@ -67,7 +67,7 @@ def _notices(slug: str, kept: Kept, series: Series, memo: Memo) -> tuple[Notice,
 
 
 def _with_plan(
-    article: Article, series: Series, memo: Memo, repository: Repository | None
+    article: Article, series: Series, cache: Cache, repository: Repository | None
 ) -> Article:
     slug, source = article.note.slug, f"{article.note.folder}/plan.md"
     if not os.path.isfile(f"{series.root}/{source}"):
@@ -76,14 +76,14 @@ def _with_plan(
 
     text, data = read_text(series.root, source), article.run.read if article.run else ()
     return article._replace(
-        plan=memo.get(
+        plan=cache.get(
             f"{slug}.plan",
             (text, series.references),
             lambda: _plain(source, Passage(text, 1), series),
         ),
-        preregistration=memo.get(
+        preregistration=cache.get(
             f"{slug}.order",
-            (repository, text, data),
+            (repository and repository[1:], text, data),
             lambda: examine(repository, source, text, data),
         ),
     )

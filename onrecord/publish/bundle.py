@@ -4,13 +4,13 @@ import json
 from functools import partial
 from typing import BinaryIO
 
-from onrecord import kit
-from onrecord.files import digest, sha256
-from onrecord.memo import Memo
 from onrecord.publish.model import Article, Output, Site
 from onrecord.publish.pins import Pins
 from onrecord.read.model import Series
 from onrecord.record.model import record_path
+from onrecord.support import kit
+from onrecord.support.cache import Cache
+from onrecord.support.files import digest, sha256
 
 README = """\
 # {title}
@@ -27,9 +27,9 @@ It runs the Python in analysis/, so read that first. `python build.py` writes th
 
 class Bundler:
     def __init__(
-        self, series: Series, site: Site, articles: dict[str, Article], memo: Memo
+        self, series: Series, site: Site, articles: dict[str, Article], cache: Cache
     ) -> None:
-        self.series, self.site, self.articles, self.memo = series, site, articles, memo
+        self.series, self.site, self.articles, self.cache = series, site, articles, cache
         self._pins = Pins(series.root)
         self._kit = digest([sha256(path) for path in kit.carried().values()])
         self._key = digest(
@@ -86,7 +86,7 @@ class Bundler:
         if cited:
             entries = (self.series.references[name].bibtex for name in sorted(cited))
             texts["content/references.bib"] = "\n".join(entries)
-        start = self.memo.get("_generator", self._kit, archive.generator)
+        start = self.cache.get("_generator", self._kit, archive.generator)
         archive.write(out, start, texts, self.series.root, files)
 
     def _series(self, text: str) -> str:

@@ -6,15 +6,18 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from onrecord import kit
-from onrecord.faults import Fault
-from onrecord.files import digest, sha256, walk
-from onrecord.memo import Memo
+from onrecord.compose.series import Composed
 from onrecord.publish import downloads, links
+from onrecord.publish.articles import gather
 from onrecord.publish.bundle import Bundler
 from onrecord.publish.model import Article, Output, Site
 from onrecord.publish.outputs import copy_of, made_by
-from onrecord.read.model import SERIES, Series
+from onrecord.read.model import SERIES
+from onrecord.record.check import RecordCheck
+from onrecord.support import kit
+from onrecord.support.cache import Cache
+from onrecord.support.faults import Fault
+from onrecord.support.files import digest, sha256, walk
 
 if TYPE_CHECKING:
     from onrecord.publish.render import Renderer
@@ -46,9 +49,15 @@ def template_files(root: Path) -> dict[str, Path]:
 
 class Catalogue:
     def __init__(
-        self, series: Series, articles: list[Article], memo: Memo, url: str | None, broken: set[str]
+        self, composed: Composed, records: RecordCheck, cache: Cache, url: str | None, drafts: bool
     ) -> None:
-        self.series, self.memo = series, memo
+        series, broken, pages = (
+            composed.series,
+            composed.broken,
+            composed.pages if drafts else composed.published,
+        )
+        articles = gather(series, composed.runs, pages, records.checked, cache, records.repository)
+        self.series, self.cache = series, cache
         self.articles = {each.note.slug: each for each in articles}
         self.outputs: dict[str, Output] = {}
         self.faults: list[Fault] = []
@@ -64,7 +73,7 @@ class Catalogue:
             templates=digest([(name, sha256(path)) for name, path in self.templates.items()]),
         )
         self._key = digest(self.site)
-        self._bundler = Bundler(series, self.site, self.articles, memo)
+        self._bundler = Bundler(series, self.site, self.articles, cache)
         self._add_site()
         titles = [(each.note.address, each.page.title.text) for each in articles[1:]]
         for position, article in enumerate(articles[1:]):
@@ -82,7 +91,7 @@ class Catalogue:
     def renderer(self) -> "Renderer":
         from onrecord.publish.render import Renderer
 
-        return Renderer(self.site, self.templates, self.memo)
+        return Renderer(self.site, self.templates, self.cache)
 
     def _add(self, path: str, key: str, make: Callable[[], str | bytes], *articles: str) -> None:
         self.outputs[path] = made_by(make, key, articles)
@@ -182,7 +191,7 @@ class Catalogue:
                 for name in self.articles[slug].attached
             }
             self.outputs |= attached
-            keys[slug] = digest(self.articles[slug], [each.key for each in attached.values()])
+            keys[slug] = digest(self.articles[slug].key, [each.key for each in attached.values()])
         for path, (key, write, articles) in self.outputs.items():
             if articles:
                 self.outputs[path] = Output(key + digest([keys[slug] for slug in articles]), write)

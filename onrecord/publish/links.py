@@ -6,13 +6,13 @@ from collections.abc import Collection
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from onrecord import addresses
 from onrecord.compose.model import Link
-from onrecord.faults import Fault, UsageError, nearest
 from onrecord.publish.model import Article
 from onrecord.read.model import SERIES, Series, address
 from onrecord.record.model import record_path
-from onrecord.tree import Element
+from onrecord.support import addresses
+from onrecord.support.faults import Fault, UsageError, nearest
+from onrecord.support.tree import Element
 
 SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):|//")
 PRIVATE = re.compile(r"(^|/)\.|\.(md|bib|record\.yaml)$", re.I)

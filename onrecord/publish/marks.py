@@ -2,7 +2,7 @@
 
 from onrecord.compose.model import CLAIM
 from onrecord.publish.model import Article
-from onrecord.tree import Element
+from onrecord.support.tree import Element
 
 
 def mark(html: Element, article: Article, page: str) -> None:

@@ -5,8 +5,9 @@ from typing import BinaryIO, NamedTuple
 
 from onrecord.compose.model import Page
 from onrecord.read.model import Note, Settings
-from onrecord.record.model import Correction, Kept
+from onrecord.record.model import CheckedRecord, Correction
 from onrecord.run.model import Run
+from onrecord.support.files import digest
 
 
 class Output(NamedTuple):
@@ -45,11 +46,26 @@ class Article(NamedTuple):
     page: Page
     run: Run | None
     notices: tuple[Notice, ...]  # newest first
-    record: Kept | None
+    record: CheckedRecord | None
     plan: Page | None = None
     preregistration: Preregistration | None = None
     links: tuple[tuple[str, str], ...] = ()  # as written -> from the top of the site
     attached: tuple[str, ...] = ()  # the files in content/ that it links to
+
+    @property
+    def key(self) -> str:
+        """Changes with anything in it."""
+        pages = [self.page, self.plan, *(each.reason for each in self.notices)]
+        return digest(
+            [
+                self.note.slug,
+                self.note.digest,
+                self.run and self.run.key,
+                self.record and self.record.text,
+            ],
+            [each and each.key for each in pages],
+            [self.preregistration, self.links, self.attached],
+        )
 
     @property
     def public_notices(self) -> list[Notice]:

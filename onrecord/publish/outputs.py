@@ -7,9 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
 
-from onrecord.faults import SeriesError
-from onrecord.files import is_lfs_pointer, lfs_fault, stamp
 from onrecord.publish.model import Output
+from onrecord.support.faults import SeriesError
+from onrecord.support.files import is_lfs_pointer, lfs_fault, stamp
 
 
 def made_by(make: Callable[[], str | bytes], key: str, articles: tuple[str, ...]) -> Output:

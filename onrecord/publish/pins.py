@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from onrecord import installed, kit
-from onrecord.files import read_text
+from onrecord.support import installed, kit
+from onrecord.support.files import read_text
 
 OLDEST_PYTHON = (3, 11, 0)
 

@@ -3,8 +3,8 @@
 import os
 import re
 
-from onrecord.git import Repository
 from onrecord.publish.model import Commit, Preregistration
+from onrecord.support.git import Repository
 
 ENTRY = re.compile(r"\x01(\w+)\x02(\S+)\n*(\w*)")
 

@@ -1,6 +1,7 @@
 """Filling the page templates."""
 
 import datetime
+import hashlib
 import traceback
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,14 @@ import jinja2
 from jinja2.bccache import Bucket
 from markupsafe import Markup
 
-from onrecord import __version__, tree
+from onrecord import __version__
 from onrecord.compose.model import BLANK, NOTICES
-from onrecord.faults import Fault, SeriesError
-from onrecord.files import decode, digest
-from onrecord.memo import Memo
 from onrecord.publish import links, marks, metadata
 from onrecord.publish.model import Article, Site
+from onrecord.support import addresses, tree
+from onrecord.support.cache import Cache
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.files import decode
 
 MONTHS = "January February March April May June July August September October November December"
 
@@ -24,20 +26,20 @@ MONTHS = "January February March April May June July August September October No
 class _Compiled(jinja2.BytecodeCache):
     """Jinja itself checks that the code is of this source."""
 
-    def __init__(self, memo: Memo) -> None:
-        self.memo = memo
+    def __init__(self, cache: Cache) -> None:
+        self.cache = cache
 
     def get_cache_key(self, name: str, filename: str | None = None) -> str:
         return f"_template-{name.replace('/', '-')}"
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.bytecode_from_string(self.memo.load(bucket.key) or b"")
+        bucket.bytecode_from_string(self.cache.load(bucket.key) or b"")
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        self.memo.store(bucket.key, bucket.bytecode_to_string())
+        self.cache.store(bucket.key, bucket.bytecode_to_string())
 
 
-def environment(templates: dict[str, Path], memo: Memo) -> jinja2.Environment:
+def environment(templates: dict[str, Path], cache: Cache) -> jinja2.Environment:
     def source(name: str) -> tuple[str, str, None] | None:
         place = f"templates/{name}"
         return (
@@ -53,11 +55,16 @@ def environment(templates: dict[str, Path], memo: Memo) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
-        bytecode_cache=_Compiled(memo),
+        bytecode_cache=_Compiled(cache),
     )
-    made.filters |= {"day": _day, "digest": digest}
+    made.filters |= {"day": _day, "digest": _feed_id}
     made.globals |= {"version": __version__, "BLANK": BLANK, "NOTICES": Markup(NOTICES)}
     return made
+
+
+def _feed_id(parts: object) -> str:
+    """Feed readers hold these, so the way in which they are made can never change."""
+    return hashlib.sha256(repr((parts,)).encode()).hexdigest()[:32]
 
 
 def _day(date: str | datetime.date) -> str:
@@ -79,9 +86,9 @@ def _for_feed_readers(page: tree.Element, home: str) -> None:
 
 
 class Renderer:
-    def __init__(self, site: Site, templates: dict[str, Path], memo: Memo) -> None:
+    def __init__(self, site: Site, templates: dict[str, Path], cache: Cache) -> None:
         self.site = site
-        self.environment = environment(templates, memo)
+        self.environment = environment(templates, cache)
 
     def render(self, template: str, path: str, **context: Any) -> str:
         site, in_feed = self.site, path.endswith(".xml")
@@ -97,7 +104,8 @@ class Renderer:
             home = root + quote(article.note.address)
             if not (in_feed or article.links or article.public_notices):
                 return Markup(html)
-            page = tree.parse(html, whole=".chart > svg")
+            more = ", .chart" if in_feed else ", [data-key]" * bool(article.public_notices)
+            page = tree.parse(html, only=addresses.SELECTOR + more)
             links.relink(page, dict(article.links), root, here)
             if in_feed:
                 _for_feed_readers(page, home)

@@ -9,22 +9,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from onrecord.files import stamp, write_whole
-from onrecord.memo import Memo
 from onrecord.publish.model import Output
+from onrecord.support.cache import Cache
+from onrecord.support.files import stamp, write_whole
 
 # In site/ itself, so that our files are still known as ours when the cache is deleted.
 MANIFEST = ".onrecord-files"
 
 
 class Staging:
-    def __init__(self, root: Path, memo: Memo) -> None:
-        self.site, self.memo = root / "site", memo
-        self.folder = memo.folder.with_name("staging")
+    def __init__(self, root: Path, cache: Cache) -> None:
+        self.site, self.cache = root / "site", cache
+        self.folder = cache.folder.with_name("staging")
         self.folder.parent.mkdir(exist_ok=True)
         if self.site.is_dir() and self.site.stat().st_dev != self.folder.parent.stat().st_dev:
             self.folder = self.site / ".staging"  # a file cannot be moved between file systems
-        self._in_place: dict[str, tuple[str, tuple[int, ...]]] = memo.load("_site") or {}
+        self._in_place: dict[str, tuple[str, tuple[int, ...]]] = cache.load("_site") or {}
         self._staged: dict[str, str] = {}
 
     def stage(self, outputs: dict[str, Output]) -> None:
@@ -84,13 +84,13 @@ class Staging:
             self._in_place[path] = outputs[path].key, stamp(f"{self.site}/{path}")
         list_files(set(outputs))
         if moves or stale:
-            self.memo.store("_site", {path: self._in_place[path] for path in outputs})
+            self.cache.store("_site", {path: self._in_place[path] for path in outputs})
         return len(moves) + len(stale)
 
 
 @contextmanager
-def staging(root: Path, memo: Memo) -> Iterator[Staging]:
-    area = Staging(root, memo)
+def staging(root: Path, cache: Cache) -> Iterator[Staging]:
+    area = Staging(root, cache)
     try:
         yield area
     finally:

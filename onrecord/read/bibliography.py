@@ -7,8 +7,8 @@ from pybtex.database import Entry, parse_string
 from pybtex.exceptions import PybtexError
 from pybtex.richtext import Text
 
-from onrecord.faults import Fault, SeriesError
 from onrecord.read.model import Reference
+from onrecord.support.faults import Fault, SeriesError
 
 # Reference managers also export private notes and local paths. Only these fields are published.
 PUBLIC = (

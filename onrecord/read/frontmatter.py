@@ -12,9 +12,9 @@ from typing import Any
 
 import yaml
 
-from onrecord.faults import Fault, SeriesError, UsageError, nearest
-from onrecord.files import digest
 from onrecord.read.model import SERIES, DataFile, Note, Passage, Settings
+from onrecord.support.faults import Fault, SeriesError, UsageError, nearest
+from onrecord.support.files import digest
 
 FRONT = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 NAMED_NOTE = re.compile(r"""\bnotes(?:\s*\[\s*\\?["']+([^"'\\\n]+)\\?["']+\s*\]|\.(\w+))""")

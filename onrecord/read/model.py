@@ -61,9 +61,6 @@ class Note(NamedTuple):
     def address(self) -> str:
         return address(self.slug)
 
-    def __repr__(self) -> str:
-        return f"Note({self.source!r}, {self.digest})"
-
 
 def address(slug: str) -> str:
     """Where a page is, from the top of the site."""

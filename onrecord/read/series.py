@@ -4,11 +4,11 @@ import os
 import re
 from pathlib import Path
 
-from onrecord import limits
-from onrecord.faults import Fault, SeriesError
-from onrecord.files import read_text, walk
-from onrecord.memo import Memo
 from onrecord.read.model import SERIES, Note, Passage, Reference, Series, Settings
+from onrecord.support import limits
+from onrecord.support.cache import Cache
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.files import read_text, walk
 
 SERIES_SOURCE = f"content/{SERIES}.md"
 RESERVED = (SERIES, "assets", "corrections", "search")
@@ -28,7 +28,7 @@ def require_series(root: Path) -> None:
         raise SeriesError(Fault(SERIES_SOURCE, f"there is no such file in {root}", fix))
 
 
-def read_series(root: Path, memo: Memo) -> tuple[Series, list[Fault]]:
+def read_series(root: Path, cache: Cache) -> tuple[Series, list[Fault]]:
     require_series(root)
     faults: list[Fault] = []
     notes: dict[str, Note] = {}
@@ -42,12 +42,12 @@ def read_series(root: Path, memo: Memo) -> tuple[Series, list[Fault]]:
             continue
         try:
             if suffix.lower() == ".bib":
-                references |= _references(root, source, memo)
+                references |= _references(root, source, cache)
             elif suffix.lower() == ".md" and "/" in name:
                 cause = "only the files directly in content/ are notes"
                 faults.append(Fault(source, cause, "Move it there to publish it.", warning=True))
             elif suffix.lower() == ".md":
-                notes[slug], found = _note(root, slug, source, memo)
+                notes[slug], found = _note(root, slug, source, cache)
                 settings = found if slug == SERIES else settings
         except SeriesError as error:
             faults += error.faults
@@ -58,7 +58,7 @@ def read_series(root: Path, memo: Memo) -> tuple[Series, list[Fault]]:
     return series, faults + _address_faults(ordered)
 
 
-def _note(root: Path, slug: str, source: str, memo: Memo) -> tuple[Note, Settings]:
+def _note(root: Path, slug: str, source: str, cache: Cache) -> tuple[Note, Settings]:
     if slug != SERIES and (problem := slug_problem(slug)):
         raise SeriesError(Fault(source, problem, "Rename the file."))
     if os.path.getsize(f"{root}/{source}") > limits.NOTE_BYTES:
@@ -73,10 +73,10 @@ def _note(root: Path, slug: str, source: str, memo: Memo) -> tuple[Note, Setting
 
         return frontmatter.parse(text, slug, source)
 
-    return memo.get(f"{slug}.note", (source, text), parse)
+    return cache.get(f"{slug}.note", (source, text), parse)
 
 
-def _references(root: Path, source: str, memo: Memo) -> dict[str, Reference]:
+def _references(root: Path, source: str, cache: Cache) -> dict[str, Reference]:
     text = read_text(root, source)
 
     def parse() -> dict[str, Reference]:
@@ -84,7 +84,7 @@ def _references(root: Path, source: str, memo: Memo) -> dict[str, Reference]:
 
         return bibliography.parse(text, source)
 
-    return memo.get(source.replace("/", "-"), text, parse)
+    return cache.get(source.replace("/", "-"), text, parse)
 
 
 def _address_faults(notes: dict[str, Note]) -> list[Fault]:

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from onrecord.compose import formats
 from onrecord.compose.model import BRANCH, CLAIM, QUOTED, TEXT, Shown
-from onrecord.faults import UsageError
 from onrecord.record.model import Change, Difference, Entry, Record
+from onrecord.support.faults import UsageError
 
 Keyed = TypeVar("Keyed", Entry, Shown)
 

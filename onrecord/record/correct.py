@@ -3,19 +3,19 @@
 import re
 
 from onrecord.compose.model import Page
-from onrecord.faults import Fault, SeriesError, nearest
-from onrecord.files import digest
 from onrecord.read.model import Series
-from onrecord.record import compare, keeper, store
+from onrecord.record import compare, files, store
 from onrecord.record.model import Change, Correction, Record
 from onrecord.record.stops import describe, quoted_slug
+from onrecord.support.faults import Fault, SeriesError, nearest
+from onrecord.support.files import digest
 
 
 def correct(
     series: Series, pages: dict[str, Page], slug: str, date: str, kind: str, reason: str
 ) -> dict[str, str]:
     """The new text of each record that the correction touches."""
-    texts, unreadable = keeper.read_records(series.root)
+    texts, unreadable = files.read_records(series.root)
     if unreadable:
         raise SeriesError(*(fault for each in unreadable.values() for fault in each))
     source = f"content/{slug}.md"
@@ -26,7 +26,7 @@ def correct(
                 Fault(source, "a draft has no readers to correct it for", "Just edit it.")
             )
         raise SeriesError(Fault(source, f"there is no note '{slug}'", nearest(slug, pages)))
-    if slug not in pages and kind != "retraction" and not keeper.combined(texts, (slug,)).retracted:
+    if slug not in pages and kind != "retraction" and not files.combined(texts, (slug,)).retracted:
         raise SeriesError(
             Fault(source, "the note is no longer published", "Use --kind retraction.")
         )
@@ -36,7 +36,7 @@ def correct(
         note = notes[name]
         if name != slug and note.quotes is not None and slug not in note.quotes:
             continue
-        record = keeper.combined(
+        record = files.combined(
             texts, (name, *note.aliases), store.spell(now := compare.entries(page.shown))
         )
         record = record._replace(title=page.title.text, date=note.date.date().isoformat())
@@ -64,7 +64,7 @@ def correct(
             entries += [each for each in now if each.key in keys]
             touched[name] = record._replace(entries=tuple(entries)), changes
     if slug not in pages:
-        touched[slug] = keeper.combined(texts, (slug,)), ()
+        touched[slug] = files.combined(texts, (slug,)), ()
 
     identifier = digest(slug, date, kind, reason, sorted(touched.items()))[:8]
     corrected = {}

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from onrecord.faults import SeriesError
-from onrecord.git import Repository
-from onrecord.memo import Memo
 from onrecord.record import store
 from onrecord.record.model import Correction
+from onrecord.support.cache import Cache
+from onrecord.support.faults import SeriesError
+from onrecord.support.git import Repository
 
 VERSION = re.compile(
     r"^(?:([0-9a-f]{40,})|:\d+ \d+ \w+ (\w+) [AM]\tcontent/([^/\n]+)\.record\.yaml)$", re.M
@@ -25,9 +25,9 @@ def substance(correction: Correction) -> object:
     return correction.date, correction.kind, {(each.old, each.new) for each in correction.changes}
 
 
-def committed(repository: Repository, memo: Memo) -> dict[str, Committed]:
+def committed(repository: Repository, cache: Cache) -> dict[str, Committed]:
     known: dict[str, Committed]
-    head, known = memo.load("_history", str(repository.shallow)) or ("", {})
+    head, known = cache.load("_history", str(repository.shallow)) or ("", {})
     if repository.shallow:  # its history can grow at the far end
         head = ""
     if head == repository.head:
@@ -57,7 +57,7 @@ def committed(repository: Repository, memo: Memo) -> dict[str, Committed]:
             known[slug] = Committed(commit, dict(known[slug].corrections) if slug in known else {})
             for correction in _corrections(data, slug, parsed):
                 known[slug].corrections.setdefault(correction.id, (commit, correction))
-    memo.store("_history", (repository.head, known), str(repository.shallow))
+    cache.store("_history", (repository.head, known), str(repository.shallow))
     return dict(known)
 
 

@@ -1,6 +1,5 @@
 """A page's record."""
 
-import hashlib
 from typing import NamedTuple
 
 KINDS = ("correction", "clarification", "update", "retraction", "edit")
@@ -31,6 +30,15 @@ class Correction(NamedTuple):
     changes: tuple[Change, ...]
 
 
+class Request(NamedTuple):
+    """The correction that an author asks for."""
+
+    slug: str
+    date: str
+    kind: str
+    reason: str
+
+
 class Record(NamedTuple):
     # The title and date let a retracted note keep its page after its file is deleted.
     title: str = ""
@@ -54,16 +62,13 @@ class Difference(NamedTuple):
         return self.changed + self.gone
 
 
-class Kept(NamedTuple):
+class CheckedRecord(NamedTuple):
     """A page's record as this build would leave it."""
 
     record: Record  # without its entries, which the page itself has
     text: str
     difference: Difference = Difference()
     behind: bool = False  # the file lacks something that is shown, not just its present wording
-
-    def __repr__(self) -> str:
-        return f"Kept({hashlib.sha256(self.text.encode()).hexdigest()})"
 
 
 def record_path(slug: str) -> str:

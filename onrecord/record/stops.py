@@ -4,9 +4,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from onrecord.compose.model import BRANCH, CLAIM, Page
-from onrecord.faults import Fault
 from onrecord.read.model import Note
 from onrecord.record.model import Change, Correction, Difference, record_path
+from onrecord.support.faults import Fault
 
 MOST_LINES = 40
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from onrecord.faults import Fault, SeriesError
 from onrecord.record.model import KINDS, Change, Correction, Entry, Record
+from onrecord.support.faults import Fault, SeriesError
 
 FORMAT = 1
 HEADER = "# What readers were shown, and the corrections. Commit it. Edit only a `reason`."

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from onrecord.installed import canonical, packages
+from onrecord.support.installed import canonical, packages
 
 CORE = ("matplotlib", "numpy", "pandas", "scipy", "statsmodels")
 

@@ -2,10 +2,10 @@
 
 import hashlib
 
-from onrecord.faults import Fault, SeriesError
-from onrecord.files import is_lfs_pointer, lfs_fault, unix_chunks
 from onrecord.read.model import DataFile, Note
-from onrecord.run.probes import Disk
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.files import is_lfs_pointer, lfs_fault, unix_chunks
+from onrecord.support.probes import Disk
 
 DOWNLOAD_SECONDS = 60
 RETRIES = 2

@@ -2,8 +2,8 @@
 
 import os
 
-from onrecord.files import digest
 from onrecord.read.model import Note
+from onrecord.support.files import digest
 
 FIXED = {
     "LANG": "C.UTF-8",

@@ -2,11 +2,11 @@
 
 import os
 
-from onrecord.faults import Fault
 from onrecord.read.model import Note
-from onrecord.run.escapes import NETWORK
+from onrecord.results.trace import NETWORK
 from onrecord.run.model import Outcome, Run
-from onrecord.run.probes import ABSENT, Disk
+from onrecord.support.faults import Fault
+from onrecord.support.probes import ABSENT, Disk
 
 LIST_IT = "To publish a file, list it under `data` with its credit and license."
 
@@ -23,7 +23,7 @@ def finish(note: Note, outcome: Outcome, disk: Disk) -> tuple[Run, tuple[Fault, 
     read = [path for path in outcome.data if path != plan]
     unpublished = [*(path for path in read if path not in listed), *outside]
     absent = sorted({*outcome.needs.found} - {*listed, *outcome.code, *outcome.data, plan})
-    if unpublished and any(way == "link" for way, _ in outcome.seen):
+    if unpublished and any(aspect == "link" for aspect, _ in outcome.seen):
         targets = {disk.relative(os.path.realpath(disk.root / path)) for path in listed}
         unpublished = [path for path in unpublished if path not in targets]
     obstacles = [*outcome.needs.obstacles]

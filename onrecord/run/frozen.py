@@ -5,12 +5,12 @@ import json
 import os
 from typing import Any
 
-from onrecord.faults import Fault, SeriesError
-from onrecord.files import digest, is_lfs_pointer, unix_chunks, write_whole
 from onrecord.read.model import Note
 from onrecord.run.code import gather
 from onrecord.run.model import Needs, Outcome
-from onrecord.run.probes import ABSENT, FROZEN, Disk
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.files import digest, is_lfs_pointer, unix_chunks, write_whole
+from onrecord.support.probes import ABSENT, FROZEN, Disk
 
 FORMAT = 1
 
@@ -25,9 +25,9 @@ def _hash(disk: Disk, path: str) -> str:
     return hashed.hexdigest()
 
 
-def _members(disk: Disk, way: str, path: str) -> list[str]:
-    if way != "listing":
-        return disk.expand(path) if way == "names" else disk.files(path)
+def _members(disk: Disk, aspect: str, path: str) -> list[str]:
+    if aspect != "listing":
+        return disk.expand(path) if aspect == "names" else disk.files(path)
     names = os.listdir(disk.root / path) if (disk.root / path).is_dir() else []
     return [f"{path}/{name}" for name in sorted(names) if name not in ("__pycache__", FROZEN)]
 
@@ -82,8 +82,8 @@ def _change(saved: dict[str, Any], note: Note, disk: Disk) -> str:
         now = _hash(disk, path)
         if now != was and (now != ABSENT or path in saved["listed"]):
             return f"{path} changed"
-    for way, path, members in saved["folders"]:
-        if new := set(_members(disk, way, path)) - set(members):
+    for aspect, path, members in saved["folders"]:
+        if new := set(_members(disk, aspect, path)) - set(members):
             return f"{min(new)} is new"
     for files in _private_sets(saved):
         gone = [path for path in files if not (disk.root / path).exists()]
@@ -111,19 +111,21 @@ def _private_sets(saved: dict[str, Any]) -> list[set[str]]:
 def save(note: Note, outcome: Outcome, disk: Disk) -> None:
     looked_for = [
         path
-        for (way, path), state in outcome.seen.items()
-        if state == ABSENT and way != "link" and not os.path.isabs(path)
+        for (aspect, path), state in outcome.seen.items()
+        if state == ABSENT and aspect != "link" and not os.path.isabs(path)
     ]
     inputs = {*outcome.code, *outcome.data, *looked_for}
     # The note's whole folder counts only where the script's own reads may be incomplete.
     complete = not outcome.unseen and note.inputs is None
     folders = [
-        [way, path, _members(disk, way, path)]
-        for way, path in sorted(outcome.seen)
-        if way == "listing"
-        or (way in ("names", "files") and not (complete and path == note.folder))
+        [aspect, path, _members(disk, aspect, path)]
+        for aspect, path in sorted(outcome.seen)
+        if aspect == "listing"
+        or (aspect in ("names", "files") and not (complete and path == note.folder))
     ]
-    inputs |= {member for way, _, members in folders if way != "listing" for member in members}
+    inputs |= {
+        member for aspect, _, members in folders if aspect != "listing" for member in members
+    }
     saved = {
         "format": FORMAT,
         "date": outcome.date,

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from onrecord.support.files import digest
+
 
 class Needs(NamedTuple):
     """What a script needs besides its code and the data that it reads."""
@@ -15,9 +17,9 @@ class Needs(NamedTuple):
 class Outcome(NamedTuple):
     """A script's results, and all that they depend on."""
 
-    results: str = "{}"  # JSON, as onrecord.script.reporting describes it
+    results: str = "{}"  # as onrecord.results.model encodes them
     digest: str = ""
-    # (way of looking, path) -> what was seen. onrecord.run.probes has the ways.
+    # (aspect, path) -> what was seen. onrecord.support.probes has the aspects.
     seen: Mapping[tuple[str, str], str] = {}
     code: tuple[str, ...] = ()  # the series' modules and styles that it used
     data: tuple[str, ...] = ()  # the other files that it read
@@ -48,5 +50,6 @@ class Run(NamedTuple):
     pins: dict[str, str]
     frozen: str  # the date of the frozen results, if that is what these are
 
-    def __repr__(self) -> str:
-        return f"Run{self[1:]!r}"
+    @property
+    def key(self) -> str:
+        return digest(self._replace(results=""))  # for which its digest stands

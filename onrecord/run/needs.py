@@ -7,13 +7,12 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from onrecord.read.model import Note
+from onrecord.results.trace import NETWORK, Trace
 from onrecord.run.code import Code
-from onrecord.run.escapes import NETWORK
 from onrecord.run.model import Needs
-from onrecord.run.probes import Disk
+from onrecord.support.probes import Disk
 
 SYSTEM = ("/etc", "/usr", "/bin", "/lib", "/private/etc", "/System", "/Library", "/dev/shm")
 SETTINGS = re.compile(r"/\.?(matplotlib|fonts|fontconfig)/|/\.netrc$|\.(ttf|otf|ttc)$", re.I)
@@ -36,22 +35,20 @@ def is_systems(path: str, code: Code, root: Path) -> bool:
     )
 
 
-def examine(note: Note, trace: dict[str, Any], code: Code, disk: Disk) -> Needs:
-    def paths(part: str) -> set[str]:
+def examine(note: Note, trace: Trace, code: Code, disk: Disk) -> Needs:
+    def paths(absolute: list[str]) -> set[str]:
         return {
-            path
-            for path in map(disk.relative, trace[part])
-            if not is_systems(path, code, disk.root)
+            path for path in map(disk.relative, absolute) if not is_systems(path, code, disk.root)
         }
 
-    found, made = paths("found"), paths("made")
+    found, made = paths(trace.found), paths(trace.made)
     files = {path for path in found if not (disk.root / path).is_dir()}
-    if trace["escapes"]:  # then it may have read anything beside it
-        beside = set(disk.files(note.folder)) - paths("wrote")
+    if trace.escapes:  # then it may have read anything beside it
+        beside = set(disk.files(note.folder)) - paths(trace.wrote)
         files |= {path for path in beside if "/." not in path and not path.endswith(".md")}
     # A folder that it makes, or that holds its code, will be there in any case.
-    present = {*made, *_parents([*code.files, *map(disk.relative, trace["read"])])}
-    written_into = paths("written_into") - present - {disk.relative(tempfile.gettempdir())}
+    present = {*made, *_parents([*code.files, *map(disk.relative, trace.read)])}
+    written_into = paths(trace.written_into) - present - {disk.relative(tempfile.gettempdir())}
     inside = {path for path in (found - files - present) | written_into if not os.path.isabs(path)}
     named = {path for path in inside if all(map(code.names, _own_parts(path, present)))}
     obstacles = [
@@ -75,15 +72,15 @@ def _own_parts(folder: str, present: set[str]) -> list[str]:
     return [posixpath.basename(each) for each in above]
 
 
-def _obstacles(note: Note, trace: dict[str, Any], code: Code, disk: Disk) -> Iterable[str]:
+def _obstacles(note: Note, trace: Trace, code: Code, disk: Disk) -> Iterable[str]:
     """Each finishes "The script …", for readers, and so names nothing private."""
-    if NETWORK in trace["escapes"]:
+    if NETWORK in trace.escapes:
         yield NETWORK
-    if trace["programs"]:
+    if trace.programs:
         yield "runs another program"
-    if TIMES.search(code.text) and any(way == "times" for way, _, _ in trace["seen"]):
+    if TIMES.search(code.text) and any(aspect == "times" for aspect, _ in trace.seen):
         yield "asks when a file was changed"
-    links = map(disk.relative, trace["links"])
+    links = map(disk.relative, trace.links)
     if any(not (os.path.isabs(each) or is_systems(each, code, disk.root)) for each in links):
         yield "asks where a link leads"
     from_home = f"~/{os.path.relpath(disk.root, Path.home())}" if os.name != "nt" else "\0"

@@ -4,16 +4,16 @@ import datetime
 import posixpath
 from pathlib import Path
 
-from onrecord.faults import Fault, SeriesError
-from onrecord.files import digest, is_lfs_pointer, lfs_fault, stamp
 from onrecord.read.model import Note
+from onrecord.results.trace import NETWORK
 from onrecord.run import needs
 from onrecord.run.code import CORE, gather, imported, providers
 from onrecord.run.environment import setup_digest
-from onrecord.run.escapes import NETWORK
 from onrecord.run.model import Outcome
 from onrecord.run.pool import Pool
-from onrecord.run.probes import Disk
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.files import digest, is_lfs_pointer, lfs_fault, stamp
+from onrecord.support.probes import Disk
 
 
 def observe(note: Note, pool: Pool, root: Path, fingerprint: str) -> tuple[Outcome, str]:
@@ -22,41 +22,37 @@ def observe(note: Note, pool: Pool, root: Path, fingerprint: str) -> tuple[Outco
     patterns = [posixpath.normpath(posixpath.join(note.folder, each)) for each in note.inputs or ()]
     inputs = _inputs(note, patterns, disk)
     # With `inputs` the author vouches for the rest, so links in the folder have to be followed.
-    way = "files" if note.inputs is None else "names"
+    aspect = "files" if note.inputs is None else "names"
     beside = disk.files(note.folder) if note.inputs is None else disk.expand(note.folder)
     stamps = {file: stamp(root / file) for file in sorted({*beside, *inputs})}
     seen = {("content", file): disk.probe("content", file) for file in stamps}
     seen |= {("names", each): disk.probe("names", each) for each in patterns}
-    seen[way, note.folder] = disk.probe(way, note.folder)
+    seen[aspect, note.folder] = disk.probe(aspect, note.folder)
 
-    trace = pool.run(root, note)
-    if trace["pointer"]:
-        raise SeriesError(lfs_fault(note.script, disk.relative(trace["pointer"])))
-    if trace["results"] == "{}":
+    trace, output = pool.run(root, note)
+    if trace.results == "{}":
         fix = "End it with report(name=value, …), or delete it if the note is an essay."
-        raise SeriesError(Fault(note.script, "the script reported nothing", fix, trace["output"]))
-    ran, read, wrote = (
-        [disk.relative(each) for each in trace[part]] for part in ("ran", "read", "wrote")
-    )
-    seen |= {(way, disk.relative(path)): state for way, path, state in trace["seen"]}
-    changed = [disk.relative(trace["changed"])] if trace["changed"] else []
+        raise SeriesError(Fault(note.script, "the script reported nothing", fix, output))
+    parts = (trace.ran, trace.read, trace.wrote, trace.changed_during_run)
+    ran, read, wrote, changed = (list(map(disk.relative, part)) for part in parts)
+    seen |= {(aspect, disk.relative(path)): state for (aspect, path), state in trace.seen.items()}
     changed += [
         file for file, was in stamps.items() if file not in wrote and stamp(root / file) != was
     ]
     code = gather(root, note.script, filter(lambda path: (root / path).is_file(), ran))
     direct = (*CORE, *imported(root, code))
-    used = providers((*direct, *trace["packages"], *trace["modules"]), fingerprint)
+    used = providers((*direct, *trace.modules), fingerprint)
     needed = needs.examine(note, trace, code, disk)
-    if trace["borrowed"] or any(each.is_local for each in used.values()):
+    if trace.borrows or any(each.is_local for each in used.values()):
         local = "imports a package that only its author's computer has"
         needed = needed._replace(obstacles=(*needed.obstacles, local))
     data = {*(path for path in read if not needs.is_systems(path, code, root)), *inputs} - {
         *code.files
     }
-    unseen = sorted(trace["escapes"], key=NETWORK.__eq__) if note.inputs is None else []
+    unseen = sorted(trace.escapes, key=NETWORK.__eq__) if note.inputs is None else []
     outcome = Outcome(
-        results=trace["results"],
-        digest=digest(trace["results"]),
+        results=trace.results,
+        digest=digest(trace.results),
         seen=seen,
         code=code.files,
         data=tuple(sorted(data)),
@@ -69,7 +65,7 @@ def observe(note: Note, pool: Pool, root: Path, fingerprint: str) -> tuple[Outco
         setup=setup_digest(note),
         date=datetime.date.today().isoformat(),
     )
-    return outcome, trace["output"]
+    return outcome, output
 
 
 def _inputs(note: Note, patterns: list[str], disk: Disk) -> set[str]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import queue
 import select
 import signal
@@ -16,17 +17,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from onrecord import limits
-from onrecord.faults import Fault, SeriesError
-from onrecord.kit import PACKAGE
 from onrecord.read.model import Note
+from onrecord.results.trace import Failure, Trace
 from onrecord.run.environment import script_environment
-from onrecord.run.worker import kill_group
+from onrecord.runtime.worker import kill_group
+from onrecord.support import limits
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.kit import PACKAGE
 
 # The package is found by its path, which then leaves sys.path: its neighbours are not the series'.
 START = (
     "import sys; sys.path.insert(0, sys.argv.pop(1)); import onrecord; del sys.path[0]; "
-    "from onrecord.run.worker import main; main()"
+    "from onrecord.runtime.worker import main; main()"
 )
 WORKER = [sys.executable, "-P", "-c", START, str(PACKAGE.parent)]
 POLL_SECONDS = 0.1
@@ -100,8 +102,8 @@ class Pool:
         while not self._lanes.empty():
             self._lanes.get().close()
 
-    def run(self, root: Path, note: Note) -> dict[str, Any]:
-        """What the script's process answered, with what it printed as `output`."""
+    def run(self, root: Path, note: Note) -> tuple[Trace, str]:
+        """What the script did, and the end of what it printed."""
         with tempfile.TemporaryDirectory(prefix="onrecord-", ignore_cleanup_errors=True) as scratch:
             log, answer = Path(scratch, "log"), Path(scratch, "answer")
             log.touch()
@@ -121,11 +123,11 @@ class Pool:
                 cause, fix = "the script exited early", "Let it reach its end, without os._exit()."
             if cause:
                 raise SeriesError(Fault(note.script, cause, fix, output))
-            told: dict[str, Any] = json.loads(answer.read_bytes())
-        if "results" not in told:
-            fix = f"Fix the script. `run {note.slug}` tries it on its own."
-            raise SeriesError(Fault(told["place"], told["cause"], fix, output + told["trace"]))
-        return told | {"output": output}
+            trace: Trace | Failure = pickle.loads(answer.read_bytes())
+        if isinstance(trace, Failure):
+            fix = trace.fix or f"Fix the script. `run {note.slug}` tries it on its own."
+            raise SeriesError(Fault(trace.place, trace.cause, fix, output + trace.traceback))
+        return trace, output
 
     def _supervise(self, process: _Process, note: Note, log: Path) -> tuple[str, str]:
         """Wait for the script, and say what went wrong with its process, if anything did."""

@@ -2,18 +2,18 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from onrecord.faults import Fault, SeriesError
-from onrecord.memo import Memo
 from onrecord.read.model import Note
 from onrecord.run import data
 from onrecord.run.environment import setup_digest
 from onrecord.run.finishing import finish
 from onrecord.run.model import Outcome, Run
-from onrecord.run.probes import Disk
+from onrecord.support.cache import Cache
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.probes import Disk
 
 if TYPE_CHECKING:
     from onrecord.run.pool import Pool
@@ -29,10 +29,12 @@ class Finished(NamedTuple):
 
 
 class Runner:
-    def __init__(self, root: Path, memo: Memo, say: Callable[[str], None]) -> None:
-        self.root, self.memo, self.say = root, memo, say
+    def __init__(self, root: Path, cache: Cache, say: Callable[[str], None]) -> None:
+        self.root, self.cache, self.say = root, cache, say
         self.ran: set[str] = set()
         self._pool: Pool | None = None
+        if not (cache.read and cache.folder.exists()):  # then every script is about to run
+            self.warm()
 
     @property
     def pool(self) -> "Pool":
@@ -52,12 +54,12 @@ class Runner:
             self.pool.warm(self.root)
 
     def run(
-        self,
-        notes: list[Note],
-        freeze: bool = False,
-        meanwhile: Callable[[list[Note]], Iterable[None]] = lambda due: (),
+        self, notes: list[Note], freeze: bool, meanwhile: Callable[[Note], object] = id
     ) -> Iterator[Finished]:
-        """Each note as soon as it is ready. `meanwhile` is stepped until the first script ends."""
+        """Each note as soon as it is ready.
+
+        Until the first script ends, `meanwhile` is given those that are not, to do what it can.
+        """
         disk = Disk(self.root)
         ready, due = [], []
         for note in notes:
@@ -82,10 +84,9 @@ class Runner:
         try:
             jobs = {threads.submit(self._execute, note, freeze): reason for note, reason in due}
             yield from ready
-            first = next(iter(jobs))
-            for _ in meanwhile([note for note, _ in due]):
-                if first.done():
-                    break
+            for note, _ in due:
+                if not next(iter(jobs)).done():
+                    meanwhile(note)
             for count, job in enumerate(as_completed(jobs), 1):
                 finished, seconds = job.result()
                 progress = f"[{count}/{len(due)}] {'ran' if finished.run else 'failed:'}"
@@ -108,12 +109,12 @@ class Runner:
             if outcome:
                 return outcome, ""
         name = f"{note.slug}.run"
-        outcome = self.memo.load(name)
+        outcome = self.cache.load(name)
         if outcome is not None:
             reason = _change(outcome, note, disk)
-        elif not self.memo.read:
+        elif not self.cache.read:
             reason = "a fresh run was asked for"
-        elif self.memo.has(name):
+        elif self.cache.has(name):
             reason = "Python, a package or onrecord changed, or the cache was damaged"
         else:
             reason = "no earlier run"
@@ -124,8 +125,8 @@ class Runner:
 
         started = time.monotonic()
         try:
-            outcome, output = observe(note, self.pool, self.root, self.memo.salt)
-            self.memo.store(f"{note.slug}.run", outcome)
+            outcome, output = observe(note, self.pool, self.root, self.cache.salt)
+            self.cache.store(f"{note.slug}.run", outcome)
             finished = self._finish(note, outcome, Disk(self.root), freeze)._replace(output=output)
         except SeriesError as error:
             finished = Finished(note, None, error.faults)
@@ -151,9 +152,9 @@ def _change(outcome: Outcome, note: Note, disk: Disk) -> str:
         return f"{outcome.changed_during_run} changed during its last run"
     if outcome.setup != setup_digest(note):
         return "its environment or `inputs` changed"
-    for (way, path), was in outcome.seen.items():
-        if disk.probe(way, path) != was:
-            is_folder = way in ("names", "files", "listing")
+    for (aspect, path), was in outcome.seen.items():
+        if disk.probe(aspect, path) != was:
+            is_folder = aspect in ("names", "files", "listing")
             return f"{'the files in ' * is_folder}{path} changed"
     return ""
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from onrecord.faults import SeriesError
-from onrecord.files import decode
+from onrecord.support.faults import SeriesError
+from onrecord.support.files import decode
 from onrecord.tabular.delimited import read_delimited
 from onrecord.tabular.grid import HEAD, Column, Grid, TableError
 from onrecord.tabular.layout import has_names

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from onrecord.faults import nearest
+from onrecord.support.faults import nearest
 from onrecord.tabular import values
 from onrecord.tabular.grid import Column, Grid, Rows, TableError
 from onrecord.tabular.layout import below_header, data_rows, fold, refuse_totals

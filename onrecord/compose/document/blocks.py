@@ -9,9 +9,9 @@ import re
 
 from markdown.util import BLOCK_LEVEL_ELEMENTS
 
-from onrecord import limits
 from onrecord.compose.stash import Line, Place
-from onrecord.faults import UsageError
+from onrecord.support import limits
+from onrecord.support.faults import UsageError
 
 MARKERS = re.compile(r"(?:[ \t>]|[-*+](?=\s)|\d+[.)](?=\s))*")
 QUOTE = re.compile(r" {0,3}> ?")

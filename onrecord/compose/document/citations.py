@@ -6,9 +6,9 @@ from urllib.parse import quote
 
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.document.spans import KEY
-from onrecord.faults import nearest
 from onrecord.read.model import Reference
-from onrecord.tree import Element, Text
+from onrecord.support.faults import nearest
+from onrecord.support.tree import Element, Text
 
 VENUES = "journal journaltitle booktitle publisher institution school howpublished".split()
 

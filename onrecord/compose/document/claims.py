@@ -2,10 +2,10 @@
 
 from itertools import groupby
 
-from onrecord import tree
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import CLAIM, Claim, Shown
-from onrecord.tree import Element, Node, Text
+from onrecord.support import tree
+from onrecord.support.tree import Element, Node, Text
 
 
 def mark(document: Document) -> list[Shown]:

@@ -2,7 +2,7 @@
 
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import Value
-from onrecord.tree import Element, Text
+from onrecord.support.tree import Element, Text
 
 
 def highlight(document: Document) -> None:

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from onrecord import tree
 from onrecord.compose.document import tables
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import Exhibit
-from onrecord.faults import nearest
-from onrecord.tree import Element, Node, Text
+from onrecord.support import tree
+from onrecord.support.faults import nearest
+from onrecord.support.tree import Element, Node, Text
 
 NAMES = {"tbl": "Table", "fig": "Figure"}
 

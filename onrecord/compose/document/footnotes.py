@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from onrecord import tree
 from onrecord.compose.document.markup import FOOTNOTE
 from onrecord.compose.document.parsed import Document
-from onrecord.tree import Element, Text
+from onrecord.support import tree
+from onrecord.support.tree import Element, Text
 
 
 def place(document: Document) -> None:

@@ -3,11 +3,11 @@
 import re
 from itertools import count
 
-from onrecord import tree
 from onrecord.compose.document.footnotes import is_footnote
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import TEXT, Heading, Value
-from onrecord.tree import Element, Node
+from onrecord.support import tree
+from onrecord.support.tree import Element, Node
 
 
 def anchor(document: Document) -> tuple[Heading, ...]:

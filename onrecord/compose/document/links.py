@@ -1,8 +1,8 @@
 """The addresses that a page holds, and the ids that it offers."""
 
-from onrecord import addresses
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import Link
+from onrecord.support import addresses
 
 
 def gather(document: Document) -> tuple[Link, ...]:

@@ -13,11 +13,11 @@ import markdown
 from markdown.inlinepatterns import SubstituteTagInlineProcessor
 from markdown.util import AtomicString
 
-from onrecord import limits
 from onrecord.compose.document import spans
 from onrecord.compose.document.blocks import CODE, TAG, Block, Outline
 from onrecord.compose.stash import Line, Place, Stash
-from onrecord.faults import UsageError
+from onrecord.support import limits
+from onrecord.support.faults import UsageError
 
 # Each extension costs time for every run of text, so a note gets those that it has a sign of.
 EXTENSIONS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -110,7 +110,7 @@ class Markup:
             if not match.lastgroup:
                 return "$" if match[0] == "\\$" else match[0]
             if match.lastgroup == "citations" and match[0].lower() in self._handles:
-                return f"[{self._protect(match[0][1:-1])}]"
+                return match[0]
             # One token for one text, so that a link's label is the same where it is defined.
             if (span := spans.Span(match.lastgroup, match[0])) not in self._tokens:
                 self._tokens[span] = self.stash.token(span)
@@ -143,7 +143,7 @@ class Markup:
             self._add_children(block, add("div" if named else "blockquote", [], **named))
         elif block.kind in CODE:
             code = SubElement(add("pre", block.lines, **{"data-code": block.label}), "code")
-            code.text = self._converter.htmlStash.store(escape(text.rstrip() + "\n"))
+            code.text = self._converter.htmlStash.store(escape(text.rstrip()))
         elif block.kind == "html":
             html = f"<!--{self._places(block.lines)}-->{self._protect(text, spans.IN_HTML)}"
             SubElement(parent, "p").text = AtomicString(self._converter.htmlStash.store(html))
@@ -166,7 +166,7 @@ class Markup:
         while block.kind == "paragraph" and lines and lines[0].text.lstrip().startswith("["):
             if not (match := DEFINITION.match("\n".join(each.text.strip() for each in lines[:4]))):
                 break
-            label = " ".join(self._protect(match[1]).lower().split())
+            label = " ".join(self._protect(f"[{match[1]}]")[1:-1].lower().split())
             target, title = match[2].strip("<>"), (match[3] or "")[1:-1]
             self._links.setdefault(label, (ESCAPE.sub("", target), ESCAPE.sub("", title)))
             lines = lines[match[0].rstrip("\n").count("\n") + 1 :]

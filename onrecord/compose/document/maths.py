@@ -5,7 +5,7 @@ import re
 from xml.etree.ElementTree import tostring
 
 from onrecord.compose.document.parsed import Document
-from onrecord.faults import UsageError
+from onrecord.support.faults import UsageError
 
 
 def typeset(document: Document) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from onrecord import tree
 from onrecord.compose.document.markup import PLACES, TIGHT, Markup
 from onrecord.compose.document.spans import Span
 from onrecord.compose.stash import BRACE, RESERVED, TOKENS, Line, Place, Stash
-from onrecord.tree import Element, Node, Text
+from onrecord.support import tree
+from onrecord.support.tree import Element, Node, Text
 
 
 class Document:

@@ -9,7 +9,7 @@ from typing import Any
 
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import Grid
-from onrecord.tree import Element, Node, Text
+from onrecord.support.tree import Element, Node, Text
 
 CELLS = {
     "label": '<th scope="row">{}</th>',

@@ -7,7 +7,7 @@ from itertools import accumulate
 from onrecord.compose.document import numerals
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import Value
-from onrecord.tree import Element, Node, Text
+from onrecord.support.tree import Element, Node, Text
 
 NOT_PROSE = ("pre", "code", "kbd", "samp", "script", "style", "math")
 FIX = (

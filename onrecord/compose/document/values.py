@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from onrecord import tree
 from onrecord.compose.document.footnotes import is_footnote
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import BLANK, Grid, Shown, Value
-from onrecord.tree import Element, Node, Text
+from onrecord.support import tree
+from onrecord.support.tree import Element, Node, Text
 
 WORDS_BEFORE, WORDS_AFTER = 9, 6
 

@@ -10,7 +10,7 @@ from onrecord.compose.template.ledger import Ledger
 from onrecord.compose.template.lines import LEAVE
 from onrecord.compose.template.naming import Namer
 from onrecord.compose.template.values import Estimate, Flag, Traced, is_missing, quote
-from onrecord.faults import UsageError
+from onrecord.support.faults import UsageError
 
 
 class Claims:

@@ -31,8 +31,8 @@ from onrecord.compose.template.values import (
     named,
     repath,
 )
-from onrecord.faults import UsageError, nearest
 from onrecord.read.model import Passage
+from onrecord.support.faults import UsageError, nearest
 
 FILENAME = "<note>"
 

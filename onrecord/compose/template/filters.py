@@ -22,7 +22,7 @@ from onrecord.compose.template.values import (
     is_missing,
     named,
 )
-from onrecord.faults import UsageError
+from onrecord.support.faults import UsageError
 
 
 class Faulty(Undefined):

@@ -10,7 +10,7 @@ from onrecord.compose.template import tables
 from onrecord.compose.template.ledger import Ledger
 from onrecord.compose.template.naming import is_result
 from onrecord.compose.template.values import Figure, quote
-from onrecord.faults import UsageError
+from onrecord.support.faults import UsageError
 
 
 class Functions:

@@ -29,7 +29,7 @@ from onrecord.compose.template.values import (
     arrange,
     parts,
 )
-from onrecord.faults import UsageError
+from onrecord.support.faults import UsageError
 
 ENDS = ("", " (lower end of the interval)", " (upper end of the interval)")
 NOT_PROSE = {

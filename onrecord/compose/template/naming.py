@@ -27,7 +27,7 @@ from onrecord.compose.template.values import (
     repath,
     require_finite,
 )
-from onrecord.faults import UsageError
+from onrecord.support.faults import UsageError
 
 COMPARISONS = {
     "eq": "==",

@@ -1,30 +1,30 @@
 """A script's results as a tree of dicts, tables and rows, whose leaves know their paths."""
 
+import copy
 import datetime
 import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from onrecord.compose.template.values import Estimate, Figure, Traced, named, quote
+from onrecord.results import model
+from onrecord.results.display import as_json
 
 
-def trace(plain: Any, path: str) -> Any:
-    """A result, from the plain data that its script reported."""
-    if isinstance(plain, list):
-        return named([trace(each, f"{path}[{i}]") for i, each in enumerate(plain)], path)
-    if not isinstance(plain, dict):
-        return named(plain, path)
-    match plain["type"]:
-        case "estimate":
-            return Estimate(plain["value"], plain["low"], plain["high"], path)
-        case "date":
-            kind = datetime.datetime if "T" in plain["iso"] else datetime.date
-            return named(kind.fromisoformat(plain["iso"]), path)
-        case "figure":
-            return Figure(plain["svg"], path)
-        case "dict":
-            return Fields(dict(plain["items"]), path)
-    return Table(plain, path)
+def trace(result: Any, path: str) -> Any:
+    """A result as Jinja sees it."""
+    match result:
+        case list():
+            return named([trace(each, f"{path}[{i}]") for i, each in enumerate(result)], path)
+        case model.Estimate():
+            return Estimate(result.value, result.low, result.high, path)
+        case model.Figure():
+            return Figure(result.svg, path)
+        case model.Dictionary():
+            return Fields(dict(result.items), path)
+        case model.Table():
+            return Table(result, path)
+    return named(result, path)
 
 
 def label(key: Any, path: str) -> Any:
@@ -100,36 +100,35 @@ class Row(Fields):
 class Table(Traced):
     """Read by row label, then column. A loop gives its rows, or a Series' values."""
 
-    def __init__(self, plain: dict[str, Any], path: str) -> None:
-        self.plain, self.path = plain, path
-        self.columns: list[str] = plain["columns"]
-        self.labelled: bool = plain["labelled"]
-        self.is_series: bool = plain.get("series", False)
-        self.index_names: list[str | None] = plain["index_names"] if self.labelled else []
-        if "labels" not in plain:  # kept there, since a Table is made anew at each use
-            plain["labels"], plain["positions"] = _labels(plain), {}
-            for labels in (plain["index"], plain["labels"]):
-                for position, each in enumerate(labels):
-                    plain["positions"].setdefault(tuple(each), position)
+    def __init__(self, plain: model.Table, path: str) -> None:
+        self.plain, self.path, self.columns = plain, path, plain.columns
+        self.labelled, self.is_series = plain.labelled, plain.series
+        self.index_names = plain.index_names if plain.labelled else []
+        self._labels = _labels(plain)
+        self._positions: dict[tuple[Any, ...], int] = {}
+        for position, each in (*enumerate(plain.index), *enumerate(self._labels)):
+            self._positions.setdefault(tuple(each), position)
 
     def at(self, path: str) -> Any:
-        return Table(self.plain, path)
+        moved = copy.copy(self)
+        moved.path = path
+        return moved
 
     def _row(self, position: int, key: tuple[Any, ...]) -> Row:
-        labels = self.plain["index" if self.labelled else "labels"][position]
-        cells = dict(zip(self.columns, self.plain["rows"][position], strict=True))
+        labels = (self.plain.index if self.labelled else self._labels)[position]
+        cells = dict(zip(self.columns, self.plain.rows[position], strict=True))
         return Row(cells, self.path + step(key), tuple(labels), self)
 
     def rows(self) -> list[Row]:
-        return [self._row(position, key) for position, key in enumerate(self.plain["labels"])]
+        return [self._row(position, key) for position, key in enumerate(self._labels)]
 
     def _entry(self, row: Row) -> Any:
         return row[self.columns[0]] if self.is_series else row
 
     def __getitem__(self, key: Any) -> Any:
         key = key if isinstance(key, tuple) else (key,)
-        if key in self.plain["positions"]:
-            return self._entry(self._row(self.plain["positions"][key], key))
+        if key in self._positions:
+            return self._entry(self._row(self._positions[key], key))
         rows = [row for row in self.rows() if row.labels[: len(key)] == key]
         if not rows:
             raise KeyError(key)
@@ -146,10 +145,10 @@ class Table(Traced):
         return iter(list(self)[::-1])
 
     def __len__(self) -> int:
-        return len(self.plain["rows"])
+        return len(self.plain.rows)
 
     def __contains__(self, key: object) -> bool:
-        return (key if isinstance(key, tuple) else (key,)) in self.plain["positions"]
+        return (key if isinstance(key, tuple) else (key,)) in self._positions
 
     def keys(self) -> list[Any]:
         return [row.label() for row in self.rows()]
@@ -161,14 +160,14 @@ class Table(Traced):
         return list(zip(self.keys(), self, strict=True))
 
 
-def _labels(plain: dict[str, Any]) -> list[tuple[Any, ...]]:
+def _labels(plain: model.Table) -> list[tuple[Any, ...]]:
     """What tells the rows apart wherever they stand: the index, else the columns that name them."""
-    if plain["labelled"] or plain.get("series"):
-        labels = [tuple(each) for each in plain["index"]]
+    if plain.labelled or plain.series:
+        labels = [tuple(each) for each in plain.index]
     else:
         columns = [
-            [cell["iso"] if isinstance(cell, dict) and "iso" in cell else cell for cell in column]
-            for column in zip(*plain["rows"], strict=True)
+            [as_json(cell) if isinstance(cell, datetime.date) else cell for cell in column]
+            for column in zip(*plain.rows, strict=True)
         ]
         naming = [
             column for column in columns if all(isinstance(cell, str | None) for cell in column)
@@ -179,7 +178,7 @@ def _labels(plain: dict[str, Any]) -> list[tuple[Any, ...]]:
             for column in columns[:1]
             if all(isinstance(cell, float) and math.isfinite(cell) for cell in column)
         ]
-        labels = [("row",)] * len(plain["rows"])
+        labels = [("row",)] * len(plain.rows)
         for count in range(1, len(naming) + 1):
             labels = list(zip(*naming[:count], strict=True))
             if len(set(labels)) == len(labels):

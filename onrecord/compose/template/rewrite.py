@@ -39,6 +39,11 @@ class ClaimTag(Extension):
         )
 
 
+def _first_line(node: Any) -> int:
+    """A filter's own line is that of its last pipe."""
+    return _first_line(node.node) if getattr(node, "node", None) else int(node.lineno)
+
+
 def _words(body: list[Any]) -> str:
     """What a branch says, as far as that is known without running it."""
     pieces = []
@@ -107,9 +112,7 @@ class Rewriter(NodeTransformer):
                 lines = enumerate(each.data.split("\n"), each.lineno)
                 pieces.append(nodes.TemplateData("\n".join(mark(n) + text for n, text in lines)))
             else:
-                line = min(
-                    part.lineno or each.lineno for part in (each, *each.find_all(nodes.Node))
-                )
+                line = _first_line(each)
                 shown = _apply("_show", self.visit(each), line, line=line)
                 pieces += [nodes.TemplateData(mark(line)), shown]
         return nodes.Output(pieces, lineno=node.lineno).set_lineno(node.lineno)

@@ -8,8 +8,8 @@ from onrecord.compose.document import spans
 from onrecord.compose.document.blocks import CODE, Outline
 from onrecord.compose.model import Value
 from onrecord.compose.stash import BRACE, Line, Place, Stash
-from onrecord.faults import UsageError
 from onrecord.read.model import Passage
+from onrecord.support.faults import UsageError
 
 JINJA = r"""(?P<comment><!--(?s:.*?)(?:-->|\Z))
     | (?P<id>\{\#[^\s{}\#][^{}\n]*(?<!\#)\})

@@ -20,7 +20,7 @@ from onrecord.compose.template.values import (
     named,
     parts,
 )
-from onrecord.faults import UsageError, nearest
+from onrecord.support.faults import UsageError, nearest
 
 DASH = "–"
 P_VALUE = re.compile(r"p|[pP][-_ .]?val(ue)?s?|P>\|[tz]\|")
@@ -82,7 +82,7 @@ def lay_out(
     every = _rows(data)
     names, labels = _labels(data, every)
     if index and not labels and isinstance(data, Table):  # asked for, though it seems only to count
-        numbers = zip(every, data.plain["index"], strict=True)
+        numbers = zip(every, data.plain.index, strict=True)
         labels = [(None, [named(number, f"{row.path}.index") for row, (number,) in numbers])]
     own = (name for row in every for name in getattr(row, "raw", row))
     available = data.columns if isinstance(data, Table) else list(dict.fromkeys(own))

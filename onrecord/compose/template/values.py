@@ -12,7 +12,7 @@ from typing import Any
 
 from onrecord.compose.document import numerals
 from onrecord.compose.formats import Style
-from onrecord.faults import UsageError
+from onrecord.support.faults import UsageError
 
 
 class Traced:

@@ -1,0 +1,60 @@
+"""Starting a note or a series from the files in starter/."""
+
+import datetime
+import shutil
+from pathlib import Path
+
+from onrecord.read.series import require_series, slug_problem
+from onrecord.support import kit
+from onrecord.support.faults import Fault, SeriesError
+
+STARTER = Path(__file__).with_name("starter")
+FIRST = "first-note"
+
+
+def _write_note(root: Path, slug: str, draft: bool) -> list[str]:
+    title = "".join(each if each.isalpha() else " " for each in slug).split()
+    note = (STARTER / "note.md").read_text("utf-8")
+    note = note.replace("TITLE", " ".join(title).capitalize() or "A new note")
+    note = note.replace("DATE", datetime.date.today().isoformat()).replace(
+        "DRAFT", str(draft).lower()
+    )
+    files = {
+        f"content/{slug}.md": note,
+        f"analysis/{slug}/run.py": (STARTER / "run.py").read_text("utf-8"),
+    }
+    if taken := [name for name in files if (root / name).exists()]:
+        raise SeriesError(Fault(taken[0], "this file exists already", "Choose another slug."))
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text, "utf-8")
+    return list(files)
+
+
+def new(root: Path, slug: str, program: str) -> None:
+    require_series(root)
+    if problem := slug_problem(slug):
+        raise SeriesError(Fault(f"content/{slug}.md", problem, "Choose another slug."))
+    print(f"Wrote {' and '.join(_write_note(root, slug, draft=True))}.")
+    print(f"Preview it with `{program} serve`. To publish it, set `draft: false`.")
+
+
+def init(folder: Path) -> None:
+    """The series gets its own copy of the generator, so it builds wherever it is cloned."""
+    files = kit.files()
+    for name in kit.PROJECT_FILES:
+        files[name] = files[f"onrecord/kit/{name}"] = kit.HOME / name
+    files["content/series.md"] = STARTER / "series.md"
+    if taken := [name for name in (*files, "analysis") if (folder / name).exists()]:
+        raise SeriesError(
+            Fault(
+                str(folder / taken[0]), "this exists already", "Give `init` a new or empty folder."
+            )
+        )
+    for name, source in {**files, "site/.nojekyll": None}.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, folder / name) if source else (folder / name).touch()
+    _write_note(folder, FIRST, draft=False)
+    print(f"Started a series in {folder}. Put your name in content/series.md, then:")
+    print(f"  cd {folder}\n  python build.py serve")
+    print(f"Delete the example ({FIRST}) before your first commit, or it stays on the record.")

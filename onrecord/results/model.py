@@ -1,0 +1,93 @@
+"""What a result can be, and its JSON.
+
+Numbers, text, booleans, None and lists are themselves. frozen.json stores this JSON, so a field
+may be added with a default, but not renamed.
+"""
+
+import datetime
+import json
+from dataclasses import dataclass
+from typing import Any
+
+Label = str | int | float
+
+
+class Estimate:
+    """A point estimate and the two ends of its interval.
+
+    It is not a tuple or a dataclass, which pandas would spread over three columns.
+    """
+
+    def __init__(self, value: float, low: float, high: float) -> None:
+        if low > high:
+            raise ValueError(f"Estimate(value, low, high) has low {low} above high {high}")
+        self.value, self.low, self.high = float(value), float(low), float(high)
+
+    def __repr__(self) -> str:
+        return f"Estimate({self.value!r}, {self.low!r}, {self.high!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Estimate) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    """A dict, whose keys JSON would otherwise turn into text."""
+
+    items: list[tuple[Label, Any]]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]
+    rows: list[list[Any]]
+    index: list[list[Label]]  # each row's labels
+    index_names: list[str | None]
+    labelled: bool  # the index names the rows, and does not just count them
+    series: bool = False
+
+
+@dataclass(frozen=True)
+class Figure:
+    svg: str
+
+
+KINDS: dict[str, type] = {
+    "estimate": Estimate,
+    "dict": Dictionary,
+    "table": Table,
+    "figure": Figure,
+}
+NAMES = {kind: name for name, kind in KINDS.items()}
+
+
+def encode(results: dict[str, Any]) -> str:
+    def fields(result: Any) -> dict[str, Any]:
+        if isinstance(result, datetime.date):
+            return {"type": "date", "iso": result.isoformat().removesuffix("T00:00:00")}
+        return {"type": NAMES[type(result)], **vars(result)}
+
+    return json.dumps(results, default=fields)
+
+
+def decode(text: str) -> dict[str, Any]:
+    def result(fields: dict[str, Any]) -> Any:
+        if (kind := fields.pop("type")) != "date":
+            return KINDS[kind](**fields)
+        return (datetime.datetime if "T" in fields["iso"] else datetime.date).fromisoformat(
+            fields["iso"]
+        )
+
+    def revive(value: Any) -> Any:
+        if isinstance(value, list):
+            return [revive(each) if isinstance(each, list | dict) else each for each in value]
+        return (
+            result({key: revive(each) for key, each in value.items()})
+            if isinstance(value, dict)
+            else value
+        )
+
+    return {name: revive(value) for name, value in json.loads(text).items()}

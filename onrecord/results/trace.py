@@ -1,0 +1,29 @@
+"""What a script's process tells the generator. Paths are absolute."""
+
+from typing import NamedTuple
+
+PROCESS, NETWORK = "starts another process", "uses the network"
+
+
+class Trace(NamedTuple):
+    results: str
+    seen: dict[tuple[str, str], str]  # (aspect, path) -> its state when the script first looked
+    read: list[str]
+    ran: list[str]
+    wrote: list[str]
+    found: list[str]  # whose presence it saw
+    made: list[str]  # folders
+    written_into: list[str]
+    links: list[str]  # whose targets it asked for
+    programs: list[str]
+    escapes: list[str]  # how it may have read unseen, each finishing "The script …"
+    changed_during_run: list[str]
+    modules: list[str]  # the top-level names that it loaded
+    borrows: bool  # it imported through PYTHONPATH or a .pth file, which a reader will not have
+
+
+class Failure(NamedTuple):
+    place: str
+    cause: str
+    traceback: str = ""
+    fix: str = ""

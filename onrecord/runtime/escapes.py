@@ -1,0 +1,48 @@
+"""The ways in which a script can read without Python's knowing what."""
+
+import re
+import sys
+from collections.abc import Iterable
+from importlib.machinery import EXTENSION_SUFFIXES
+
+from onrecord.results.trace import NETWORK, PROCESS
+
+# By audit event.
+ESCAPES = {
+    **dict.fromkeys(("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn"), PROCESS),
+    **dict.fromkeys(("os.spawn", "os.fork", "os.forkpty", "_winapi.CreateProcess"), PROCESS),
+    **dict.fromkeys(("socket.connect", "socket.sendto", "socket.getaddrinfo"), NETWORK),
+    "sqlite3.connect": "reads through sqlite3",
+    "ctypes.dlopen": "loads a native library",
+}
+# Compiled code in these packages opens no data files of its own, or the tracer sees it do so.
+TRANSPARENT = {
+    *("numpy", "scipy", "pandas", "statsmodels", "matplotlib", "mpl_toolkits", "contourpy", "PIL"),
+    *("kiwisolver", "sklearn", "fontTools", "yaml", "markupsafe", "wrapt", "clevercsv", "regex"),
+    *("chardet", "charset_normalizer", "pyarrow"),
+}
+# The exceptions, there and in the standard library.
+OPAQUE = ("_dbm", "_gdbm", "pyarrow._flight", "scipy.io._fast_matrix_market._fmm_core")
+PACKAGE_FOLDER = re.compile(r".*-packages[\\/]([^\\/.]+)")
+
+
+def file_of(module: str) -> str:
+    """Without asking the module, which may import lazily."""
+    return getattr(sys.modules.get(module), "__dict__", {}).get("__file__") or ""
+
+
+def package_of(file: str) -> str:
+    """By its folder, since a module may be filed under any name."""
+    return match[1] if (match := PACKAGE_FOLDER.search(file)) else ""
+
+
+def native_reader(modules: Iterable[str], installed: tuple[str, ...]) -> str:
+    """How a script that loaded these modules may have read unseen, if it may."""
+    for name in modules:
+        file = file_of(name)
+        package = package_of(file)
+        standard = not package and file.startswith(installed)
+        compiled = file.endswith(tuple(EXTENSION_SUFFIXES)) and "__mypyc" not in name
+        if name.startswith(OPAQUE) or (compiled and not standard and package not in TRANSPARENT):
+            return f"reads through {package or name}"
+    return ""

@@ -1,0 +1,183 @@
+"""Telling a Tracer of all that a script does, from inside its process.
+
+Audit hooks report opened files, listed folders and most ways out of the process. The rest is
+covered by wrapping `os.stat` and its kin, and by a finder that sees each import.
+"""
+
+import glob
+import hashlib
+import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from importlib.machinery import SourceFileLoader
+from types import CodeType, FrameType
+from typing import Any
+
+from onrecord.results.trace import PROCESS
+from onrecord.runtime.escapes import ESCAPES, package_of
+from onrecord.runtime.tracing import Tracer
+
+GLOBBING = ("glob", "pathlib")
+
+
+class Hooks:
+    def __init__(self, tracer: Tracer) -> None:
+        self.tracer = tracer
+        self._compiled: object = None
+
+    def install(self) -> None:
+        sys.addaudithook(self._audit)
+        sys.meta_path.insert(0, self)
+        for name in ("stat", "lstat", "access", "readlink"):
+            _before(os, name, self._looked)
+        # These skip os.stat on Windows.
+        for name in ("exists", "lexists", "isfile", "isdir", "islink"):
+            _before(os.path, name, self._looked)
+        _before(os.path, "expanduser", self._expanded)
+        if sys.platform != "win32":  # how multiprocessing and joblib start their workers
+            import _posixsubprocess
+
+            _before(_posixsubprocess, "fork_exec", lambda *_: self.tracer.escape(PROCESS))
+        if pyarrow := sys.modules.get("pyarrow"):
+            self._watch_arrow(pyarrow)
+        cached = SourceFileLoader.get_code
+
+        def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+            if loader.path.startswith(self.tracer.installed):
+                return cached(loader, name)
+            return compile_source(loader.path)
+
+        SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
+        """Find nothing, but note each place where a new file would change this import."""
+        for folder in sys.path if path is None else path:
+            stem = os.path.join(folder, name.rpartition(".")[2])
+            for candidate in (f"{stem}.py", stem, os.path.join(stem, "__init__.py")):
+                self.tracer.watch("kind", candidate)
+
+    def _watch_arrow(self, pyarrow: Any) -> None:
+        """These two open a path in C++. All of pyarrow's other readers expand `~` in it first."""
+        tracer = self.tracer
+
+        class OSFile(pyarrow.OSFile):  # type: ignore[misc]
+            def __init__(self, path: object, mode: str = "r", memory_pool: object = None) -> None:
+                tracer.opens(path) if mode.startswith("r") else tracer.writes(path, "w" in mode)
+
+        pyarrow.OSFile = OSFile
+        _before(pyarrow, "memory_map", lambda _, path, __: tracer.opens(path))
+
+    def _expanded(self, _: str, path: object, caller: FrameType) -> None:
+        if (package := package_of(caller.f_code.co_filename)) in ("pyarrow", "polars"):
+            self.tracer.hands_over(path, package)
+
+    def _looked(self, function: str, path: object, caller: FrameType) -> None:
+        if function == "readlink":
+            self.tracer.follows(path)
+        elif function.endswith("stat") and self._wants_times(caller):
+            self.tracer.looks("times", path)
+        else:
+            self.tracer.looks("kind", path)
+        if function in ("lstat", "islink"):
+            self.tracer.watch("link", path)
+
+    def _wants_times(self, caller: FrameType) -> bool:
+        """Whether the script gets the whole status, and not just a size or a yes or no."""
+        while caller.f_code.co_name in ("stat", "lstat") and caller.f_back:  # pathlib's
+            caller = caller.f_back
+        return self._is_own(caller) or caller.f_code.co_name in ("getmtime", "getctime", "getatime")
+
+    def _is_own(self, frame: FrameType) -> bool:
+        return not frame.f_code.co_filename.startswith(("<frozen", *self.tracer.installed))
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        tracer = self.tracer
+        match event:
+            case "open":
+                self._opened(arguments[0], arguments[2], sys._getframe(1))
+            case "os.listdir" | "os.scandir":
+                self._listed(event, "." if arguments[0] is None else arguments[0], sys._getframe(1))
+            case "glob.glob/2":
+                pattern, recursive, folder, _ = arguments
+                tracer.globs(os.path.join(folder or "", pattern), recursive, hidden=False)
+            case "pathlib.Path.glob" | "pathlib.Path.rglob":
+                below = "**" if event.endswith("rglob") else ""
+                pattern = os.path.join(glob.escape(str(arguments[0])), below, arguments[1])
+                tracer.globs(pattern, recursive=True, hidden=True)
+            case "os.mkdir":
+                tracer.makes(arguments[0])
+            case "tempfile.mkdtemp":
+                tracer.scratch += (os.path.join(os.path.abspath(os.fsdecode(arguments[0])), ""),)
+            case "os.rename":
+                tracer.opens(arguments[0])
+                tracer.writes(arguments[1])
+            case "compile":
+                self._compiled = arguments[0]
+            case "exec":
+                self._executed(arguments[0])
+            case _ if event in ESCAPES:
+                self._escaped(event, arguments)
+
+    def _opened(self, path: object, flags: int, caller: FrameType) -> None:
+        if flags & (os.O_TRUNC | os.O_EXCL | os.O_WRONLY):
+            self.tracer.writes(path, whole=bool(flags & (os.O_TRUNC | os.O_EXCL)))
+            return
+        self.tracer.opens(path)
+        if caller.f_code.co_name == "_open_file_or_url":  # matplotlib is loading a style
+            self.tracer.runs(path)
+
+    def _listed(self, event: str, path: object, caller: FrameType) -> None:
+        module, function = caller.f_globals.get("__name__", ""), caller.f_code.co_name
+        if "importlib" in module:  # find_spec covers what an import looks for
+            return
+        self.tracer.watch("listing", path)
+        if module.partition(".")[0] not in GLOBBING or function in ("iterdir", "walk"):
+            # An entry's own stat() cannot be watched, so whoever gets one may have its times.
+            standard = module.partition(".")[0] in sys.stdlib_module_names
+            self.tracer.lists(path, "times" if event == "os.scandir" and not standard else "kind")
+
+    def _executed(self, code: CodeType) -> None:
+        source, self._compiled = self._compiled, None
+        if not code.co_filename.startswith("<"):
+            self.tracer.runs(code.co_filename)
+        elif isinstance(source, bytes):  # exec(open(…).read())
+            forms = source, source.replace(b"\n", b"\r\n")
+            self.tracer.runs_text({hashlib.sha256(each).hexdigest() for each in forms})
+
+    def _escaped(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "ctypes.dlopen" and not self.tracer.place(arguments[0]):
+            return
+        if event == "sqlite3.connect":
+            self.tracer.opens(arguments[0])
+        if event in ("subprocess.Popen", "os.system"):
+            command = arguments[event == "subprocess.Popen"]
+            if isinstance(command, str | bytes):
+                command = os.fsdecode(command).split()
+            words = [os.fsdecode(each).strip("\"'") for each in command]
+            # The platform module runs these to describe the machine.
+            if words == ["uname", "-p"] or words[-1:] == ["ver"]:
+                return
+            self.tracer.starts(words)
+        self.tracer.escape(ESCAPES[event])
+
+
+def compile_source(path: str) -> CodeType:
+    """From source: after an edit that keeps size and time, Python would trust an old .pyc."""
+    with open(path, "rb") as file:
+        return compile(file.read(), path, "exec", dont_inherit=True)
+
+
+def _before(module: object, name: str, tell: Callable[[str, object, FrameType], None]) -> None:
+    """Have a function first tell its name, its first argument and its caller."""
+    function = getattr(module, name)
+
+    @wraps(function)
+    def telling(*arguments: Any, **options: Any) -> Any:
+        tell(name, arguments[0] if arguments else options.get("path"), sys._getframe(1))
+        return function(*arguments, **options)
+
+    for supporters in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+        if function in supporters:
+            supporters.add(telling)
+    setattr(module, name, telling)

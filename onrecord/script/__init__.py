@@ -1,1 +1,0 @@
-"""What a script imports. It runs in the script's process, never in the generator's."""

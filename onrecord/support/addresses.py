@@ -1,0 +1,28 @@
+"""Which attributes of HTML hold addresses."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from onrecord.support.tree import Element
+
+WHOLE = re.compile(r".+", re.S)
+# In a srcset, each address may be followed by its size.
+ATTRIBUTES = {
+    **dict.fromkeys(("href", "xlink:href", "src", "poster", "data"), WHOLE),
+    "srcset": re.compile(r"(?:^|(?<=,)|(?<=,\s))(?!\s)\S*[^\s,]"),
+}
+SELECTOR = "[href]:not(.chart > svg *), [src], [poster], [data], [srcset]"
+
+
+def of(element: Element) -> Iterator[tuple[str, bool]]:
+    """Each address, with whether the browser fetches it with the page."""
+    for name in element.attributes.keys() & ATTRIBUTES:
+        for target in ATTRIBUTES[name].findall(" ".join(element.attributes[name].split("\n"))):
+            yield target, element.tag not in ("a", "area")
+
+
+def change(element: Element, new: Callable[[str], str]) -> None:
+    for name in element.attributes.keys() & ATTRIBUTES:
+        element.attributes[name] = ATTRIBUTES[name].sub(
+            lambda m: new(m[0]), element.attributes[name]
+        )

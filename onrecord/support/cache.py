@@ -1,0 +1,64 @@
+"""The cache: one file for each name, which holds the value for the last key that it was given.
+
+A file starts with a hash of its key and its own content, so a stale file and a damaged one are
+the same thing: a miss.
+"""
+
+import hashlib
+import os
+import pickle
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from onrecord.support.files import digest, write_whole
+
+T = TypeVar("T")
+
+
+class Cache:
+    def __init__(self, folder: Path, salt: str, read: bool = True, write: bool = True) -> None:
+        self.folder, self.salt, self.read, self.write = folder, salt, read, write
+        self._held: dict[str, tuple[str, Any]] = {}
+
+    def _seal(self, key: str, payload: bytes) -> bytes:
+        return hashlib.sha256(f"{self.salt}{key}".encode() + payload).digest()
+
+    def has(self, name: str) -> bool:
+        return (self.folder / name).exists()
+
+    def load(self, name: str, key: str = "") -> Any:
+        if name in self._held and self._held[name][0] == key:
+            return self._held[name][1]
+        if not self.read:
+            return None
+        try:
+            with open(f"{self.folder}/{name}", "rb") as file:
+                seal, payload = file.read(32), file.read()
+        except OSError:
+            return None
+        if seal != self._seal(key, payload):
+            return None
+        self._held[name] = key, pickle.loads(payload)
+        return self._held[name][1]
+
+    def store(self, name: str, value: object, key: str = "") -> None:
+        self._held[name] = key, value
+        if self.write:
+            payload = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+            with suppress(OSError):  # a cache that cannot be written costs only time
+                write_whole(self.folder / name, self._seal(key, payload) + payload, durable=False)
+
+    def get(self, name: str, inputs: object, compute: Callable[[], T]) -> T:
+        key = digest(inputs)
+        if (value := self.load(name, key)) is None:
+            self.store(name, value := compute(), key)
+        return cast(T, value)
+
+    def sweep(self, slugs: Collection[str]) -> None:
+        """Keep what was just used, `SLUG.kind` for these notes, and the fixed names: `_name`."""
+        with suppress(OSError):
+            for name in set(os.listdir(self.folder)) - set(self._held):
+                if not name.startswith("_") and name.rpartition(".")[0] not in slugs:
+                    os.unlink(self.folder / name)

@@ -1,0 +1,109 @@
+"""The aspects of a path that a script can see, each as text that changes when the aspect does.
+
+The script's process calls these as it reads, and later builds call them to see whether it would
+read the same.
+"""
+
+import glob
+import os
+import re
+import stat
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from onrecord.support.files import digest, sha256, walk
+
+ABSENT = "absent"
+FROZEN = "frozen.json"
+
+
+def _content(path: str) -> str:
+    return sha256(path) if os.path.isfile(path) else _kind(path)
+
+
+def _kind(path: str) -> str:
+    status = os.stat(path)
+    return f"file of {status.st_size}" if stat.S_ISREG(status.st_mode) else "folder"
+
+
+def _times(path: str) -> str:
+    status = os.stat(path)
+    return f"{status.st_mode} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _listing(path: str) -> str:
+    return digest(
+        sorted(
+            (entry.name, entry.stat().st_size if entry.is_file() else None)
+            for entry in os.scandir(path)
+            if entry.name not in ("__pycache__", FROZEN)
+        )
+    )
+
+
+def _files(folder: str) -> str:
+    return digest(_not_frozen(walk(folder)))
+
+
+def _names(pattern: str) -> str:
+    return digest([os.path.relpath(name, pattern) for name in expand(pattern)])
+
+
+PROBES: dict[str, Callable[[str], str]] = {
+    "content": _content,
+    "kind": _kind,
+    "times": _times,
+    "listing": _listing,
+    "link": os.readlink,
+    "files": _files,
+    "names": _names,
+}
+
+
+def probe(aspect: str, path: str) -> str:
+    try:
+        return PROBES[aspect](path)
+    except (OSError, ValueError):
+        return ABSENT
+
+
+def expand(pattern: str) -> list[str]:
+    """The files that a path, a folder or a glob stands for."""
+    matches = [pattern] if os.path.exists(pattern) else sorted(glob.glob(pattern, recursive=True))
+    found: list[str] = []
+    for match in matches:
+        below = (f"{match}/{name}" for name in walk(match, follow_links=True))
+        found += below if os.path.isdir(match) else [match]
+    return _not_frozen(found)
+
+
+def _not_frozen(names: Iterable[str]) -> list[str]:
+    return [
+        name
+        for name in names
+        if not re.fullmatch(rf"\.?{FROZEN}(\.\d+\.partial)?", os.path.basename(name))
+    ]
+
+
+class Disk:
+    """One build's view of the series, which looks at each path once."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._seen: dict[tuple[str, str], str] = {}
+
+    def probe(self, aspect: str, path: str) -> str:
+        if (aspect, path) not in self._seen:
+            self._seen[aspect, path] = probe(aspect, os.path.join(self.root, path))
+        return self._seen[aspect, path]
+
+    def expand(self, pattern: str) -> list[str]:
+        return [self.relative(name) for name in expand(os.path.join(self.root, pattern))]
+
+    def files(self, folder: str) -> list[str]:
+        """Those below a folder, but not through a link to another, which may be vast."""
+        return [f"{folder}/{name}" for name in _not_frozen(walk(self.root / folder))]
+
+    def relative(self, path: str) -> str:
+        inside = os.path.join(path, "").removeprefix(os.path.join(self.root, ""))
+        return os.path.normpath(inside).replace(os.sep, "/")
