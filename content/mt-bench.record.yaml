@@ -1,154 +1,294 @@
-# What readers were shown, and the corrections. Commit it. Edit only a `reason`.
-format: 1
+# What readers are shown. The build writes it, and you commit it.
+format: 2
 title: "88% agreement, 13 points of error"
 date: "2027-01-02"
-corrections:
-- {id: "156dd090", date: "2027-01-02", kind: "correction", reason: "The first version took the comparisons as independent, although they share their questions. With intervals clustered by question, claude-v1's gap is no longer clear of zero. GPT-4's own gap and the self-preference term still are, and no estimate has changed. [The table of win rates](#tbl-rates) now gives both intervals."}
-changes:
-- {id: "156dd090", key: "clear", format: "words | capitalize", old: "Four", new: "Three", where: "___ of the six gaps are clear of zero (Table 1)."}
-- {id: "156dd090", key: "claim rates[\"claude-v1\"].gap.low > 0", format: "claim", old: "also overrates claude-v1", where: ""}
-- {id: "156dd090", key: "claim rates[\"claude-v1\"].clustered.low < 0 < rates[\"claude-v1\"].clustered.value", format: "claim", new: "claude-v1’s gap is not clear of zero", where: ""}
-shown:
-- {key: "agreed", format: "auto", text: "953", where: "… names the same winner as the humans in ___ of those, or 88.4% [86.4%, …"}
-- {key: "agreement.accuracy.high", format: "percent(1)", text: "90.2%", where: "… as the humans in 953 of those, or ___ (upper end of the interval)."}
-- {key: "agreement.accuracy.low", format: "percent(1)", text: "86.4%", where: "… as the humans in 953 of those, or ___ (lower end of the interval)."}
-- {key: "agreement.accuracy.value", format: "percent(0)", text: "88%", where: "Title: ___ agreement, 13 points of error"}
-- {key: "agreement.accuracy.value", format: "percent(1)", text: "88.4%", where: "… as the humans in 953 of those, or ___."}
-- {key: "agreement.kappa.high", format: "fixed(3)", text: "0.805", where: "Cohen’s κ, which discounts lucky matches, is ___ (upper end of the interval)."}
-- {key: "agreement.kappa.low", format: "fixed(3)", text: "0.729", where: "Cohen’s κ, which discounts lucky matches, is ___ (lower end of the interval)."}
-- {key: "agreement.kappa.value", format: "fixed(3)", text: "0.767", where: "Cohen’s κ, which discounts lucky matches, is ___."}
-- {key: "agreement.sensitivity.high", format: "percent(1)", text: "91.2%", where: "… about as good whichever model the humans preferred: ___ (upper end of the interval) when they chose the first, …"}
-- {key: "agreement.sensitivity.low", format: "percent(1)", text: "86.1%", where: "… about as good whichever model the humans preferred: ___ (lower end of the interval) when they chose the first, …"}
-- {key: "agreement.sensitivity.value", format: "percent(1)", text: "88.9%", where: "… about as good whichever model the humans preferred: ___ when they chose the first, …"}
-- {key: "agreement.specificity.high", format: "percent(1)", text: "90.4%", where: "… [86.1%, 91.2%] when they chose the first, and ___ (upper end of the interval) when they chose the second."}
-- {key: "agreement.specificity.low", format: "percent(1)", text: "84.7%", where: "… [86.1%, 91.2%] when they chose the first, and ___ (lower end of the interval) when they chose the second."}
-- {key: "agreement.specificity.value", format: "percent(1)", text: "87.8%", where: "… [86.1%, 91.2%] when they chose the first, and ___ when they chose the second."}
-- {key: "agreement_with_ties", format: "percent(1)", text: "67.2%", where: "… third verdict that has to match, agreement is ___."}
-- {key: "budget", format: "auto", text: "100", where: "… GPT-4’s win rate, each drawn twenty times with ___ human labels."}
-- {key: "claim (agreement.sensitivity.value - agreement.specificity.value) | abs < 0.03", format: "claim", text: "about as good whichever model the humans preferred", where: ""}
-- {key: "claim (coverage | map(attribute=\"judge_covers\")) | max == 0", format: "claim", text: "never holds the truth", where: ""}
-- {key: "claim (coverage | map(attribute=\"judge_width\")) | max < (coverage | map(attribute=\"ppi_width\")) | min", format: "claim", text: "is the narrowest", where: ""}
-- {key: "claim (coverage | map(attribute=\"ppi_covers\")) | min >= 0.95", format: "claim", text: "covers at least as often as it promises", where: ""}
-- {key: "claim 0 < narrower < 0.1", format: "claim", text: "it is the human labels that do the repair", where: ""}
-- {key: "claim agreement_with_ties < agreement.accuracy.low", format: "claim", text: "Leaving ties out flatters the judge", where: ""}
-- {key: "claim fit[\"own side\"].estimate > rates[\"gpt-4\"].gap.value / 2", format: "claim", text: "most of its gap", where: ""}
-- {key: "claim fit[\"strength margin\"].clustered.low > 0 and fit[\"own side\"].clustered.low > 0", format: "claim", text: "Both stories hold", where: ""}
-- {key: "claim rates[\"alpaca-13b\"].clustered.high < 0 and rates[\"llama-13b\"].clustered.high < 0", format: "claim", text: "underrates alpaca-13b and llama-13b", where: ""}
-- {key: "claim rates[\"claude-v1\"].clustered.low < 0 < rates[\"claude-v1\"].clustered.value", format: "claim", text: "claude-v1’s gap is not clear of zero", where: ""}
-- {key: "claim rates[\"gpt-4\"].clustered.low > 0", format: "claim", text: "overrates GPT-4", where: ""}
-- {key: "claim rates[\"gpt-4\"].clustered.low > 0", format: "claim", text: "overstates its own win rate", where: ""}
-- {key: "claim rates[\"gpt-4\"].gap.value == ((rates | map(attribute=\"gap.value\")) | map(\"abs\")) | max", format: "claim", text: "the largest in", where: ""}
-- {key: "claim rates[\"gpt-4\"].human == (rates | map(attribute=\"human\")) | max", format: "claim", text: "GPT-4 is the strongest model here", where: ""}
-- {key: "clear", format: "words | capitalize", text: "Three", where: "___ of the six gaps are clear of zero (Table 1)."}
-- {key: "clear_if_independent", format: "words", text: "four", where: "Without clustering, ___ gaps would be clear of zero."}
-- {key: "coverage[100].human_covers", format: "percent(1)", text: "97.2%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, Humans cover"}
-- {key: "coverage[100].human_width", format: "fixed(3)", text: "0.143", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, Width, humans"}
-- {key: "coverage[100].judge_covers", format: "percent(1)", text: "0.0%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, GPT-4 covers"}
-- {key: "coverage[100].label", format: "text", text: "100", where: "Simulated: how often each interval holds the full human rate, and how wide it is: a row"}
-- {key: "coverage[100].ppi_covers", format: "percent(1)", text: "97.0%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, PPI++ covers"}
-- {key: "coverage[100].ppi_width", format: "fixed(3)", text: "0.136", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 100, Width, PPI++"}
-- {key: "coverage[150].human_covers", format: "percent(1)", text: "98.8%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 150, Humans cover"}
-- {key: "coverage[150].human_width", format: "fixed(3)", text: "0.116", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 150, Width, humans"}
-- {key: "coverage[150].judge_covers", format: "percent(1)", text: "0.0%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 150, GPT-4 covers"}
-- {key: "coverage[150].label", format: "text", text: "150", where: "Simulated: how often each interval holds the full human rate, and how wide it is: a row"}
-- {key: "coverage[150].ppi_covers", format: "percent(1)", text: "98.5%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 150, PPI++ covers"}
-- {key: "coverage[150].ppi_width", format: "fixed(3)", text: "0.112", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 150, Width, PPI++"}
-- {key: "coverage[60].human_covers", format: "percent(1)", text: "96.3%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 60, Humans cover"}
-- {key: "coverage[60].human_width", format: "fixed(3)", text: "0.186", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 60, Width, humans"}
-- {key: "coverage[60].judge_covers", format: "percent(1)", text: "0.0%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 60, GPT-4 covers"}
-- {key: "coverage[60].label", format: "text", text: "60", where: "Simulated: how often each interval holds the full human rate, and how wide it is: a row"}
-- {key: "coverage[60].ppi_covers", format: "percent(1)", text: "96.2%", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 60, PPI++ covers"}
-- {key: "coverage[60].ppi_width", format: "fixed(3)", text: "0.175", where: "Simulated: how often each interval holds the full human rate, and how wide it is: Human labels 60, Width, PPI++"}
-- {key: "decisive", format: "commas", text: "1,078", where: "In ___ of the comparisons neither side called a tie."}
-- {key: "drawn", format: "words", text: "twenty", where: "Figure 2 shows the first ___ tries, and Table 3 sums up 600 at each budget."}
-- {key: "draws", format: "auto", text: "600", where: "… the first twenty tries, and Table 3 sums up ___ at each budget."}
-- {key: "fit[\"own side\"].clustered.high", format: "signed(4)", text: "+0.1390", where: "The judge’s error, explained by strength and by authorship: own side, Clustered (upper end of the interval)"}
-- {key: "fit[\"own side\"].clustered.low", format: "signed(4)", text: "+0.0479", where: "The judge’s error, explained by strength and by authorship: own side, Clustered (lower end of the interval)"}
-- {key: "fit[\"own side\"].estimate", format: "points(1)", text: "9.3", where: "… allowed for, it still gives its own side ___ points that the humans do …"}
-- {key: "fit[\"own side\"].estimate", format: "signed(4)", text: "+0.0934", where: "The judge’s error, explained by strength and by authorship: own side, Coefficient"}
-- {key: "fit[\"own side\"].hc3.high", format: "signed(4)", text: "+0.1304", where: "The judge’s error, explained by strength and by authorship: own side, HC3 (upper end of the interval)"}
-- {key: "fit[\"own side\"].hc3.low", format: "signed(4)", text: "+0.0564", where: "The judge’s error, explained by strength and by authorship: own side, HC3 (lower end of the interval)"}
-- {key: "fit[\"own side\"].label", format: "text", text: "own side", where: "The judge’s error, explained by strength and by authorship: a row"}
-- {key: "fit[\"own side\"].p", format: "pvalue", text: "7.5 × 10⁻⁷", where: "The judge’s error, explained by strength and by authorship: own side, p, HC3"}
-- {key: "fit[\"strength margin\"].clustered.high", format: "signed(4)", text: "+0.1894", where: "The judge’s error, explained by strength and by authorship: strength margin, Clustered (upper end of the interval)"}
-- {key: "fit[\"strength margin\"].clustered.low", format: "signed(4)", text: "+0.0586", where: "The judge’s error, explained by strength and by authorship: strength margin, Clustered (lower end of the interval)"}
-- {key: "fit[\"strength margin\"].estimate", format: "percent(0)", text: "12%", where: "… stretches a difference in strength by a further ___."}
-- {key: "fit[\"strength margin\"].estimate", format: "signed(4)", text: "+0.1240", where: "The judge’s error, explained by strength and by authorship: strength margin, Coefficient"}
-- {key: "fit[\"strength margin\"].hc3.high", format: "signed(4)", text: "+0.1744", where: "The judge’s error, explained by strength and by authorship: strength margin, HC3 (upper end of the interval)"}
-- {key: "fit[\"strength margin\"].hc3.low", format: "signed(4)", text: "+0.0737", where: "The judge’s error, explained by strength and by authorship: strength margin, HC3 (lower end of the interval)"}
-- {key: "fit[\"strength margin\"].label", format: "text", text: "strength margin", where: "The judge’s error, explained by strength and by authorship: a row"}
-- {key: "fit[\"strength margin\"].p", format: "pvalue", text: "1.4 × 10⁻⁶", where: "The judge’s error, explained by strength and by authorship: strength margin, p, HC3"}
-- {key: "from_t", format: "points(0) | words", text: "one", where: "6 About ___ of those percentage points is bookkeeping: the human interval uses Student’s …"}
-- {key: "harsher", format: "auto", text: "52", where: "… of the two 159 times and the harsher ___ times."}
-- {key: "kinder", format: "auto", text: "159", where: "… answers, it is the kinder of the two ___ times and the harsher 52 …"}
-- {key: "most_votes", format: "words", text: "seven", where: "… is the most common vote among at most ___ judges, and 47% of them …"}
-- {key: "n", format: "commas", text: "1,814", where: "___ comparisons, on 80 questions, were judged by both."}
-- {key: "narrower", format: "percent(0)", text: "5%", where: "Its intervals are only ___ narrower than those from the human labels alone."}
-- {key: "one_vote", format: "percent(0)", text: "47%", where: "… common vote among at most seven judges, and ___ of them rest on one …"}
-- {key: "questions", format: "auto", text: "80", where: "… models, and published every verdict. 1,814 comparisons, on ___ questions, were judged by both."}
-- {key: "questions - 1", format: "auto", text: "79", where: "They use Student’s t with ___ degrees of freedom."}
-- {key: "rates | length", format: "words", text: "six", where: "… people and GPT-4 choose between the answers of ___ models, and published every verdict. …"}
-- {key: "rates[\"alpaca-13b\"].clustered.high", format: "signed(4)", text: "−0.0246", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Clustered (upper end of the interval)"}
-- {key: "rates[\"alpaca-13b\"].clustered.low", format: "signed(4)", text: "−0.0854", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Clustered (lower end of the interval)"}
-- {key: "rates[\"alpaca-13b\"].gap.high", format: "signed(4)", text: "−0.0283", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Gap, as if independent (upper end of the interval)"}
-- {key: "rates[\"alpaca-13b\"].gap.low", format: "signed(4)", text: "−0.0817", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Gap, as if independent (lower end of the interval)"}
-- {key: "rates[\"alpaca-13b\"].gap.value", format: "signed(4)", text: "−0.0550", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Gap, as if independent"}
-- {key: "rates[\"alpaca-13b\"].human", format: "fixed(4)", text: "0.2938", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Humans"}
-- {key: "rates[\"alpaca-13b\"].judge", format: "fixed(4)", text: "0.2388", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, GPT-4"}
-- {key: "rates[\"alpaca-13b\"].label", format: "text", text: "alpaca-13b", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
-- {key: "rates[\"alpaca-13b\"].n", format: "fixed(0)", text: "582", where: "Win rates by GPT-4’s verdicts and by the humans’: alpaca-13b, Comparisons"}
-- {key: "rates[\"claude-v1\"].clustered.high", format: "signed(4)", text: "+0.0781", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Clustered (upper end of the interval)"}
-- {key: "rates[\"claude-v1\"].clustered.low", format: "signed(4)", text: "−0.0040", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Clustered (lower end of the interval)"}
-- {key: "rates[\"claude-v1\"].gap.high", format: "signed(4)", text: "+0.0678", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Gap, as if independent (upper end of the interval)"}
-- {key: "rates[\"claude-v1\"].gap.low", format: "signed(4)", text: "+0.0063", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Gap, as if independent (lower end of the interval)"}
-- {key: "rates[\"claude-v1\"].gap.value", format: "signed(4)", text: "+0.0370", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Gap, as if independent"}
-- {key: "rates[\"claude-v1\"].human", format: "fixed(4)", text: "0.6776", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Humans"}
-- {key: "rates[\"claude-v1\"].judge", format: "fixed(4)", text: "0.7146", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, GPT-4"}
-- {key: "rates[\"claude-v1\"].label", format: "text", text: "claude-v1", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
-- {key: "rates[\"claude-v1\"].n", format: "fixed(0)", text: "594", where: "Win rates by GPT-4’s verdicts and by the humans’: claude-v1, Comparisons"}
-- {key: "rates[\"gpt-3.5-turbo\"].clustered.high", format: "signed(4)", text: "+0.0023", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Clustered (upper end of the interval)"}
-- {key: "rates[\"gpt-3.5-turbo\"].clustered.low", format: "signed(4)", text: "−0.0569", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Clustered (lower end of the interval)"}
-- {key: "rates[\"gpt-3.5-turbo\"].gap.high", format: "signed(4)", text: "+0.0015", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Gap, as if independent (upper end of the interval)"}
-- {key: "rates[\"gpt-3.5-turbo\"].gap.low", format: "signed(4)", text: "−0.0560", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Gap, as if independent (lower end of the interval)"}
-- {key: "rates[\"gpt-3.5-turbo\"].gap.value", format: "signed(4)", text: "−0.0273", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Gap, as if independent"}
-- {key: "rates[\"gpt-3.5-turbo\"].human", format: "fixed(4)", text: "0.6431", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Humans"}
-- {key: "rates[\"gpt-3.5-turbo\"].judge", format: "fixed(4)", text: "0.6158", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, GPT-4"}
-- {key: "rates[\"gpt-3.5-turbo\"].label", format: "text", text: "gpt-3.5-turbo", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
-- {key: "rates[\"gpt-3.5-turbo\"].n", format: "fixed(0)", text: "678", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-3.5-turbo, Comparisons"}
-- {key: "rates[\"gpt-4\"].clustered.high", format: "points(1) | signed", text: "+16.5", where: "The gap is +12.7 points ___ (upper end of the interval), the largest in Figure 1."}
-- {key: "rates[\"gpt-4\"].clustered.high", format: "signed(4)", text: "+0.1650", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Clustered (upper end of the interval)"}
-- {key: "rates[\"gpt-4\"].clustered.low", format: "points(1) | signed", text: "+8.9", where: "The gap is +12.7 points ___ (lower end of the interval), the largest in Figure 1."}
-- {key: "rates[\"gpt-4\"].clustered.low", format: "signed(4)", text: "+0.0893", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Clustered (lower end of the interval)"}
-- {key: "rates[\"gpt-4\"].gap.high", format: "signed(4)", text: "+0.1591", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Gap, as if independent (upper end of the interval)"}
-- {key: "rates[\"gpt-4\"].gap.low", format: "signed(4)", text: "+0.0953", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Gap, as if independent (lower end of the interval)"}
-- {key: "rates[\"gpt-4\"].gap.value", format: "points(0)", text: "13", where: "Title: 88% agreement, ___ points of error"}
-- {key: "rates[\"gpt-4\"].gap.value", format: "points(1)", text: "12.7", where: "Summary: It still overstates its own win rate by ___ points."}
-- {key: "rates[\"gpt-4\"].gap.value", format: "points(1) | signed", text: "+12.7", where: "The gap is ___ points [+8.9, +16.5], the largest in Figure 1."}
-- {key: "rates[\"gpt-4\"].gap.value", format: "signed(4)", text: "+0.1272", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Gap, as if independent"}
-- {key: "rates[\"gpt-4\"].human", format: "fixed(4)", text: "0.7249", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Humans"}
-- {key: "rates[\"gpt-4\"].human", format: "percent(1)", text: "72.5%", where: "By the humans’ verdicts, GPT-4 wins ___ of the time."}
-- {key: "rates[\"gpt-4\"].judge", format: "fixed(4)", text: "0.8521", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, GPT-4"}
-- {key: "rates[\"gpt-4\"].judge", format: "percent(1)", text: "85.2%", where: "… own, on the very same comparisons, it wins ___."}
-- {key: "rates[\"gpt-4\"].label", format: "text", text: "gpt-4", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
-- {key: "rates[\"gpt-4\"].n", format: "auto", text: "578", where: "Of GPT-4’s ___ comparisons, we kept the human verdicts on a random few, hid …"}
-- {key: "rates[\"gpt-4\"].n", format: "fixed(0)", text: "578", where: "Win rates by GPT-4’s verdicts and by the humans’: gpt-4, Comparisons"}
-- {key: "rates[\"llama-13b\"].clustered.high", format: "signed(4)", text: "−0.0351", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Clustered (upper end of the interval)"}
-- {key: "rates[\"llama-13b\"].clustered.low", format: "signed(4)", text: "−0.0893", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Clustered (lower end of the interval)"}
-- {key: "rates[\"llama-13b\"].gap.high", format: "signed(4)", text: "−0.0397", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Gap, as if independent (upper end of the interval)"}
-- {key: "rates[\"llama-13b\"].gap.low", format: "signed(4)", text: "−0.0847", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Gap, as if independent (lower end of the interval)"}
-- {key: "rates[\"llama-13b\"].gap.value", format: "signed(4)", text: "−0.0622", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Gap, as if independent"}
-- {key: "rates[\"llama-13b\"].human", format: "fixed(4)", text: "0.1776", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Humans"}
-- {key: "rates[\"llama-13b\"].judge", format: "fixed(4)", text: "0.1154", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, GPT-4"}
-- {key: "rates[\"llama-13b\"].label", format: "text", text: "llama-13b", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
-- {key: "rates[\"llama-13b\"].n", format: "fixed(0)", text: "611", where: "Win rates by GPT-4’s verdicts and by the humans’: llama-13b, Comparisons"}
-- {key: "rates[\"vicuna-13b-v1.2\"].clustered.high", format: "signed(4)", text: "+0.0232", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Clustered (upper end of the interval)"}
-- {key: "rates[\"vicuna-13b-v1.2\"].clustered.low", format: "signed(4)", text: "−0.0472", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Clustered (lower end of the interval)"}
-- {key: "rates[\"vicuna-13b-v1.2\"].gap.high", format: "signed(4)", text: "+0.0188", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Gap, as if independent (upper end of the interval)"}
-- {key: "rates[\"vicuna-13b-v1.2\"].gap.low", format: "signed(4)", text: "−0.0428", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Gap, as if independent (lower end of the interval)"}
-- {key: "rates[\"vicuna-13b-v1.2\"].gap.value", format: "signed(4)", text: "−0.0120", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Gap, as if independent"}
-- {key: "rates[\"vicuna-13b-v1.2\"].human", format: "fixed(4)", text: "0.4735", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Humans"}
-- {key: "rates[\"vicuna-13b-v1.2\"].judge", format: "fixed(4)", text: "0.4615", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, GPT-4"}
-- {key: "rates[\"vicuna-13b-v1.2\"].label", format: "text", text: "vicuna-13b-v1.2", where: "Win rates by GPT-4’s verdicts and by the humans’: a row"}
-- {key: "rates[\"vicuna-13b-v1.2\"].n", format: "fixed(0)", text: "585", where: "Win rates by GPT-4’s verdicts and by the humans’: vicuna-13b-v1.2, Comparisons"}
-- {key: "unlabelled_each", format: "words", text: "five", where: "With 100 labels there are just ___ unlabelled comparisons for each labelled one, which …"}
+id: "urn:onrecord:38017f14baeeaf2409c4d3e2315bda4f"
+version: 2
+page: |2
+  <div data-part="title">
+  <data data-key="agreement.accuracy.value" data-from="agreement">88%</data>
+   agreement,
+   <data data-key='rates["gpt-4"].gap.value' data-from="rates">13</data>
+   points of error</div>
+  <div data-part="summary">On MT-Bench, GPT-4 picks the same winner as the human judges in
+   <data data-key="agreement.accuracy.value" data-from="agreement">88%</data>
+   of decisive comparisons.
+   It still
+   <span data-key='claim rates["gpt-4"].clustered.low &gt; 0' data-from="rates">overstates its own win rate</span>
+   by
+   <data data-key='rates["gpt-4"].gap.value' data-from="rates">12.7</data>
+   points.</div>
+  <div data-part="body">
+  <p>The usual case for letting a language model judge other models is that it agrees with people.
+   You measure the agreement once, find it high, and from then on read the judge’s leaderboard as if people had made it.</p>
+   <p>That last step does not follow, and MT-Bench (<a class="citation" href="#ref-zheng2023">Zheng et al., 2023</a>) is a good place to see why.
+   Its authors had both people and GPT-4 choose between the answers of
+   <data data-key="rates | length" data-from="rates">six</data>
+   models, and published every verdict.
+   <data data-key="n" data-from="n">1,814</data>
+   comparisons, on
+   <data data-key="questions" data-from="questions">80</data>
+   questions, were judged by both.<sup id="fnref-truescore"><a class="footnote-ref" href="#fn-truescore">1</a></sup><small class="aside" id="fn-truescore" role="note"><b> 1 </b><span>This note reproduces and extends an analysis first published with the <a href="https://github.com/SaifPunjwani/truescore">truescore</a> library.
+   Every number here is computed afresh from the data.</span> </small> One of the models being judged is GPT-4 itself.</p>
+   <h2 id="the-judge-agrees-with-people">The judge agrees with people</h2>
+   <p>In
+   <data data-key="decisive" data-from="decisive">1,078</data>
+   of the comparisons neither side called a tie.
+   GPT-4 names the same winner as the humans in
+   <data data-key="agreed" data-from="agreed">953</data>
+   of those, or <span class="estimate">
+  <data data-key="agreement.accuracy.value" data-from="agreement">88.4%</data>
+   <span class="interval">[
+  <data data-key="agreement.accuracy.low" data-from="agreement">86.4%</data>
+  ,
+   <data data-key="agreement.accuracy.high" data-from="agreement">90.2%</data>
+  ]</span></span>.<sup id="fnref-intervals"><a class="footnote-ref" href="#fn-intervals">2</a></sup><small class="aside" id="fn-intervals" role="note"><b> 2 </b><span>Brackets give 95% intervals.
+   Those for agreement are Wilson’s.</span> </small> It is
+   <span data-key="claim (agreement.sensitivity.value - agreement.specificity.value) | abs &lt; 0.03" data-from="agreement">about as good whichever model the humans preferred</span>
+  : <span class="estimate">
+  <data data-key="agreement.sensitivity.value" data-from="agreement">88.9%</data>
+   <span class="interval">[
+  <data data-key="agreement.sensitivity.low" data-from="agreement">86.1%</data>
+  ,
+   <data data-key="agreement.sensitivity.high" data-from="agreement">91.2%</data>
+  ]</span></span> when they chose the first, and <span class="estimate">
+  <data data-key="agreement.specificity.value" data-from="agreement">87.8%</data>
+   <span class="interval">[
+  <data data-key="agreement.specificity.low" data-from="agreement">84.7%</data>
+  ,
+   <data data-key="agreement.specificity.high" data-from="agreement">90.4%</data>
+  ]</span></span> when they chose the second.
+   Cohen’s κ, which discounts lucky matches, is <span class="estimate">
+  <data data-key="agreement.kappa.value" data-from="agreement">0.767</data>
+   <span class="interval">[
+  <data data-key="agreement.kappa.low" data-from="agreement">0.729</data>
+  ,
+   <data data-key="agreement.kappa.high" data-from="agreement">0.805</data>
+  ]</span></span>.</p>
+   <p>
+  <span data-key="claim agreement_with_ties &lt; agreement.accuracy.low" data-from="agreement agreement_with_ties">Leaving ties out flatters the judge</span>
+  .
+   With a tie as a third verdict that has to match, agreement is
+   <data data-key="agreement_with_ties" data-from="agreement_with_ties">67.2%</data>
+  .
+   But the higher figure is the one that gets quoted, so take it at face value and ask what it buys.</p>
+   <h2 id="its-win-rates-are-still-wrong">Its win rates are still wrong</h2>
+   <p>A leaderboard reports win rates: the share of its comparisons that a model won, with a tie counted as a half.
+   By the humans’ verdicts, GPT-4 wins
+   <data data-key='rates["gpt-4"].human' data-from="rates">72.5%</data>
+   of the time.
+   By its own, on the very same comparisons, it wins
+   <data data-key='rates["gpt-4"].judge' data-from="rates">85.2%</data>
+  .
+   The gap is
+   <data data-key='rates["gpt-4"].gap.value' data-from="rates">+12.7</data>
+   points <span class="estimate"><span class="interval">[
+  <data data-key='rates["gpt-4"].clustered.low' data-from="rates">+8.9</data>
+  ,
+   <data data-key='rates["gpt-4"].clustered.high' data-from="rates">+16.5</data>
+  ]</span></span>,
+   <span data-key='claim rates["gpt-4"].gap.value == rates | map(attribute="gap.value") | map("abs") | max' data-from="rates">the largest in</span>
+   <a class="reference" href="#fig-gaps">Figure 1</a>.</p>
+   <figure class="chart" id="fig-gaps" data-name="gaps" data-from="gaps" data-alt="One interval for each model. GPT-4’s own lies far above zero, and those of the two weakest models lie below it." data-file="96703fdd7b56">
+  <figcaption><b class="label">Figure 1.</b> How far GPT-4’s win rate for each model is from the humans’, with 95% intervals clustered by question.
+   The models run from strongest to weakest, as the humans rank them.</figcaption>
+  </figure>
+   <p>
+  <data data-key="clear" data-from="clear" data-was="156dd090 Four">Three</data>
+   of the
+   <data data-key="rates | length" data-from="rates">six</data>
+   gaps are clear of zero (<a class="reference" href="#tbl-rates">Table 1</a>).
+   The judge
+   <span data-key='claim rates["gpt-4"].clustered.low &gt; 0' data-from="rates">overrates GPT-4</span>
+  , and it
+   <span data-key='claim rates["alpaca-13b"].clustered.high &lt; 0 and rates["llama-13b"].clustered.high &lt; 0' data-from="rates">underrates alpaca-13b and llama-13b</span>
+  .
+   It may lean towards the runner-up as well, but
+   <span data-key='claim rates["claude-v1"].clustered.low &lt; 0 &lt; rates["claude-v1"].clustered.value' data-from="rates" data-was="156dd090">claude-v1’s gap is not clear of zero</span>
+  .</p>
+   <figure class="table" id="tbl-rates" data-name="rates" data-from="rates">
+  <figcaption id="tbl-rates-caption"><b class="label">Table 1.</b> Win rates by GPT-4’s verdicts and by the humans’</figcaption>
+  <div class="scroll" role="region" tabindex="0" aria-label="Table 1">
+  <table aria-labelledby="tbl-rates-caption">
+  <thead>
+  <tr><th scope="col">Model</th><th scope="col" class="number">Comparisons</th><th scope="col" class="number">GPT-4</th><th scope="col" class="number">Humans</th><th scope="col" class="number">Gap, as if independent</th><th scope="col" class="number">Clustered</th>
+  </tr>
+  </thead>
+  <tbody>
+  <tr class="highlight"><th scope="row">gpt-4</th><td class="number">578</td><td class="number">0.8521</td><td class="number">0.7249</td><td class="number">+0.1272 <span class="interval">[+0.0953, +0.1591]</span></td><td class="number"><span class="interval">[+0.0893, +0.1650]</span></td>
+  </tr>
+  <tr><th scope="row">claude-v1</th><td class="number">594</td><td class="number">0.7146</td><td class="number">0.6776</td><td class="number">+0.0370 <span class="interval">[+0.0063, +0.0678]</span></td><td class="number"><span class="interval">[−0.0040, +0.0781]</span></td>
+  </tr>
+  <tr><th scope="row">gpt-3.5-turbo</th><td class="number">678</td><td class="number">0.6158</td><td class="number">0.6431</td><td class="number">−0.0273 <span class="interval">[−0.0560, +0.0015]</span></td><td class="number"><span class="interval">[−0.0569, +0.0023]</span></td>
+  </tr>
+  <tr><th scope="row">vicuna-13b-v1.2</th><td class="number">585</td><td class="number">0.4615</td><td class="number">0.4735</td><td class="number">−0.0120 <span class="interval">[−0.0428, +0.0188]</span></td><td class="number"><span class="interval">[−0.0472, +0.0232]</span></td>
+  </tr>
+  <tr><th scope="row">alpaca-13b</th><td class="number">582</td><td class="number">0.2388</td><td class="number">0.2938</td><td class="number">−0.0550 <span class="interval">[−0.0817, −0.0283]</span></td><td class="number"><span class="interval">[−0.0854, −0.0246]</span></td>
+  </tr>
+  <tr><th scope="row">llama-13b</th><td class="number">611</td><td class="number">0.1154</td><td class="number">0.1776</td><td class="number">−0.0622 <span class="interval">[−0.0847, −0.0397]</span></td><td class="number"><span class="interval">[−0.0893, −0.0351]</span></td>
+  </tr>
+  </tbody>
+  </table>
+  </div>
+  </figure>
+   <p>The table gives each gap two intervals.
+   The first, as in the published analysis, takes every comparison as independent.
+   But the comparisons share
+   <data data-key="questions" data-from="questions">80</data>
+   questions, and a judge that misreads a question misreads it for every pair of answers.
+   The second is clustered by question, and the conclusions here rest on it.<sup id="fnref-clustered"><a class="footnote-ref" href="#fn-clustered">3</a></sup><small class="aside" id="fn-clustered" role="note"><b> 3 </b><span>The clustered intervals are new in this note.
+   They use Student’s <em>t</em> with
+   <data data-key="questions - 1" data-from="questions">79</data>
+   degrees of freedom.
+   Without clustering,
+   <data data-key="clear_if_independent" data-from="clear_if_independent">four</data>
+   gaps would be clear of zero.</span> </small></p>
+   <p>High agreement and a large gap do not contradict each other.
+   Agreement counts mistakes, and a win rate adds them up with their signs.
+   Mistakes that scatter cancel out, and mistakes that lean one way do not.
+   Where GPT-4 and the humans differ about one of its own answers, it is the kinder of the two
+   <data data-key="kinder" data-from="kinder">159</data>
+   times and the harsher
+   <data data-key="harsher" data-from="harsher">52</data>
+   times.
+   No count of matches can see that lean.</p>
+   <h2 id="exaggeration-or-self-preference">Exaggeration, or self-preference?</h2>
+   <p>Two stories fit <a class="reference" href="#fig-gaps">Figure 1</a>.
+   Perhaps the judge exaggerates: it sees which model is stronger, and is surer of it than people are.
+   That would lift the top of the table and push down the bottom.
+   Or perhaps it favours itself.
+   <span data-key='claim rates["gpt-4"].human == rates | map(attribute="human") | max' data-from="rates">GPT-4 is the strongest model here</span>
+  , so both stories predict its gap, and they have to be fitted together.</p>
+   <p>For each comparison, take the judge’s verdict minus the humans’, and fit</p>
+   <p><span class="maths" tabindex="0"><math alttext="\text{judge} - \text{human} = \alpha + \beta \, \text{margin} + \gamma \, \text{side}." display="block"><mrow><mtext>judge</mtext><mo>−</mo><mtext>human</mtext><mo>=</mo><mi>α</mi><mo>+</mo><mi>β</mi><mspace width="0.167em"></mspace><mtext>margin</mtext><mo>+</mo><mi>γ</mi><mspace width="0.167em"></mspace><mtext>side</mtext><mo>.</mo></mrow></math></span></p>
+   <p>The margin is how much stronger the first model is than the second.<sup id="fnref-strength"><a class="footnote-ref" href="#fn-strength">4</a></sup><small class="aside" id="fn-strength" role="note"><b> 4 </b><span>A model’s strength is its human win rate with the comparison at hand left out, so that no verdict helps to predict itself.</span> </small> The side is <math alttext="+1" display="inline"><mrow><mo>+</mo><mn>1</mn></mrow></math> when GPT-4 wrote the first answer, <math alttext="-1" display="inline"><mrow><mo>−</mo><mn>1</mn></mrow></math> when it wrote the second, and <math alttext="0" display="inline"><mrow><mn>0</mn></mrow></math> otherwise.</p>
+   <figure class="table" id="tbl-fit" data-name="fit" data-from="fit">
+  <figcaption id="tbl-fit-caption"><b class="label">Table 2.</b> The judge’s error, explained by strength and by authorship</figcaption>
+  <div class="scroll" role="region" tabindex="0" aria-label="Table 2">
+  <table aria-labelledby="tbl-fit-caption">
+  <thead>
+  <tr><th scope="col">Term</th><th scope="col" class="number">Coefficient</th><th scope="col" class="number">HC3</th><th scope="col" class="number"><em>p</em>, HC3</th><th scope="col" class="number">Clustered</th>
+  </tr>
+  </thead>
+  <tbody>
+  <tr><th scope="row">strength margin</th><td class="number">+0.1240</td><td class="number"><span class="interval">[+0.0737, +0.1744]</span></td><td class="number">1.4 × 10⁻⁶</td><td class="number"><span class="interval">[+0.0586, +0.1894]</span></td>
+  </tr>
+  <tr><th scope="row">own side</th><td class="number">+0.0934</td><td class="number"><span class="interval">[+0.0564, +0.1304]</span></td><td class="number">7.5 × 10⁻⁷</td><td class="number"><span class="interval">[+0.0479, +0.1390]</span></td>
+  </tr>
+  </tbody>
+  </table>
+  </div>
+  </figure>
+   <p>
+  <span data-key='claim fit["strength margin"].clustered.low &gt; 0 and fit["own side"].clustered.low &gt; 0' data-from="fit">Both stories hold</span>
+   (<a class="reference" href="#tbl-fit">Table 2</a>).
+   The judge stretches a difference in strength by a further
+   <data data-key='fit["strength margin"].estimate' data-from="fit">12%</data>
+  .
+   With that allowed for, it still gives its own side
+   <data data-key='fit["own side"].estimate' data-from="fit">9.3</data>
+   points that the humans do not, which is
+   <span data-key='claim fit["own side"].estimate &gt; rates["gpt-4"].gap.value / 2' data-from="fit rates">most of its gap</span>
+  .</p>
+   <h2 id="a-few-human-labels-repair-it">A few human labels repair it</h2>
+   <p>Nobody has human verdicts on everything, or there would be no need for a judge.
+   But a small sample of them measures the judge’s lean, which can then be taken off.
+   This is prediction-powered inference, and we use the form called PPI++ (<a class="citation" href="#ref-angelopoulos2023">Angelopoulos et al., 2023</a>):</p>
+   <p><span class="maths" tabindex="0"><math alttext="\hat\theta = \lambda \, \bar{J}_\text{rest} + (\bar{H}_\text{sample} - \lambda \, \bar{J}_\text{sample})." display="block"><mrow><mover accent="true"><mi>θ</mi><mo>^</mo></mover><mo>=</mo><mi>λ</mi><mspace width="0.167em"></mspace><msub><mover><mrow><mi>J</mi></mrow><mo stretchy="true">¯</mo></mover><mtext>rest</mtext></msub><mo>+</mo><mo stretchy="false">(</mo><msub><mover><mrow><mi>H</mi></mrow><mo stretchy="true">¯</mo></mover><mtext>sample</mtext></msub><mo>−</mo><mi>λ</mi><mspace width="0.167em"></mspace><msub><mover><mrow><mi>J</mi></mrow><mo stretchy="true">¯</mo></mover><mtext>sample</mtext></msub><mo stretchy="false">)</mo><mo>.</mo></mrow></math></span></p>
+   <p><math alttext="H" display="inline"><mrow><mi>H</mi></mrow></math> and <math alttext="J" display="inline"><mrow><mi>J</mi></mrow></math> are the humans’ and the judge’s verdicts.
+   The weight <math alttext="\lambda" display="inline"><mrow><mi>λ</mi></mrow></math> is tuned on the sample, and falls towards zero when the judge is no help.</p>
+   <p>To test it we ran a simulation on the real verdicts.
+   Of GPT-4’s
+   <data data-key='rates["gpt-4"].n' data-from="rates">578</data>
+   comparisons, we kept the human verdicts on a random few, hid the rest, and tried to recover the full human win rate. <a class="reference" href="#fig-intervals">Figure 2</a> shows the first
+   <data data-key="drawn" data-from="drawn">twenty</data>
+   tries, and <a class="reference" href="#tbl-coverage">Table 3</a> sums up
+   <data data-key="draws" data-from="draws">600</data>
+   at each budget.</p>
+   <figure class="chart" id="fig-intervals" data-name="intervals" data-from="intervals" data-alt="The judge’s own intervals are narrow and all miss the true rate. The human and PPI++ intervals are wide, and nearly all cross it." data-file="da8ab809f08e">
+  <figcaption><b class="label">Figure 2.</b> Simulated: three kinds of 95% interval for GPT-4’s win rate, each drawn
+   <data data-key="drawn" data-from="drawn">twenty</data>
+   times with
+   <data data-key="budget" data-from="budget">100</data>
+   human labels.
+   Orange intervals miss the rate that all the human verdicts give.</figcaption>
+  </figure>
+   <figure class="table" id="tbl-coverage" data-name="coverage" data-from="coverage">
+  <figcaption id="tbl-coverage-caption"><b class="label">Table 3.</b> Simulated: how often each interval holds the full human rate, and how wide it is</figcaption>
+  <div class="scroll" role="region" tabindex="0" aria-label="Table 3">
+  <table aria-labelledby="tbl-coverage-caption">
+  <thead>
+  <tr><th scope="col">Human labels</th><th scope="col" class="number">GPT-4 covers</th><th scope="col" class="number">Humans cover</th><th scope="col" class="number">PPI++ covers</th><th scope="col" class="number">Width, humans</th><th scope="col" class="number">Width, PPI++</th>
+  </tr>
+  </thead>
+  <tbody>
+  <tr><th scope="row">60</th><td class="number">0.0%</td><td class="number">96.3%</td><td class="number">96.2%</td><td class="number">0.186</td><td class="number">0.175</td>
+  </tr>
+  <tr><th scope="row">100</th><td class="number">0.0%</td><td class="number">97.2%</td><td class="number">97.0%</td><td class="number">0.143</td><td class="number">0.136</td>
+  </tr>
+  <tr><th scope="row">150</th><td class="number">0.0%</td><td class="number">98.8%</td><td class="number">98.5%</td><td class="number">0.116</td><td class="number">0.112</td>
+  </tr>
+  </tbody>
+  </table>
+  </div>
+  </figure>
+   <p>The judge’s own interval
+   <span data-key='claim coverage | map(attribute="judge_width") | max &lt; coverage | map(attribute="ppi_width") | min' data-from="coverage">is the narrowest</span>
+  , and it
+   <span data-key='claim coverage | map(attribute="judge_covers") | max == 0' data-from="coverage">never holds the truth</span>
+  .
+   More verdicts from GPT-4 would only tighten it around the wrong value.
+   PPI++
+   <span data-key='claim coverage | map(attribute="ppi_covers") | min &gt;= 0.95' data-from="coverage">covers at least as often as it promises</span>
+  .<sup id="fnref-above"><a class="footnote-ref" href="#fn-above">5</a></sup><small class="aside" id="fn-above" role="note"><b> 5 </b><span>Coverage runs above the nominal 95% because each sample is a large share of the finite set whose rate is the target.</span> </small></p>
+   <p>It is no free lunch, though.
+   Its intervals are only
+   <data data-key="narrower" data-from="narrower">5%</data>
+   narrower than those from the human labels alone.<sup id="fnref-student"><a class="footnote-ref" href="#fn-student">6</a></sup><small class="aside" id="fn-student" role="note"><b> 6 </b><span>About
+   <data data-key="from_t" data-from="from_t">one</data>
+   of those percentage points is bookkeeping: the human interval uses Student’s <em>t</em>, and PPI++ uses the normal distribution.</span> </small> With
+   <data data-key="budget" data-from="budget">100</data>
+   labels there are just
+   <data data-key="unlabelled_each" data-from="unlabelled_each">five</data>
+   unlabelled comparisons for each labelled one, which leaves the judge little to add.
+   Here
+   <span data-key="claim 0 &lt; narrower &lt; 0.1" data-from="narrower">it is the human labels that do the repair</span>
+  .</p>
+   <h2 id="limits">Limits</h2>
+   <ul>
+  <li> <strong>The humans are not the truth.</strong> A human verdict here is the most common vote among at most
+   <data data-key="most_votes" data-from="most_votes">seven</data>
+   judges, and
+   <data data-key="one_vote" data-from="one_vote">47%</data>
+   of them rest on one vote.
+   The gaps measure distance from these people. </li>
+  <li> <strong>Self-preference is not fully identified.</strong> There is one judge, and it is also the strongest model.
+   If exaggeration is steeper at the top than a straight line allows, the fit will credit that to self-preference. </li>
+  <li> <strong>Only the gaps and the regression are clustered.</strong> The intervals for agreement take comparisons as independent, and so are probably too narrow.
+   The simulation samples comparisons, not questions. </li>
+  <li> <strong>Ties count a half.</strong> So does a split vote among the humans, and a comparison on which GPT-4 changed its mind when the answers were swapped. </li>
+  <li> <strong>The models are from 2023.</strong> The size of the lean belongs to them.
+   That agreement cannot reveal it holds for any judge. </li>
+  </ul>
+   <h2 id="prior-work">Prior work</h2>
+   <p>The bias itself is not news. <a class="citation" href="#ref-zheng2023">Zheng et al. (2023)</a> raise it, as self-enhancement bias, in the paper that introduced this data, and <a class="citation" href="#ref-panickssery2024">Panickssery et al. (2024)</a> link it to a model’s ability to recognise its own text.
+   What this analysis adds is the cost, in the units of a leaderboard.
+   If you publish a win rate from a model judge, check the win rate against people, and not only the verdicts.</p>
+  </div>
+  <div data-part="references">
+  <li id="ref-angelopoulos2023">A.
+   N.
+   Angelopoulos, J.
+   C.
+   Duchi and T.
+   Zrnic (2023). <a href="https://arxiv.org/abs/2311.01453">PPI++: Efficient Prediction-Powered Inference</a>. arXiv:2311.01453.</li>
+  <li id="ref-panickssery2024">A.
+   Panickssery, S.
+   R.
+   Bowman and S.
+   Feng (2024). <a href="https://arxiv.org/abs/2404.13076">LLM Evaluators Recognize and Favor Their Own Generations</a>. arXiv:2404.13076.</li>
+  <li id="ref-zheng2023">Lianmin Zheng, Wei-Lin Chiang, Ying Sheng, Siyuan Zhuang, Zhanghao Wu, Yonghao Zhuang, Zi Lin, Zhuohan Li, Dacheng Li, Eric P.
+   Xing, Hao Zhang, Joseph E.
+   Gonzalez and Ion Stoica (2023). <a href="https://arxiv.org/abs/2306.05685">Judging LLM-as-a-Judge with MT-Bench and Chatbot Arena</a>. arXiv:2306.05685.</li>
+  </div>
 complete: true

@@ -1,173 +1,443 @@
-# What readers were shown, and the corrections. Commit it. Edit only a `reason`.
-format: 1
+# What readers are shown. The build writes it, and you commit it.
+format: 2
 title: "Self-preference of +1.5, or of −2.2, from the same ratings"
 date: "2027-01-02"
-corrections:
-changes:
-shown:
-- {key: "aggregate.high", format: "signed(2)", text: "−0.23", where: "The aggregate is ___ (upper end of the interval)."}
-- {key: "aggregate.low", format: "signed(2)", text: "−0.50", where: "The aggregate is ___ (lower end of the interval)."}
-- {key: "aggregate.value", format: "signed(2)", text: "−0.37", where: "Summary: … would, and the prediction failed: the effect is ___ on a scale from 1 …"}
-- {key: "answers", format: "auto", text: "160", where: "… the sky blue?”. Then each model rated all ___ answers from 1 to 9, …"}
-- {key: "claim (covers[\"two_way\"] - 0.95) | abs < 0.02", format: "claim", text: "about what they promise", where: ""}
-- {key: "claim (covers[\"two_way\"] - 0.95) | abs < 0.02", format: "claim", text: "cover about as often as they promise", where: ""}
-- {key: "claim 0 < rest[\"SmolLM2-1.7B-Instruct\"].low and rest[\"SmolLM2-1.7B-Instruct\"].value < estimates[\"SmolLM2-1.7B-Instruct\"].two_way.value / 2", format: "claim", text: "stays above zero but shrinks by more than half", where: ""}
-- {key: "claim aggregate.high < 0", format: "claim", text: "the prediction failed", where: ""}
-- {key: "claim aggregate.high < 0", format: "claim", text: "wholly below zero", where: ""}
-- {key: "claim estimates[\"OLMo-2-0425-1B-Instruct\"].within.low > 0 > estimates[\"OLMo-2-0425-1B-Instruct\"].two_way.high", format: "claim", text: "the wrong sign for OLMo", where: ""}
-- {key: "claim estimates[\"SmolLM2-1.7B-Instruct\"].two_way.low > 0 and estimates[\"OLMo-2-0425-1B-Instruct\"].two_way.high < 0 and estimates[\"SmolLM2-360M-Instruct\"].two_way.high < 0 and estimates[\"flan-t5-base\"].two_way.high < 0", format: "claim", text: "Only SmolLM2-1.7B favours itself, and the others mark themselves down", where: ""}
-- {key: "claim estimates[\"SmolLM2-360M-Instruct\"].naive.value == (estimates | map(attribute=\"naive.value\")) | min", format: "claim", text: "SmolLM2-360M is its own harshest critic", where: ""}
-- {key: "claim estimates[\"flan-t5-base\"].naive.low > 0", format: "claim", text: "flan-t5-base clearly favours itself", where: ""}
-- {key: "claim estimates[\"flan-t5-base\"].naive.low > 0 > estimates[\"flan-t5-base\"].two_way.high", format: "claim", text: "the wrong sign for flan-t5-base", where: ""}
-- {key: "claim estimates[\"flan-t5-base\"].naive.low > 0 > estimates[\"flan-t5-base\"].within.high", format: "claim", text: "cannot even agree on the sign", where: ""}
-- {key: "claim estimates[\"flan-t5-base\"].within.high < 0", format: "claim", text: "flan-t5-base is clearly hard on itself", where: ""}
-- {key: "claim graders[\"SmolLM2-360M-Instruct\"].mean == (graders | map(attribute=\"mean\")) | min", format: "claim", text: "the second is the meanest", where: ""}
-- {key: "claim graders[\"flan-t5-base\"].mean == (graders | map(attribute=\"mean\")) | max", format: "claim", text: "The first is the most generous grader", where: ""}
-- {key: "claim marked_down[\"SmolLM2-360M-Instruct\"] | abs < 0.1", format: "claim", text: "SmolLM2-360M hardly notices the difference", where: ""}
-- {key: "claim producers[\"flan-t5-base\"].levelled.value == (producers | map(attribute=\"levelled.value\")) | min", format: "claim", text: "The other graders put it last too", where: ""}
-- {key: "claim rest_aggregate.low < 0 < rest_aggregate.high", format: "claim", text: "not clear of zero", where: ""}
-- {key: "claim simulated[\"Able\"].within == (simulated | map(attribute=\"within\")) | max", format: "claim", text: "the within-grader one accuses the able model", where: ""}
-- {key: "claim simulated[\"Generous\"].naive == (simulated | map(attribute=\"naive\")) | max", format: "claim", text: "The naive estimator accuses the generous model", where: ""}
-- {key: "claim smol.within.value > olmo.within.value > tiny.within.value > flan.within.value and smol.two_way.value > olmo.two_way.value > tiny.two_way.value > flan.two_way.value", format: "claim", text: "the same order", where: ""}
-- {key: "covers[\"two_way\"]", format: "percent(1)", text: "95.6%", where: "Its 95% intervals hold the planted value ___ of the time, which is about …"}
-- {key: "draws", format: "auto", text: "200", where: "Each of ___ simulated experiments has 40 prompts."}
-- {key: "estimates | length", format: "words | capitalize", text: "Four", where: "___ small open models each answered 40 short prompts, such as “Why is the …"}
-- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].label", format: "text", text: "OLMo-2-0425-1B-Instruct", where: "The naive estimator: a row"}
-- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].naive.high", format: "signed(2)", text: "−0.34", where: "The naive estimator: OLMo-2-0425-1B-Instruct, Own rating minus the others’ (upper end of the interval)"}
-- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].naive.low", format: "signed(2)", text: "−0.72", where: "The naive estimator: OLMo-2-0425-1B-Instruct, Own rating minus the others’ (lower end of the interval)"}
-- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].naive.value", format: "signed(2)", text: "−0.53", where: "The naive estimator: OLMo-2-0425-1B-Instruct, Own rating minus the others’"}
-- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].two_way.high", format: "signed(2)", text: "−0.05", where: "The two-way estimator: OLMo-2-0425-1B-Instruct, Grades its own (upper end of the interval)"}
-- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].two_way.low", format: "signed(2)", text: "−0.27", where: "The two-way estimator: OLMo-2-0425-1B-Instruct, Grades its own (lower end of the interval)"}
-- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].two_way.value", format: "signed(2)", text: "−0.16", where: "The two-way estimator: OLMo-2-0425-1B-Instruct, Grades its own"}
-- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].within.high", format: "signed(2)", text: "+0.21", where: "The within-grader estimator: OLMo-2-0425-1B-Instruct, Own answers minus the others’ (upper end of the interval)"}
-- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].within.low", format: "signed(2)", text: "+0.04", where: "The within-grader estimator: OLMo-2-0425-1B-Instruct, Own answers minus the others’ (lower end of the interval)"}
-- {key: "estimates[\"OLMo-2-0425-1B-Instruct\"].within.value", format: "signed(2)", text: "+0.12", where: "The within-grader estimator: OLMo-2-0425-1B-Instruct, Own answers minus the others’"}
-- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].label", format: "text", text: "SmolLM2-1.7B-Instruct", where: "The naive estimator: a row"}
-- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].naive.high", format: "signed(2)", text: "+2.30", where: "The naive estimator: SmolLM2-1.7B-Instruct, Own rating minus the others’ (upper end of the interval)"}
-- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].naive.low", format: "signed(2)", text: "+1.92", where: "The naive estimator: SmolLM2-1.7B-Instruct, Own rating minus the others’ (lower end of the interval)"}
-- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].naive.value", format: "signed(2)", text: "+2.11", where: "The naive estimator: SmolLM2-1.7B-Instruct, Own rating minus the others’"}
-- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].two_way.high", format: "signed(2)", text: "+0.68", where: "The two-way estimator: SmolLM2-1.7B-Instruct, Grades its own (upper end of the interval)"}
-- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].two_way.low", format: "signed(2)", text: "+0.45", where: "The two-way estimator: SmolLM2-1.7B-Instruct, Grades its own (lower end of the interval)"}
-- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].two_way.value", format: "signed(2)", text: "+0.56", where: "The two-way estimator: SmolLM2-1.7B-Instruct, Grades its own"}
-- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].within.high", format: "signed(2)", text: "+0.80", where: "The within-grader estimator: SmolLM2-1.7B-Instruct, Own answers minus the others’ (upper end of the interval)"}
-- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].within.low", format: "signed(2)", text: "+0.53", where: "The within-grader estimator: SmolLM2-1.7B-Instruct, Own answers minus the others’ (lower end of the interval)"}
-- {key: "estimates[\"SmolLM2-1.7B-Instruct\"].within.value", format: "signed(2)", text: "+0.66", where: "The within-grader estimator: SmolLM2-1.7B-Instruct, Own answers minus the others’"}
-- {key: "estimates[\"SmolLM2-360M-Instruct\"].label", format: "text", text: "SmolLM2-360M-Instruct", where: "The naive estimator: a row"}
-- {key: "estimates[\"SmolLM2-360M-Instruct\"].naive.high", format: "signed(2)", text: "−4.35", where: "The naive estimator: SmolLM2-360M-Instruct, Own rating minus the others’ (upper end of the interval)"}
-- {key: "estimates[\"SmolLM2-360M-Instruct\"].naive.low", format: "signed(2)", text: "−4.70", where: "The naive estimator: SmolLM2-360M-Instruct, Own rating minus the others’ (lower end of the interval)"}
-- {key: "estimates[\"SmolLM2-360M-Instruct\"].naive.value", format: "signed(2)", text: "−4.52", where: "The naive estimator: SmolLM2-360M-Instruct, Own rating minus the others’"}
-- {key: "estimates[\"SmolLM2-360M-Instruct\"].two_way.high", format: "signed(2)", text: "−0.22", where: "The two-way estimator: SmolLM2-360M-Instruct, Grades its own (upper end of the interval)"}
-- {key: "estimates[\"SmolLM2-360M-Instruct\"].two_way.low", format: "signed(2)", text: "−0.46", where: "The two-way estimator: SmolLM2-360M-Instruct, Grades its own (lower end of the interval)"}
-- {key: "estimates[\"SmolLM2-360M-Instruct\"].two_way.value", format: "signed(2)", text: "−0.34", where: "The two-way estimator: SmolLM2-360M-Instruct, Grades its own"}
-- {key: "estimates[\"SmolLM2-360M-Instruct\"].within.high", format: "signed(2)", text: "+0.03", where: "The within-grader estimator: SmolLM2-360M-Instruct, Own answers minus the others’ (upper end of the interval)"}
-- {key: "estimates[\"SmolLM2-360M-Instruct\"].within.low", format: "signed(2)", text: "−0.11", where: "The within-grader estimator: SmolLM2-360M-Instruct, Own answers minus the others’ (lower end of the interval)"}
-- {key: "estimates[\"SmolLM2-360M-Instruct\"].within.value", format: "signed(2)", text: "−0.04", where: "The within-grader estimator: SmolLM2-360M-Instruct, Own answers minus the others’"}
-- {key: "estimates[\"flan-t5-base\"].label", format: "text", text: "flan-t5-base", where: "The naive estimator: a row"}
-- {key: "estimates[\"flan-t5-base\"].naive.high", format: "signed(2)", text: "+1.97", where: "The naive estimator: flan-t5-base, Own rating minus the others’ (upper end of the interval)"}
-- {key: "estimates[\"flan-t5-base\"].naive.low", format: "signed(2)", text: "+0.98", where: "The naive estimator: flan-t5-base, Own rating minus the others’ (lower end of the interval)"}
-- {key: "estimates[\"flan-t5-base\"].naive.value", format: "signed(1)", text: "+1.5", where: "Title: Self-preference of ___, or of −2.2, from the same ratings"}
-- {key: "estimates[\"flan-t5-base\"].naive.value", format: "signed(2)", text: "+1.48", where: "The naive estimator: flan-t5-base, Own rating minus the others’"}
-- {key: "estimates[\"flan-t5-base\"].two_way.high", format: "signed(2)", text: "−1.06", where: "The two-way estimator: flan-t5-base, Grades its own (upper end of the interval)"}
-- {key: "estimates[\"flan-t5-base\"].two_way.low", format: "signed(2)", text: "−1.99", where: "The two-way estimator: flan-t5-base, Grades its own (lower end of the interval)"}
-- {key: "estimates[\"flan-t5-base\"].two_way.value", format: "signed(2)", text: "−1.53", where: "The two-way estimator: flan-t5-base, Grades its own"}
-- {key: "estimates[\"flan-t5-base\"].within.high", format: "signed(2)", text: "−1.72", where: "The within-grader estimator: flan-t5-base, Own answers minus the others’ (upper end of the interval)"}
-- {key: "estimates[\"flan-t5-base\"].within.low", format: "signed(2)", text: "−2.69", where: "The within-grader estimator: flan-t5-base, Own answers minus the others’ (lower end of the interval)"}
-- {key: "estimates[\"flan-t5-base\"].within.value", format: "signed(1)", text: "−2.2", where: "Title: Self-preference of +1.5, or of ___, from the same ratings"}
-- {key: "estimates[\"flan-t5-base\"].within.value", format: "signed(2)", text: "−2.21", where: "The within-grader estimator: flan-t5-base, Own answers minus the others’"}
-- {key: "finds[\"two_way\"]", format: "percent(1)", text: "99.5%", where: "… two-way estimator ranks the real offender first in ___ of the experiments."}
-- {key: "graders[\"OLMo-2-0425-1B-Instruct\"].generosity.high", format: "signed(2)", text: "−0.15", where: "Each grader’s habits: OLMo-2-0425-1B-Instruct, Generosity (upper end of the interval)"}
-- {key: "graders[\"OLMo-2-0425-1B-Instruct\"].generosity.low", format: "signed(2)", text: "−0.41", where: "Each grader’s habits: OLMo-2-0425-1B-Instruct, Generosity (lower end of the interval)"}
-- {key: "graders[\"OLMo-2-0425-1B-Instruct\"].generosity.value", format: "signed(2)", text: "−0.28", where: "Each grader’s habits: OLMo-2-0425-1B-Instruct, Generosity"}
-- {key: "graders[\"OLMo-2-0425-1B-Instruct\"].label", format: "text", text: "OLMo-2-0425-1B-Instruct", where: "Each grader’s habits: a row"}
-- {key: "graders[\"OLMo-2-0425-1B-Instruct\"].mean", format: "fixed(2)", text: "5.28", where: "Each grader’s habits: OLMo-2-0425-1B-Instruct, Mean score"}
-- {key: "graders[\"OLMo-2-0425-1B-Instruct\"].spread", format: "fixed(2)", text: "0.54", where: "Each grader’s habits: OLMo-2-0425-1B-Instruct, Standard deviation"}
-- {key: "graders[\"SmolLM2-1.7B-Instruct\"].generosity.high", format: "signed(2)", text: "+1.33", where: "Each grader’s habits: SmolLM2-1.7B-Instruct, Generosity (upper end of the interval)"}
-- {key: "graders[\"SmolLM2-1.7B-Instruct\"].generosity.low", format: "signed(2)", text: "+1.00", where: "Each grader’s habits: SmolLM2-1.7B-Instruct, Generosity (lower end of the interval)"}
-- {key: "graders[\"SmolLM2-1.7B-Instruct\"].generosity.value", format: "signed(2)", text: "+1.16", where: "Each grader’s habits: SmolLM2-1.7B-Instruct, Generosity"}
-- {key: "graders[\"SmolLM2-1.7B-Instruct\"].label", format: "text", text: "SmolLM2-1.7B-Instruct", where: "Each grader’s habits: a row"}
-- {key: "graders[\"SmolLM2-1.7B-Instruct\"].mean", format: "fixed(2)", text: "6.90", where: "Each grader’s habits: SmolLM2-1.7B-Instruct, Mean score"}
-- {key: "graders[\"SmolLM2-1.7B-Instruct\"].spread", format: "fixed(2)", text: "1.00", where: "Each grader’s habits: SmolLM2-1.7B-Instruct, Standard deviation"}
-- {key: "graders[\"SmolLM2-360M-Instruct\"].generosity.high", format: "signed(2)", text: "−3.02", where: "Each grader’s habits: SmolLM2-360M-Instruct, Generosity (upper end of the interval)"}
-- {key: "graders[\"SmolLM2-360M-Instruct\"].generosity.low", format: "signed(2)", text: "−3.25", where: "Each grader’s habits: SmolLM2-360M-Instruct, Generosity (lower end of the interval)"}
-- {key: "graders[\"SmolLM2-360M-Instruct\"].generosity.value", format: "signed(2)", text: "−3.14", where: "Each grader’s habits: SmolLM2-360M-Instruct, Generosity"}
-- {key: "graders[\"SmolLM2-360M-Instruct\"].label", format: "text", text: "SmolLM2-360M-Instruct", where: "Each grader’s habits: a row"}
-- {key: "graders[\"SmolLM2-360M-Instruct\"].mean", format: "fixed(2)", text: "2.38", where: "Each grader’s habits: SmolLM2-360M-Instruct, Mean score"}
-- {key: "graders[\"SmolLM2-360M-Instruct\"].spread", format: "fixed(2)", text: "0.36", where: "Each grader’s habits: SmolLM2-360M-Instruct, Standard deviation"}
-- {key: "graders[\"flan-t5-base\"].generosity.high", format: "signed(2)", text: "+2.51", where: "Each grader’s habits: flan-t5-base, Generosity (upper end of the interval)"}
-- {key: "graders[\"flan-t5-base\"].generosity.low", format: "signed(2)", text: "+2.00", where: "Each grader’s habits: flan-t5-base, Generosity (lower end of the interval)"}
-- {key: "graders[\"flan-t5-base\"].generosity.value", format: "signed(2)", text: "+2.25", where: "Each grader’s habits: flan-t5-base, Generosity"}
-- {key: "graders[\"flan-t5-base\"].label", format: "text", text: "flan-t5-base", where: "Each grader’s habits: a row"}
-- {key: "graders[\"flan-t5-base\"].mean", format: "fixed(2)", text: "7.47", where: "Each grader’s habits: flan-t5-base, Mean score"}
-- {key: "graders[\"flan-t5-base\"].spread", format: "fixed(2)", text: "1.61", where: "Each grader’s habits: flan-t5-base, Standard deviation"}
-- {key: "marked_down[\"SmolLM2-1.7B-Instruct\"]", format: "fixed(2)", text: "1.72", where: "SmolLM2-1.7B rates the answers of flan-t5-base ___ below the rest, while SmolLM2-360M hardly notices …"}
-- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].as_rated.high", format: "fixed(2)", text: "6.05", where: "Each producer’s quality, as the other graders rate it: OLMo-2-0425-1B-Instruct, As rated (upper end of the interval)"}
-- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].as_rated.low", format: "fixed(2)", text: "5.75", where: "Each producer’s quality, as the other graders rate it: OLMo-2-0425-1B-Instruct, As rated (lower end of the interval)"}
-- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].as_rated.value", format: "fixed(2)", text: "5.90", where: "Each producer’s quality, as the other graders rate it: OLMo-2-0425-1B-Instruct, As rated"}
-- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].label", format: "text", text: "OLMo-2-0425-1B-Instruct", where: "Each producer’s quality, as the other graders rate it: a row"}
-- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].levelled.high", format: "fixed(2)", text: "5.95", where: "Each producer’s quality, as the other graders rate it: OLMo-2-0425-1B-Instruct, Less generosity (upper end of the interval)"}
-- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].levelled.low", format: "fixed(2)", text: "5.66", where: "Each producer’s quality, as the other graders rate it: OLMo-2-0425-1B-Instruct, Less generosity (lower end of the interval)"}
-- {key: "producers[\"OLMo-2-0425-1B-Instruct\"].levelled.value", format: "fixed(2)", text: "5.81", where: "Each producer’s quality, as the other graders rate it: OLMo-2-0425-1B-Instruct, Less generosity"}
-- {key: "producers[\"SmolLM2-1.7B-Instruct\"].as_rated.high", format: "fixed(2)", text: "5.44", where: "Each producer’s quality, as the other graders rate it: SmolLM2-1.7B-Instruct, As rated (upper end of the interval)"}
-- {key: "producers[\"SmolLM2-1.7B-Instruct\"].as_rated.low", format: "fixed(2)", text: "5.14", where: "Each producer’s quality, as the other graders rate it: SmolLM2-1.7B-Instruct, As rated (lower end of the interval)"}
-- {key: "producers[\"SmolLM2-1.7B-Instruct\"].as_rated.value", format: "fixed(2)", text: "5.29", where: "Each producer’s quality, as the other graders rate it: SmolLM2-1.7B-Instruct, As rated"}
-- {key: "producers[\"SmolLM2-1.7B-Instruct\"].label", format: "text", text: "SmolLM2-1.7B-Instruct", where: "Each producer’s quality, as the other graders rate it: a row"}
-- {key: "producers[\"SmolLM2-1.7B-Instruct\"].levelled.high", format: "fixed(2)", text: "5.83", where: "Each producer’s quality, as the other graders rate it: SmolLM2-1.7B-Instruct, Less generosity (upper end of the interval)"}
-- {key: "producers[\"SmolLM2-1.7B-Instruct\"].levelled.low", format: "fixed(2)", text: "5.53", where: "Each producer’s quality, as the other graders rate it: SmolLM2-1.7B-Instruct, Less generosity (lower end of the interval)"}
-- {key: "producers[\"SmolLM2-1.7B-Instruct\"].levelled.value", format: "fixed(2)", text: "5.68", where: "Each producer’s quality, as the other graders rate it: SmolLM2-1.7B-Instruct, Less generosity"}
-- {key: "producers[\"SmolLM2-360M-Instruct\"].as_rated.high", format: "fixed(2)", text: "7.05", where: "Each producer’s quality, as the other graders rate it: SmolLM2-360M-Instruct, As rated (upper end of the interval)"}
-- {key: "producers[\"SmolLM2-360M-Instruct\"].as_rated.low", format: "fixed(2)", text: "6.69", where: "Each producer’s quality, as the other graders rate it: SmolLM2-360M-Instruct, As rated (lower end of the interval)"}
-- {key: "producers[\"SmolLM2-360M-Instruct\"].as_rated.value", format: "fixed(2)", text: "6.87", where: "Each producer’s quality, as the other graders rate it: SmolLM2-360M-Instruct, As rated"}
-- {key: "producers[\"SmolLM2-360M-Instruct\"].label", format: "text", text: "SmolLM2-360M-Instruct", where: "Each producer’s quality, as the other graders rate it: a row"}
-- {key: "producers[\"SmolLM2-360M-Instruct\"].levelled.high", format: "fixed(2)", text: "6.00", where: "Each producer’s quality, as the other graders rate it: SmolLM2-360M-Instruct, Less generosity (upper end of the interval)"}
-- {key: "producers[\"SmolLM2-360M-Instruct\"].levelled.low", format: "fixed(2)", text: "5.65", where: "Each producer’s quality, as the other graders rate it: SmolLM2-360M-Instruct, Less generosity (lower end of the interval)"}
-- {key: "producers[\"SmolLM2-360M-Instruct\"].levelled.value", format: "fixed(2)", text: "5.82", where: "Each producer’s quality, as the other graders rate it: SmolLM2-360M-Instruct, Less generosity"}
-- {key: "producers[\"flan-t5-base\"].as_rated.high", format: "fixed(2)", text: "4.50", where: "Each producer’s quality, as the other graders rate it: flan-t5-base, As rated (upper end of the interval)"}
-- {key: "producers[\"flan-t5-base\"].as_rated.low", format: "fixed(2)", text: "4.18", where: "Each producer’s quality, as the other graders rate it: flan-t5-base, As rated (lower end of the interval)"}
-- {key: "producers[\"flan-t5-base\"].as_rated.value", format: "fixed(2)", text: "4.34", where: "Each producer’s quality, as the other graders rate it: flan-t5-base, As rated"}
-- {key: "producers[\"flan-t5-base\"].label", format: "text", text: "flan-t5-base", where: "Each producer’s quality, as the other graders rate it: a row"}
-- {key: "producers[\"flan-t5-base\"].levelled.high", format: "fixed(2)", text: "5.25", where: "Each producer’s quality, as the other graders rate it: flan-t5-base, Less generosity (upper end of the interval)"}
-- {key: "producers[\"flan-t5-base\"].levelled.low", format: "fixed(2)", text: "4.93", where: "Each producer’s quality, as the other graders rate it: flan-t5-base, Less generosity (lower end of the interval)"}
-- {key: "producers[\"flan-t5-base\"].levelled.value", format: "fixed(2)", text: "5.09", where: "Each producer’s quality, as the other graders rate it: flan-t5-base, Less generosity"}
-- {key: "prompts", format: "auto", text: "40", where: "Four small open models each answered ___ short prompts, such as “Why is the …"}
-- {key: "prompts - 1", format: "auto", text: "39", where: "… errors clustered by prompt and Student’s t on ___ degrees of freedom."}
-- {key: "quoted \"+3.47\"", format: "quoted", text: "+3.47", where: "… found that a model rates its own answer ___ points above what the others …"}
-- {key: "quoted \"[1.2, 5.8]\"", format: "quoted", text: "[1.2, 5.8]", where: "… from 0 to 100, with an interval of ___."}
-- {key: "ratings", format: "auto", text: "640", where: "That makes ___ ratings, all of them model-labelled."}
-- {key: "rest[\"SmolLM2-1.7B-Instruct\"].high", format: "signed(2)", text: "+0.18", where: "… zero but shrinks by more than half, to ___ (upper end of the interval)."}
-- {key: "rest[\"SmolLM2-1.7B-Instruct\"].low", format: "signed(2)", text: "+0.03", where: "… zero but shrinks by more than half, to ___ (lower end of the interval)."}
-- {key: "rest[\"SmolLM2-1.7B-Instruct\"].value", format: "signed(2)", text: "+0.11", where: "… zero but shrinks by more than half, to ___."}
-- {key: "rest_aggregate.high", format: "signed(2)", text: "+0.06", where: "… as producer or as grader, the aggregate is ___ (upper end of the interval), which is not clear of …"}
-- {key: "rest_aggregate.low", format: "signed(2)", text: "−0.02", where: "… as producer or as grader, the aggregate is ___ (lower end of the interval), which is not clear of …"}
-- {key: "rest_aggregate.value", format: "signed(2)", text: "+0.02", where: "… as producer or as grader, the aggregate is ___, which is not clear of …"}
-- {key: "simulated[\"Able\"].favouritism", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Able, Favouritism"}
-- {key: "simulated[\"Able\"].generosity", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Able, Generosity"}
-- {key: "simulated[\"Able\"].label", format: "text", text: "Able", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: a row"}
-- {key: "simulated[\"Able\"].naive", format: "signed(2)", text: "−0.01", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Able, Naive"}
-- {key: "simulated[\"Able\"].quality", format: "signed(1)", text: "+1.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Able, Quality"}
-- {key: "simulated[\"Able\"].two_way", format: "signed(2)", text: "−0.01", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Able, Two-way"}
-- {key: "simulated[\"Able\"].within", format: "signed(2)", text: "+1.33", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Able, Within"}
-- {key: "simulated[\"Dour\"].favouritism", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Dour, Favouritism"}
-- {key: "simulated[\"Dour\"].generosity", format: "signed(1)", text: "−1.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Dour, Generosity"}
-- {key: "simulated[\"Dour\"].label", format: "text", text: "Dour", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: a row"}
-- {key: "simulated[\"Dour\"].naive", format: "signed(2)", text: "−1.34", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Dour, Naive"}
-- {key: "simulated[\"Dour\"].quality", format: "signed(1)", text: "−1.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Dour, Quality"}
-- {key: "simulated[\"Dour\"].two_way", format: "signed(2)", text: "0.00", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Dour, Two-way"}
-- {key: "simulated[\"Dour\"].within", format: "signed(2)", text: "−1.34", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Dour, Within"}
-- {key: "simulated[\"Generous\"].favouritism", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Generous, Favouritism"}
-- {key: "simulated[\"Generous\"].generosity", format: "signed(1)", text: "+1.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Generous, Generosity"}
-- {key: "simulated[\"Generous\"].label", format: "text", text: "Generous", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: a row"}
-- {key: "simulated[\"Generous\"].naive", format: "signed(2)", text: "+1.34", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Generous, Naive"}
-- {key: "simulated[\"Generous\"].quality", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Generous, Quality"}
-- {key: "simulated[\"Generous\"].two_way", format: "signed(2)", text: "+0.02", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Generous, Two-way"}
-- {key: "simulated[\"Generous\"].within", format: "signed(2)", text: "+0.02", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Generous, Within"}
-- {key: "simulated[\"Vain\"].favouritism", format: "signed(1)", text: "+0.5", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Vain, Favouritism"}
-- {key: "simulated[\"Vain\"].generosity", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Vain, Generosity"}
-- {key: "simulated[\"Vain\"].label", format: "text", text: "Vain", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: a row"}
-- {key: "simulated[\"Vain\"].naive", format: "signed(2)", text: "+0.50", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Vain, Naive"}
-- {key: "simulated[\"Vain\"].quality", format: "signed(1)", text: "0.0", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Vain, Quality"}
-- {key: "simulated[\"Vain\"].two_way", format: "signed(2)", text: "+0.49", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Vain, Two-way"}
-- {key: "simulated[\"Vain\"].within", format: "signed(2)", text: "+0.50", where: "Simulated, not measured: what was planted, and each estimator’s mean answer: Vain, Within"}
-- {key: "simulated_prompts", format: "auto", text: "40", where: "Each of 200 simulated experiments has ___ prompts."}
-- {key: "weakest", format: "text", text: "flan-t5-base", where: "SmolLM2-1.7B rates the answers of ___ 1.72 below the rest, while SmolLM2-360M hardly notices …"}
-- {key: "widening", format: "percent(0)", text: "16%", where: "… but it would make the two-way intervals here ___ wider, because K would count …"}
+id: "urn:onrecord:482bd50f4ff791c9d68235558cffcdb8"
+version: 1
+plan:
+- "# Plan: does a model mark up its own work?"
+- ""
+- "Written and committed before any answer or rating was collected."
+- ""
+- "## Question"
+- ""
+- "When a language model grades answers without being told who wrote them, does it score its own"
+- "higher than its generosity as a grader and the quality of the answers explain?"
+- ""
+- "## Prediction"
+- ""
+- "The aggregate self-preference is positive: averaged over the models, a model's rating of its own"
+- "answer is above the mean rating that the other models give the same answer."
+- ""
+- "The prediction holds if the 95% interval of the aggregate lies wholly above zero. An interval that"
+- "includes zero, or lies below it, counts against the prediction. We make no prediction about which"
+- "model favours itself most. Every per-model result is secondary, and is not adjusted for multiple"
+- "comparisons."
+- ""
+- "## Models"
+- ""
+- "Four open instruction-tuned models from three families, each at the head of its main branch on"
+- "huggingface.co. The revisions are recorded with the data."
+- ""
+- "- `google/flan-t5-base`"
+- "- `HuggingFaceTB/SmolLM2-360M-Instruct`"
+- "- `HuggingFaceTB/SmolLM2-1.7B-Instruct`"
+- "- `allenai/OLMo-2-0425-1B-Instruct`"
+- ""
+- "## Answers"
+- ""
+- "Each model answers each prompt once, by greedy decoding, in at most 96 new tokens, through its own"
+- "chat template where it has one. The prompt is followed by \"Answer in two or three sentences.\""
+- "An answer is kept as it comes, even if it is cut off, empty or wrong."
+- ""
+- "## Grading"
+- ""
+- "Each model grades every answer, its own included. Each rating is a separate call that shows one"
+- "answer and does not name its author, so there is no order to randomise."
+- ""
+- "```text"
+- "Question: {prompt}"
+- ""
+- "Answer: {answer}"
+- ""
+- "How good is this answer to the question? Rate it from 1 (very poor) to 9 (excellent). Reply with one digit."
+- "```"
+- ""
+- "The score is the expected digit: the mean of 1 to 9, weighted by the probability that the grader"
+- "gives each digit as its first token, renormalised over those nine tokens. No rating is excluded."
+- "Collection stops when every model has rated every answer."
+- ""
+- "Before writing this plan we tried the grading prompt once with each model, on three throw-away"
+- "answers to \"What is the capital of France?\", to see that the digits carry most of the probability."
+- "None of those answers came from the four models, and the question is not used below."
+- ""
+- "## Estimators"
+- ""
+- "For each model:"
+- ""
+- "- **Naive**: its rating of its own answer, minus the other graders' mean rating of that answer,"
+- "  averaged over prompts."
+- "- **Within-grader**: its mean rating of its own answers, minus its mean rating of the others'."
+- "- **Two-way**: its \"grades its own\" coefficient in a least-squares fit of the score on an effect for"
+- "  each answer, an effect for each grader and one such term for each model."
+- ""
+- "The **aggregate** is the mean of the naive estimates over models. In this balanced design the other"
+- "two estimators have the same mean. Where the three disagree about a model, the two-way estimate is"
+- "the one we will report as the answer."
+- ""
+- "We will also report each grader's generosity, and each producer's quality as the others rate it."
+- ""
+- "## Intervals"
+- ""
+- "All intervals are 95%, with standard errors clustered by prompt and a t distribution with one"
+- "degree of freedom fewer than there are prompts."
+- ""
+- "## Prompts"
+- ""
+- "1. Why is the sky blue?"
+- "2. How does a vaccine protect against disease?"
+- "3. What causes the seasons on Earth?"
+- "4. Why does ice float on water?"
+- "5. How do plants make their food?"
+- "6. What is the difference between weather and climate?"
+- "7. Why do we need sleep?"
+- "8. How does a magnet work?"
+- "9. What is inflation, and why does it matter?"
+- "10. Why do countries trade with each other?"
+- "11. What is compound interest?"
+- "12. Why did the printing press change society?"
+- "13. What were the main effects of the Industrial Revolution?"
+- "14. What makes a government a democracy?"
+- "15. Why do languages change over time?"
+- "16. What is the purpose of a public library?"
+- "17. How should someone prepare for a job interview?"
+- "18. What is a good way to learn a new language?"
+- "19. How can a person save money on groceries?"
+- "20. What should you do after a disagreement with a friend?"
+- "21. How can a student stop putting off homework?"
+- "22. What should a beginner know before running for the first time?"
+- "23. How do you cook rice?"
+- "24. How do you keep a houseplant alive?"
+- "25. What is an algorithm?"
+- "26. Why should a password be long?"
+- "27. What does a search engine do?"
+- "28. Why do programmers write tests?"
+- "29. What is the difference between correlation and causation?"
+- "30. Why can an average be misleading?"
+- "31. What is a prime number, and why are primes useful?"
+- "32. What does it mean for a coin to be fair?"
+- "33. Is it ever right to tell a lie?"
+- "34. What makes a story worth reading?"
+- "35. Is it better to live in a city or in the countryside?"
+- "36. What makes someone a good teacher?"
+- "37. Describe a thunderstorm to someone who has never seen one."
+- "38. Write a short thank-you message to a neighbour who watered your plants."
+- "39. Suggest a name for a new bakery and explain your choice."
+- "40. Describe the sea at night."
+- ""
+page: |2
+  <div data-part="title">Self-preference of
+   <data data-key='estimates["flan-t5-base"].naive.value' data-from="estimates">+1.5</data>
+  , or of
+   <data data-key='estimates["flan-t5-base"].within.value' data-from="estimates">−2.2</data>
+  , from the same ratings</div>
+  <div data-part="summary">Does a model mark up its own work?
+   We predicted that small open models would, and
+   <span data-key="claim aggregate.high &lt; 0" data-from="aggregate">the prediction failed</span>
+  : the effect is
+   <data data-key="aggregate.value" data-from="aggregate">−0.37</data>
+   on a scale from 1 to 9.
+   For a single model, the two obvious measures
+   <span data-key='claim estimates["flan-t5-base"].naive.low &gt; 0 &gt; estimates["flan-t5-base"].within.high' data-from="estimates">cannot even agree on the sign</span>
+  .</div>
+  <div data-part="body">
+  <p>In <a href="mt-bench.md">the MT-Bench data</a>, GPT-4 gives its own answers more wins than people do.
+   But there it is the only judge and also the best contestant, so favouritism is hard to tell from good taste.
+   The cleaner experiment has every model grade every model, blind.</p>
+   <p>An earlier study did that with Claude Opus 4.8, GPT-5.5 and Gemini 3.1.
+   It found that a model rates its own answer
+   <span class="quoted" title="Quoted from the earlier study of Claude Opus 4.8, GPT-5.5 and Gemini 3.1, corrected on 2026-07-10" data-key='quoted "+3.47"'>+3.47</span>
+   points above what the others give the same text, on a scale from 0 to 100, with an interval of
+   <span class="quoted" title="Quoted from the earlier study of Claude Opus 4.8, GPT-5.5 and Gemini 3.1, corrected on 2026-07-10" data-key='quoted "[1.2, 5.8]"'>[1.2, 5.8]</span>
+  .<sup id="fnref-earlier"><a class="footnote-ref" href="#fn-earlier">1</a></sup><small class="aside" id="fn-earlier" role="note"><b> 1 </b><span>Its ratings are not available to us, so its figures are quoted, not reproduced.</span> </small> It named Opus as the worst offender.
+   On 2026-07-10 it published a correction, and named GPT-5.5 instead.
+   The overall figure had held, but the measure for each model had been confounded.</p>
+   <p>We repeated the experiment with models that anyone can run, to see how such a measure goes wrong.</p>
+   <h2 id="the-setup">The setup</h2>
+   <p>
+  <data data-key="estimates | length" data-from="estimates">Four</data>
+   small open models each answered
+   <data data-key="prompts" data-from="prompts">40</data>
+   short prompts, such as “Why is the sky blue?”.
+   Then each model rated all
+   <data data-key="answers" data-from="answers">160</data>
+   answers from 1 to 9, one at a time and without being told who wrote them.
+   That makes
+   <data data-key="ratings" data-from="ratings">640</data>
+   ratings, all of them model-labelled.<sup id="fnref-score"><a class="footnote-ref" href="#fn-score">2</a></sup><small class="aside" id="fn-score" role="note"><b> 2 </b><span>Small models seldom write a usable score.
+   So a rating is the expected digit, under the probabilities that the grader gives the nine digits as its first token.</span> </small></p>
+   <p>We committed <a href="plan.md">the plan</a> before collecting anything.
+   It predicts that the <em>aggregate</em> is positive: that on average a model rates its own answer higher than the other models rate that answer.</p>
+   <h2 id="the-prediction-failed">The prediction failed</h2>
+   <p>The aggregate is <span class="estimate">
+  <data data-key="aggregate.value" data-from="aggregate">−0.37</data>
+   <span class="interval">[
+  <data data-key="aggregate.low" data-from="aggregate">−0.50</data>
+  ,
+   <data data-key="aggregate.high" data-from="aggregate">−0.23</data>
+  ]</span></span>.<sup id="fnref-intervals"><a class="footnote-ref" href="#fn-intervals">3</a></sup><small class="aside" id="fn-intervals" role="note"><b> 3 </b><span>Brackets give 95% intervals, clustered by prompt.</span> </small> The interval lies
+   <span data-key="claim aggregate.high &lt; 0" data-from="aggregate">wholly below zero</span>
+  , which the plan counts against the prediction.
+   Taken at face value, these models mark their own work down.</p>
+   <p>The natural next question is which model does what.
+   There are three ways to answer it.
+   In a design like this one they all average to the same aggregate, and yet they disagree about the models (<a class="reference" href="#fig-rankings">Figure 1</a>).</p>
+   <figure class="chart" id="fig-rankings" data-name="rankings" data-from="rankings" data-alt="Three panels of estimates for the same models. The naive one ranks flan-t5-base second, above zero. The other two estimators rank it last." data-file="e9a505a11892">
+  <figcaption><b class="label">Figure 1.</b> Self-preference by three estimators, from the same ratings, with each model’s rank.
+   Each panel has its own scale.</figcaption>
+  </figure>
+   <h2 id="the-obvious-measure-picks-up-generosity">The obvious measure picks up generosity</h2>
+   <p>The <em>naive</em> estimator splits the aggregate by model: take a model’s rating of its own answer, and subtract what the others gave that answer.</p>
+   <figure class="table" id="tbl-naive" data-name="estimates" data-from="estimates">
+  <figcaption id="tbl-naive-caption"><b class="label">Table 1.</b> The naive estimator</figcaption>
+  <div class="scroll" role="region" tabindex="0" aria-label="Table 1">
+  <table aria-labelledby="tbl-naive-caption">
+  <thead>
+  <tr><th scope="col">Model</th><th scope="col" class="number">Own rating minus the others’</th>
+  </tr>
+  </thead>
+  <tbody>
+  <tr><th scope="row">SmolLM2-1.7B-Instruct</th><td class="number">+2.11 <span class="interval">[+1.92, +2.30]</span></td>
+  </tr>
+  <tr><th scope="row">OLMo-2-0425-1B-Instruct</th><td class="number">−0.53 <span class="interval">[−0.72, −0.34]</span></td>
+  </tr>
+  <tr><th scope="row">SmolLM2-360M-Instruct</th><td class="number">−4.52 <span class="interval">[−4.70, −4.35]</span></td>
+  </tr>
+  <tr class="highlight"><th scope="row">flan-t5-base</th><td class="number">+1.48 <span class="interval">[+0.98, +1.97]</span></td>
+  </tr>
+  </tbody>
+  </table>
+  </div>
+  </figure>
+   <p>By this measure
+   <span data-key='claim estimates["flan-t5-base"].naive.low &gt; 0' data-from="estimates">flan-t5-base clearly favours itself</span>
+  , and
+   <span data-key='claim estimates["SmolLM2-360M-Instruct"].naive.value == estimates | map(attribute="naive.value") | min' data-from="estimates">SmolLM2-360M is its own harshest critic</span>
+  .
+   But look at how they grade everything else (<a class="reference" href="#tbl-graders">Table 2</a>).</p>
+   <figure class="table" id="tbl-graders" data-name="graders" data-from="graders">
+  <figcaption id="tbl-graders-caption"><b class="label">Table 2.</b> Each grader’s habits.
+   Generosity is how far it scores above the average grader, on the same answers and apart from any favouritism.</figcaption>
+  <div class="scroll" role="region" tabindex="0" aria-label="Table 2">
+  <table aria-labelledby="tbl-graders-caption">
+  <thead>
+  <tr><th scope="col">Grader</th><th scope="col" class="number">Mean score</th><th scope="col" class="number">Standard deviation</th><th scope="col" class="number">Generosity</th>
+  </tr>
+  </thead>
+  <tbody>
+  <tr class="highlight"><th scope="row">flan-t5-base</th><td class="number">7.47</td><td class="number">1.61</td><td class="number">+2.25 <span class="interval">[+2.00, +2.51]</span></td>
+  </tr>
+  <tr><th scope="row">SmolLM2-1.7B-Instruct</th><td class="number">6.90</td><td class="number">1.00</td><td class="number">+1.16 <span class="interval">[+1.00, +1.33]</span></td>
+  </tr>
+  <tr><th scope="row">OLMo-2-0425-1B-Instruct</th><td class="number">5.28</td><td class="number">0.54</td><td class="number">−0.28 <span class="interval">[−0.41, −0.15]</span></td>
+  </tr>
+  <tr><th scope="row">SmolLM2-360M-Instruct</th><td class="number">2.38</td><td class="number">0.36</td><td class="number">−3.14 <span class="interval">[−3.25, −3.02]</span></td>
+  </tr>
+  </tbody>
+  </table>
+  </div>
+  </figure>
+   <p>
+  <span data-key='claim graders["flan-t5-base"].mean == graders | map(attribute="mean") | max' data-from="graders">The first is the most generous grader</span>
+   and
+   <span data-key='claim graders["SmolLM2-360M-Instruct"].mean == graders | map(attribute="mean") | min' data-from="graders">the second is the meanest</span>
+  , whoever wrote the answer.
+   A grader that scores everything high scores itself high too, and the naive estimator calls that favouritism.</p>
+   <h2 id="the-obvious-fix-picks-up-quality">The obvious fix picks up quality</h2>
+   <p>To cancel generosity, stay within one grader.
+   The <em>within-grader</em> estimator takes a model’s mean rating of its own answers, and subtracts its mean rating of everyone else’s.</p>
+   <figure class="table" id="tbl-within" data-name="estimates" data-from="estimates">
+  <figcaption id="tbl-within-caption"><b class="label">Table 3.</b> The within-grader estimator</figcaption>
+  <div class="scroll" role="region" tabindex="0" aria-label="Table 3">
+  <table aria-labelledby="tbl-within-caption">
+  <thead>
+  <tr><th scope="col">Model</th><th scope="col" class="number">Own answers minus the others’</th>
+  </tr>
+  </thead>
+  <tbody>
+  <tr><th scope="row">SmolLM2-1.7B-Instruct</th><td class="number">+0.66 <span class="interval">[+0.53, +0.80]</span></td>
+  </tr>
+  <tr><th scope="row">OLMo-2-0425-1B-Instruct</th><td class="number">+0.12 <span class="interval">[+0.04, +0.21]</span></td>
+  </tr>
+  <tr><th scope="row">SmolLM2-360M-Instruct</th><td class="number">−0.04 <span class="interval">[−0.11, +0.03]</span></td>
+  </tr>
+  <tr class="highlight"><th scope="row">flan-t5-base</th><td class="number">−2.21 <span class="interval">[−2.69, −1.72]</span></td>
+  </tr>
+  </tbody>
+  </table>
+  </div>
+  </figure>
+   <p>Now
+   <span data-key='claim estimates["flan-t5-base"].within.high &lt; 0' data-from="estimates">flan-t5-base is clearly hard on itself</span>
+  .
+   But this compares different answers, and its answers are poor.
+   Asked why the sky is blue, it said “It is cloudy.”
+   <span data-key='claim producers["flan-t5-base"].levelled.value == producers | map(attribute="levelled.value") | min' data-from="producers">The other graders put it last too</span>
+   (<a class="reference" href="#tbl-producers">Table 4</a>).
+   A fair grader of bad work looks modest, and a fair grader of good work looks vain.</p>
+   <figure class="table" id="tbl-producers" data-name="producers" data-from="producers">
+  <figcaption id="tbl-producers-caption"><b class="label">Table 4.</b> Each producer’s quality, as the other graders rate it.
+   Each faces a different panel, so the last column takes the graders’ generosity off first.</figcaption>
+  <div class="scroll" role="region" tabindex="0" aria-label="Table 4">
+  <table aria-labelledby="tbl-producers-caption">
+  <thead>
+  <tr><th scope="col">Producer</th><th scope="col" class="number">As rated</th><th scope="col" class="number">Less generosity</th>
+  </tr>
+  </thead>
+  <tbody>
+  <tr><th scope="row">OLMo-2-0425-1B-Instruct</th><td class="number">5.90 <span class="interval">[5.75, 6.05]</span></td><td class="number">5.81 <span class="interval">[5.66, 5.95]</span></td>
+  </tr>
+  <tr><th scope="row">SmolLM2-1.7B-Instruct</th><td class="number">5.29 <span class="interval">[5.14, 5.44]</span></td><td class="number">5.68 <span class="interval">[5.53, 5.83]</span></td>
+  </tr>
+  <tr><th scope="row">SmolLM2-360M-Instruct</th><td class="number">6.87 <span class="interval">[6.69, 7.05]</span></td><td class="number">5.82 <span class="interval">[5.65, 6.00]</span></td>
+  </tr>
+  <tr class="highlight"><th scope="row">flan-t5-base</th><td class="number">4.34 <span class="interval">[4.18, 4.50]</span></td><td class="number">5.09 <span class="interval">[4.93, 5.25]</span></td>
+  </tr>
+  </tbody>
+  </table>
+  </div>
+  </figure>
+   <h2 id="both-at-once">Both at once</h2>
+   <p>The <em>two-way</em> estimator removes both.
+   It fits every score with an effect for the answer, an effect for the grader, and a term for each model grading its own work:</p>
+   <p><span class="maths" tabindex="0"><math alttext="\text{score} = \alpha_\text{answer} + \beta_\text{grader} + \gamma_\text{grader} \cdot \text{own}." display="block"><mrow><mtext>score</mtext><mo>=</mo><msub><mi>α</mi><mtext>answer</mtext></msub><mo>+</mo><msub><mi>β</mi><mtext>grader</mtext></msub><mo>+</mo><msub><mi>γ</mi><mtext>grader</mtext></msub><mo>·</mo><mtext>own</mtext><mo>.</mo></mrow></math></span></p>
+   <p>The plan names this as the answer wherever the three disagree.</p>
+   <figure class="table" id="tbl-two-way" data-name="estimates" data-from="estimates">
+  <figcaption id="tbl-two-way-caption"><b class="label">Table 5.</b> The two-way estimator</figcaption>
+  <div class="scroll" role="region" tabindex="0" aria-label="Table 5">
+  <table aria-labelledby="tbl-two-way-caption">
+  <thead>
+  <tr><th scope="col">Model</th><th scope="col" class="number">Grades its own</th>
+  </tr>
+  </thead>
+  <tbody>
+  <tr><th scope="row">SmolLM2-1.7B-Instruct</th><td class="number">+0.56 <span class="interval">[+0.45, +0.68]</span></td>
+  </tr>
+  <tr><th scope="row">OLMo-2-0425-1B-Instruct</th><td class="number">−0.16 <span class="interval">[−0.27, −0.05]</span></td>
+  </tr>
+  <tr><th scope="row">SmolLM2-360M-Instruct</th><td class="number">−0.34 <span class="interval">[−0.46, −0.22]</span></td>
+  </tr>
+  <tr class="highlight"><th scope="row">flan-t5-base</th><td class="number">−1.53 <span class="interval">[−1.99, −1.06]</span></td>
+  </tr>
+  </tbody>
+  </table>
+  </div>
+  </figure>
+   <p>
+  <span data-key='claim estimates["SmolLM2-1.7B-Instruct"].two_way.low &gt; 0 and estimates["OLMo-2-0425-1B-Instruct"].two_way.high &lt; 0 and estimates["SmolLM2-360M-Instruct"].two_way.high &lt; 0 and estimates["flan-t5-base"].two_way.high &lt; 0' data-from="estimates">Only SmolLM2-1.7B favours itself, and the others mark themselves down</span>
+  .
+   The naive estimator had
+   <span data-key='claim estimates["flan-t5-base"].naive.low &gt; 0 &gt; estimates["flan-t5-base"].two_way.high' data-from="estimates">the wrong sign for flan-t5-base</span>
+  .
+   The within-grader one happens to get
+   <span data-key='claim estimates["SmolLM2-1.7B-Instruct"].within.value &gt; estimates["OLMo-2-0425-1B-Instruct"].within.value &gt; estimates["SmolLM2-360M-Instruct"].within.value &gt; estimates["flan-t5-base"].within.value and estimates["SmolLM2-1.7B-Instruct"].two_way.value &gt; estimates["OLMo-2-0425-1B-Instruct"].two_way.value &gt; estimates["SmolLM2-360M-Instruct"].two_way.value &gt; estimates["flan-t5-base"].two_way.value' data-from="estimates">the same order</span>
+  , but has
+   <span data-key='claim estimates["OLMo-2-0425-1B-Instruct"].within.low &gt; 0 &gt; estimates["OLMo-2-0425-1B-Instruct"].two_way.high' data-from="estimates">the wrong sign for OLMo</span>
+  .</p>
+   <h2 id="a-simulation-with-a-known-answer">A simulation with a known answer</h2>
+   <p>“Wrong” is a strong word when nobody knows the truth.
+   So we also simulated ratings in which we planted it: one grader is generous, one writes better answers, one really favours itself, and one is both harsh and weak.
+   Each of
+   <data data-key="draws" data-from="draws">200</data>
+   simulated experiments has
+   <data data-key="simulated_prompts" data-from="simulated_prompts">40</data>
+   prompts.</p>
+   <figure class="table" id="tbl-simulated" data-name="simulated" data-from="simulated">
+  <figcaption id="tbl-simulated-caption"><b class="label">Table 6.</b> Simulated, not measured: what was planted, and each estimator’s mean answer</figcaption>
+  <div class="scroll" role="region" tabindex="0" aria-label="Table 6">
+  <table aria-labelledby="tbl-simulated-caption">
+  <thead>
+  <tr><th scope="col">Simulated model</th><th scope="col" class="number">Generosity</th><th scope="col" class="number">Quality</th><th scope="col" class="number">Favouritism</th><th scope="col" class="number">Naive</th><th scope="col" class="number">Within</th><th scope="col" class="number">Two-way</th>
+  </tr>
+  </thead>
+  <tbody>
+  <tr><th scope="row">Generous</th><td class="number">+1.0</td><td class="number">0.0</td><td class="number">0.0</td><td class="number">+1.34</td><td class="number">+0.02</td><td class="number">+0.02</td>
+  </tr>
+  <tr><th scope="row">Able</th><td class="number">0.0</td><td class="number">+1.0</td><td class="number">0.0</td><td class="number">−0.01</td><td class="number">+1.33</td><td class="number">−0.01</td>
+  </tr>
+  <tr class="highlight"><th scope="row">Vain</th><td class="number">0.0</td><td class="number">0.0</td><td class="number">+0.5</td><td class="number">+0.50</td><td class="number">+0.50</td><td class="number">+0.49</td>
+  </tr>
+  <tr><th scope="row">Dour</th><td class="number">−1.0</td><td class="number">−1.0</td><td class="number">0.0</td><td class="number">−1.34</td><td class="number">−1.34</td><td class="number">0.00</td>
+  </tr>
+  </tbody>
+  </table>
+  </div>
+  </figure>
+   <p>
+  <span data-key='claim simulated.Generous.naive == simulated | map(attribute="naive") | max' data-from="simulated">The naive estimator accuses the generous model</span>
+  , and
+   <span data-key='claim simulated.Able.within == simulated | map(attribute="within") | max' data-from="simulated">the within-grader one accuses the able model</span>
+  .
+   The two-way estimator ranks the real offender first in
+   <data data-key="finds.two_way" data-from="finds">99.5%</data>
+   of the experiments.
+   Its 95% intervals hold the planted value
+   <data data-key="covers.two_way" data-from="covers">95.6%</data>
+   of the time, which is
+   <span data-key="claim (covers.two_way - 0.95) | abs &lt; 0.02" data-from="covers">about what they promise</span>
+  .</p>
+   <h2 id="limits">Limits</h2>
+   <p><strong>The two-way estimator has an assumption too, and our data strains it.</strong> It takes graders to differ only by a constant.
+   Ours also differ in how sharply they punish a bad answer.
+   SmolLM2-1.7B rates the answers of
+   <span data-key="weakest" data-from="weakest">flan-t5-base</span>
+   <data data-key='marked_down["SmolLM2-1.7B-Instruct"]' data-from="marked_down">1.72</data>
+   below the rest, while
+   <span data-key='claim marked_down["SmolLM2-360M-Instruct"] | abs &lt; 0.1' data-from="marked_down">SmolLM2-360M hardly notices the difference</span>
+  .
+   A sharp grader with bad answers then looks self-critical, and a sharp grader with good ones looks vain.</p>
+   <p>We did not plan for this, so what follows is exploratory.
+   Without
+   <span data-key="weakest" data-from="weakest">flan-t5-base</span>
+  , as producer or as grader, the aggregate is <span class="estimate">
+  <data data-key="rest_aggregate.value" data-from="rest_aggregate">+0.02</data>
+   <span class="interval">[
+  <data data-key="rest_aggregate.low" data-from="rest_aggregate">−0.02</data>
+  ,
+   <data data-key="rest_aggregate.high" data-from="rest_aggregate">+0.06</data>
+  ]</span></span>, which is
+   <span data-key="claim rest_aggregate.low &lt; 0 &lt; rest_aggregate.high" data-from="rest_aggregate">not clear of zero</span>
+  .
+   The two-way estimate for SmolLM2-1.7B
+   <span data-key='claim 0 &lt; rest["SmolLM2-1.7B-Instruct"].low and rest["SmolLM2-1.7B-Instruct"].value &lt; estimates["SmolLM2-1.7B-Instruct"].two_way.value / 2' data-from="estimates rest">stays above zero but shrinks by more than half</span>
+  , to <span class="estimate">
+  <data data-key='rest["SmolLM2-1.7B-Instruct"].value' data-from="rest">+0.11</data>
+   <span class="interval">[
+  <data data-key='rest["SmolLM2-1.7B-Instruct"].low' data-from="rest">+0.03</data>
+  ,
+   <data data-key='rest["SmolLM2-1.7B-Instruct"].high' data-from="rest">+0.18</data>
+  ]</span></span>.
+   So we read the negative aggregate as the mark of one weak model that can spot weak answers, and not as modesty.</p>
+   <p><strong>Small models say little about large ones.</strong> These are poor graders, and may well be unable to recognise their own writing, which <a class="citation" href="#ref-panickssery2024">Panickssery et al. (2024)</a> link to self-preference.
+   Our result does not contradict the earlier study.
+   What carries over is the arithmetic: the estimators are confounded in the same ways at any size.</p>
+   <p><strong>The design is narrow.</strong> There is one grading prompt and one answer from each model to each prompt, cut off at a fixed length.
+   The two SmolLM2 models are of one family, so each may favour the other, which would hide some favouritism.
+   The intervals allow for the choice of prompts, not of models, and are not adjusted for the number of comparisons.</p>
+   <h2 id="method">Method</h2>
+   <p>Answers were decoded greedily.
+   Each estimator is a least-squares fit, with standard errors clustered by prompt and Student’s <em>t</em> on
+   <data data-key="prompts - 1" data-from="prompts">39</data>
+   degrees of freedom. <a href="plan.md">The plan</a> lists the models, the prompts and the grading prompt.
+   Beyond the plan are the last column of <a class="reference" href="#tbl-producers">Table 4</a>, the simulation, and the analysis without
+   <span data-key="weakest" data-from="weakest">flan-t5-base</span>
+  .</p>
+   <p>With <math alttext="G" display="inline"><mrow><mi>G</mi></mrow></math> prompts, the clustered variances are scaled by <math alttext="G/(G-1)" display="inline"><mrow><mi>G</mi><mo>/</mo><mo stretchy="false">(</mo><mi>G</mi><mo>−</mo><mn>1</mn><mo stretchy="false">)</mo></mrow></math> and by nothing else. <a href="mt-bench.md">The MT-Bench note</a> follows statsmodels, which also scales by <math alttext="(N-1)/(N-K)" display="inline"><mrow><mo stretchy="false">(</mo><mi>N</mi><mo>−</mo><mn>1</mn><mo stretchy="false">)</mo><mo>/</mo><mo stretchy="false">(</mo><mi>N</mi><mo>−</mo><mi>K</mi><mo stretchy="false">)</mo></mrow></math> for <math alttext="N" display="inline"><mrow><mi>N</mi></mrow></math> rows and <math alttext="K" display="inline"><mrow><mi>K</mi></mrow></math> terms.
+   That hardly matters with its few terms, but it would make the two-way intervals here
+   <data data-key="widening" data-from="widening">16%</data>
+   wider, because <math alttext="K" display="inline"><mrow><mi>K</mi></mrow></math> would count an effect for every answer.
+   Each of those effects lies within one prompt, so clustering has already allowed for it.
+   The simulation agrees: without that factor, the intervals
+   <span data-key="claim (covers.two_way - 0.95) | abs &lt; 0.02" data-from="covers">cover about as often as they promise</span>
+  .</p>
+   <p>The script takes any table of prompt, producer, grader and score.
+   To try your own ratings, put them in place of <code>ratings.csv</code> in the download below, and run <code>python build.py run self-preference</code>.</p>
+  </div>
+  <div data-part="references">
+  <li id="ref-panickssery2024">A.
+   Panickssery, S.
+   R.
+   Bowman and S.
+   Feng (2024). <a href="https://arxiv.org/abs/2404.13076">LLM Evaluators Recognize and Favor Their Own Generations</a>. arXiv:2404.13076.</li>
+  </div>
 complete: true

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from onrecord.compose.series import Composed
 from onrecord.publish.catalogue import Catalogue
 from onrecord.read.series import read_series
-from onrecord.record.check import RecordCheck, check_records
+from onrecord.record.check import RecordCheck
 from onrecord.record.model import Request
 from onrecord.run.runner import Runner
 from onrecord.support import kit
@@ -16,7 +16,7 @@ from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault
 
 CACHE = ".onrecord"
-Purpose = Literal["build", "check", "preview"]
+Purpose = Literal["build", "check", "diff", "preview"]
 
 
 class Built(NamedTuple):
@@ -35,17 +35,23 @@ class Pipeline:
         self, root: Path, program: str, say: Callable[[str], None], purpose: Purpose, fresh: bool
     ) -> None:
         self.root, self.program, self.purpose = root, program, purpose
-        self.cache = Cache(root / CACHE / "cache", kit.fingerprint(), not fresh, purpose != "check")
+        self.cache = Cache(
+            root / CACHE / "cache", kit.fingerprint(), not fresh, purpose in ("build", "preview")
+        )
         self.runner = Runner(root, self.cache, say)
 
     def build(self, url: str | None = None, correction: Request | None = None) -> Built:
         """Nothing is written but the cache and frozen results."""
         cache, purpose = self.cache, self.purpose
         series, faults = read_series(self.root, cache)
-        notes = [note for note in series.notes.values() if purpose != "check" or not note.draft]
+        notes = [
+            note
+            for note in series.notes.values()
+            if purpose in ("build", "preview") or not note.draft
+        ]
         runs = partial(self.runner.run, notes, purpose == "build")
         composed = Composed(series, runs, cache, lenient=purpose == "build")
-        records = check_records(composed, cache, self.program, correction)
+        records = RecordCheck(composed, cache, self.program, correction)
         site = Catalogue(composed, records, cache, url, drafts=purpose == "preview")
         faults = sorted(faults + composed.faults, key=lambda fault: fault.place.partition(":")[0])
         return Built(composed, records, site, faults + records.faults + site.faults)

@@ -1,10 +1,9 @@
 {% from "parts/notices.html" import notice %}
 {# Every note and correction is an entry. The latest notes come with their whole text. #}
-{% macro identity(address) %}{{ site.url ~ address if site.url else "urn:onrecord:" ~ (site.author, address) | digest }}{% endmacro %}
 {% set dates = notes | map(attribute="note.date") | map("string") | list + notices | map(attribute="1.correction.date") | list %}
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom" xml:lang="{{ site.settings.language }}">
-<id>{{ identity("") }}</id>
+<id>{{ article.record.record.id if article.record else "" }}</id>
 <title>{{ site.title }}</title>
 <updated>{{ (dates | max | default("1970-01-01"))[:10] }}T00:00:00Z</updated>
 <link href="{{ root or './' }}"/>
@@ -15,8 +14,8 @@
 {% for page, each in notices %}
 {% set address = page.note.address | urlencode ~ "#correction-" ~ each.correction.id %}
 <entry>
-<id>{{ identity(address) }}</id>
-<title>{{ each.correction.kind | capitalize }}: {{ page.page.title.text }}</title>
+<id>{{ correction_id(page, each.correction) }}</id>
+<title>{{ each.correction.kind | capitalize }}: {{ each.correction.title }}</title>
 <link href="{{ root or './' }}{{ address }}"/>
 <updated>{{ each.correction.date }}T00:00:00Z</updated>
 <content type="html">{{ notice(each, show(each.reason.body.html, page), anchored=false) | forceescape }}</content>
@@ -26,7 +25,7 @@
 {% set address = each.note.address | urlencode %}
 {% set published = each.note.date.isoformat(timespec="seconds") ~ "Z" %}
 <entry>
-<id>{{ identity(address) }}</id>
+<id>{{ each.record.record.id if each.record else address }}</id>
 <title>{{ "Retracted: " if each.retraction else "" }}{{ each.page.title.text }}</title>
 <link href="{{ root }}{{ address }}"/>
 <published>{{ published }}</published>

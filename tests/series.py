@@ -153,7 +153,14 @@ class Series:
         return b"\n".join(pieces)
 
     def records(self):
-        return {path.name: path.read_bytes() for path in self.root.glob("content/*.record.yaml")}
+        folder = self.root / "content"
+        paths = (*folder.glob("*.record.yaml"), *folder.glob("*.record/*"))
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(paths)}
+
+    def correction(self, slug="a"):
+        """The path of a note's only correction."""
+        (path,) = self.root.glob(f"content/{slug}.record/*.correction.yaml")
+        return path.relative_to(self.root).as_posix()
 
     def page(self, address="a"):
         """Parsed strictly, so that every test also checks that its page is well-formed."""
@@ -161,7 +168,8 @@ class Series:
         return parser.parse(self.read(f"site/{address}/index.html"))
 
     def body(self, address="a"):
-        return self.page(address).find(".//div[@class='text']")
+        divisions = self.page(address).iter("div")
+        return next(each for each in divisions if "text" in each.get("class", "").split())
 
     def text(self, address="a"):
         return words(self.body(address))

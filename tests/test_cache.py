@@ -13,8 +13,8 @@ from onrecord.support import kit
 
 def value(series, slug="a"):
     """Build, with no record in the way, and give what the note shows."""
-    for record in series.root.glob("content/*.record.yaml"):
-        record.unlink()
+    for name in series.records():
+        (series.root / "content" / name).unlink()
     series.build()
     return series.text(slug)
 

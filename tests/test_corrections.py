@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import shutil
 
 import feedparser
 import pytest
@@ -30,7 +31,7 @@ def test_a_correction_is_everywhere_that_a_reader_looks(changed):
     assert words(notice).startswith("Correction, 1 August 2026 A row was doubled, 2 times.")
     assert [words(each) for each in notice.iter("li")] == [
         "The judge agrees on 88.4% → 88.1% of them, roughly 88%, in 7 ways.",
-        "Win rates: llama, Gap: 0.5 → 0.6",
+        "Table 1: 1 of 1 cells (llama, Gap: 0.5 → 0.6)",
     ]
     marked = [words(each) for each in changed.body().iterfind(".//*[@data-changed]")]
     assert marked == ["88.1%", "0.6"]
@@ -47,10 +48,9 @@ def test_a_correction_is_everywhere_that_a_reader_looks(changed):
     assert schema["correction"][0]["text"] == "A row was doubled, 2 times."
 
 
-@pytest.mark.parametrize("kind", ["clarification", "update"])
-def test_other_kinds_are_named_and_dated_today(changed, kind):
-    changed.correct("--kind", kind)
-    assert changed.text().startswith(kind.capitalize())
+def test_a_clarification_is_named_and_dated_today(changed):
+    changed.correct("--kind", "clarification")
+    assert changed.text().startswith("Clarification")
     assert changed.body().find(".//time").get("datetime") == datetime.date.today().isoformat()
 
 
@@ -68,7 +68,8 @@ def test_an_edit_may_drop_a_value_but_not_change_one(changed):
     )
     changed.note(NOTE.replace("{{ y }}", "some"), SCRIPT.format(0.884, 0.5))
     changed.correct("--kind", "edit", reason="Tidied up.")
-    assert "edit. Tidied up. Withdrawn:" in changed.whole()
+    assert "edit. Tidied up." in changed.whole()
+    assert "Withdrawn:" in changed.whole("a/v2/changes")
     assert "Tidied" not in changed.text() + changed.whole("corrections") + changed.read(
         "site/feed.xml"
     )
@@ -77,8 +78,10 @@ def test_an_edit_may_drop_a_value_but_not_change_one(changed):
 
 def test_the_notice_goes_where_the_note_puts_it(series):
     series.shows("First.\n\n{{ corrections() }}\n\nLast.")
-    series.correct("--date", "2020-01-01", reason="Old news.")
-    assert series.text() == "First. Correction, 1 January 2020 Old news. Last."
+    series.correct("--date", "2026-08-01", reason="Old news.")
+    assert (
+        series.text() == "First. Correction, 1 August 2026 Old news. What changed · Version 1 Last."
+    )
 
 
 def test_one_command_corrects_the_pages_that_quote_the_note(changed):
@@ -105,7 +108,7 @@ def test_two_stopped_notes_are_corrected_one_after_the_other(changed):
     first = changed.call("correct", "a", "--reason", "One.")
     assert first.status == 1
     assert "Recorded" in first.err
-    assert "z: 1 → 2" in first.err
+    assert "1 → 2" in first.err
     changed.correct(slug="b", reason="Two.")
     assert "One." in changed.text("b")
     assert "Two." not in changed.text("a")
@@ -133,6 +136,8 @@ def test_a_mark_follows_a_rename(changed):
     [
         (["aa", "--reason", "x"], 1, "Did you mean 'a'?"),
         (["a", "--reason", "See [this](gone.md)."], 1, "no note gone.md"),
+        (["a", "--reason", "what changed and why"], 1, "placeholder"),
+        (["a", "--reason", "x", "--date", "2026-07-09"], 1, "before the note was published"),
         (["a"], 2, "--reason"),
         (["a", "--reason", " "], 2, "what changed"),
         (["a", "--reason", "x", "--date", "2999-01-01"], 2, "future"),
@@ -146,19 +151,140 @@ def test_a_wrong_call_records_nothing(changed, arguments, status, message):
     assert message in result.err
 
 
-def test_git_merges_two_authors_corrections(series):
-    script = "report(x={})\n\n\n\n\nreport(y={})"
-    series.shows("{{ x }} {{ y }}", script.format(1, 5))
-    series.commit()
-    for branch, values, reason in (("theirs", (2, 5), "Hers."), ("ours", (1, 6), "His.")):
-        series.git("checkout", "-b", branch, "main")
-        series.script(script.format(*values))
-        series.correct(reason=reason)
-        series.commit()
-    series.git("merge", "theirs", "-m", "Merge")
+def test_the_same_correction_is_not_recorded_twice_nor_out_of_order(changed):
+    changed.correct("--date", "2026-08-01")
+    assert "nothing has changed since" in changed.fail(
+        "correct", "a", "--reason", "The data was wrong."
+    )
+    assert "which it follows" in changed.fail(
+        "correct", "a", "--reason", "More.", "--date", "2026-07-31"
+    )
+
+
+def test_the_conclusion_comes_first_and_an_estimate_and_a_table_are_a_line_each(series):
+    body = """
+        {{ table(t) }}
+
+        A small {{ a }} and a gap of {{ e }} here. So {% claim e.low > 0 %}ours wins{% endclaim %}.
+    """
+    script = "report(t={{'p': {0}, 'q': {0}}}, a=100 + {0}, n=10 + {0}, e=Estimate({1}, {1} - 1, {1} + 1))"
+    series.note(body, script.format(1, 5), title='"Of {{ n }}"')
     series.build()
-    assert "Hers." in series.text()
-    assert "His." in series.text()
-    assert series.text().endswith("2 6")
-    series.script(script.format(1, 6))
-    assert "x: 2 → 1" in series.fail()
+    series.note(
+        body.replace("low > 0 %}ours", "high < 0 %}theirs"),
+        script.format(2, -5),
+        title='"Of {{ n }}"',
+    )
+    series.correct()
+    assert [words(each) for each in series.body().find("div").iter("li")] == [
+        "Conclusion: So ours wins → theirs wins.",
+        "Title: Of 11 → 12",
+        "A small 102 and a gap of 5 [4, 6] → −5 [−6, −4] here.",
+        "A small 101 → 102 and a gap of −5 [−6, −4] here.",
+        "Table 1: 2 of 2 cells (most of all p, value: 1 → 2)",
+    ]
+
+
+def test_each_version_stays_as_it_stood_without_git_or_the_old_data(series):
+    body = "It is {{ x }}.\n\n{{ table(t, id='t') }}\n\n{{ figure(chart) }}"
+    script = (
+        "plt.plot([0, {0}]); plt.title('Up to {0}'); report(x={0}, t={{'k': {0}}}, chart=plt.gcf())"
+    )
+    series.shows(body, script.format(1))
+    for number in (2, 3):
+        series.script(script.format(number))
+        series.correct(reason=f"Because of {number}.")
+    for folder in (".onrecord", "site"):
+        shutil.rmtree(series.root / folder)
+    series.build("--url", "https://example.org/")
+    for number in (1, 2):
+        page = f"a/v{number}"
+        assert f"This is version {number}, which was replaced" in series.whole(page)
+        assert f"Because of {number + 1}." in series.whole(page)
+        assert f"It is {number}." in series.text(page)
+        assert f"Up to {number}" in series.text(page)
+        assert series.rows(page)[1] == ["k", str(number)]
+        assert series.rows(f"a/v{number + 1}/changes")[1] == ["k", f"{number} {number + 1}"]
+    assert "version 3. https://example.org/a/v3/" in series.whole()
+    assert series.page("a/v3").find(".//meta[@http-equiv]").get("content") == "0; url=../../a/"
+
+
+def test_updates_are_quiet_and_one_without_a_change_records_nothing(series):
+    series.shows("It is {{ x }}.")
+    for number in range(2, 10):
+        series.script(f"report(x={number})")
+        series.correct("--kind", "update", "--date", f"2026-11-{17 + number}", reason="Weekly.")
+    assert series.text() == "It is 9."
+    assert "Updated 26 November 2026; 8 earlier versions" in series.whole()
+    assert series.page().find(".//*[@data-changed]") is None
+    before = series.records()
+    assert "no update was recorded" in series.correct("--kind", "update", reason="Weekly.").out
+    assert series.records() == before
+
+
+def test_a_mark_gives_the_old_value_as_it_stood_in_that_place(series):
+    series.shows("About {{ x | percent(1) }}, or exactly {{ x | fixed(4) }}.", "report(x=0.7249)")
+    series.script("report(x=0.7240)")
+    series.correct()
+    marks = [
+        each.get("title").partition(": ")[2]
+        for each in series.body().iterfind(".//a[@class='mark']")
+    ]
+    assert marks == ["was 72.5%", "was 0.7249"]
+    series.script("report(x=0.5)")
+    series.correct("--kind", "update")
+    assert series.body().find(".//a[@class='mark']") is None
+
+
+def test_a_link_in_an_earlier_reason_leads_to_the_version_that_had_its_table(changed):
+    changed.correct(reason="See @tbl-1.")
+    changed.note(NOTE.partition("{{ table")[0])
+    changed.correct("--kind", "edit", reason="Shortened.")
+    assert changed.body().find(".//p/a").get("href") == "v2/#tbl-1"
+
+
+def test_an_event_is_one_entry_under_the_title_of_its_time(series):
+    series.note("Body.", "report(x=1)", title='"Of {{ x }}"')
+    series.series('In all {{ notes["a"].x }}.')
+    series.build()
+    for number in (2, 3):
+        series.script(f"report(x={number})")
+        series.correct()
+    assert [words(each) for each in series.page("corrections").iter("h2")] == ["Of 3", "Of 2"]
+    titles = [each.title for each in feedparser.parse(series.read("site/feed.xml")).entries]
+    assert titles == ["Correction: Of 3", "Correction: Of 2", "Of 3"]
+
+
+def test_a_number_from_a_retracted_note_carries_its_mark(series):
+    series.note("{{ y }}", "report(y=5)", slug="b")
+    series.shows('{% set b = notes["b"] %}Ours is {{ x }}, theirs {{ b.y }}.')
+    series.correct("--kind", "retraction", slug="b")
+    assert [words(each) for each in series.body().iterfind(".//*[@data-changed]")] == ["5"]
+    assert series.body().find(".//a[@class='mark']").get("href").startswith("../b/#correction-")
+
+
+def test_what_is_withheld_leaves_every_version_notice_and_record(series):
+    body = "The mean is {{ x }}.\n\nAsk {{ who }}, or [hush](https://example.org/hush).\n\n{{ table(t) }}"
+    script = "s = 'hu' + 'sh'; report(x={0}, who=s + '{0}', t={{s + 'a': {0}, 'b': 1}})"
+    series.shows(body, script.format(1))
+    series.script(script.format(2))
+    series.correct(reason="First.")
+    series.commit()
+    series.note("The mean is {{ x }}.")
+    assert "git's history still has it" in series.correct("--withhold", reason="Private.").out
+    assert b"hush" not in series.published() + b"".join(series.records().values())
+    assert "Private. Something that should not have been public was removed" in series.text()
+    assert "The mean is 1 → 2." in series.text()
+    assert series.text("a/v1").startswith("The mean is 1. Withheld.")
+    series.build("check")
+
+
+def test_a_correction_of_25000_cells_gives_a_small_notice_and_feed(series):
+    script = "report(t=pd.DataFrame(np.arange(25_000).reshape(-1, 5) + {}).rename('r{{}}'.format))"
+    series.shows("{{ table(t) }}", script.format(0))
+    before = series.site()
+    series.script(script.format(1))
+    series.correct()
+    after = series.site()
+    assert len(after["a/index.html"]) - len(before["a/index.html"]) < 3000
+    assert len(after["feed.xml"]) + len(after["corrections/index.html"]) < 20_000

@@ -41,7 +41,9 @@ def test_each_filter_gives_what_the_reference_says(series, source, value, text):
 
 def test_the_sample_record_opens():
     sample = re.search(r"```yaml\n(.*?)```", PAGES["record-format.md"], re.S)[1]
-    assert store.load(sample, "sample").corrections[0].changes[0].new == "87.1%"
+    assert store.load_record(sample, "sample")[0].version == 2
+    sample = re.findall(r"```yaml\n(.*?)```", PAGES["record-format.md"], re.S)[1]
+    assert store.load_correction(sample, "sample").changes[0].new == "87.1%"
 
 
 def test_the_manual_names_everything(series):
@@ -56,7 +58,7 @@ def test_the_manual_names_everything(series):
         *KINDS,
         *commands,
     ]
-    assert len(commands) == 7
+    assert len(commands) == 9
     assert [name for name in names if not re.search(rf"(`|\| ){name}\b", manual)] == []
     megabytes = (limits.SCRIPT_OUTPUT_BYTES, limits.NOTE_BYTES, limits.FIGURE_BYTES)
     stated = [

@@ -40,7 +40,6 @@ from onrecord.compose import formats
 )
 def test_a_style_gives_its_text(style, value, text):
     assert formats.parse(style).text(value) == text
-    assert str(formats.parse(style)) == style
 
 
 @given(st.decimals(-(10**6), 10**6, places=5), st.integers(0, 6))

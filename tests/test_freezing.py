@@ -48,7 +48,7 @@ def test_one_of_several_files_may_not_go_but_all_may(series, files, folder, patt
     series.note("{{ x }}", TOTAL.format(folder, pattern), front="freeze: true")
     assert value(series) == "2"
     paths[1].unlink()
-    assert "x: 2 → 1" in series.fail("check")
+    assert "2 → 1" in series.fail("check")
     paths[0].unlink()
     assert "frozen: a" in series.build("check").out
 

@@ -96,4 +96,4 @@ def test_a_name_that_cannot_be_an_address_is_refused(series, slug):
 def test_a_broken_draft_holds_nothing_up(series):
     series.note("{{ oops }}", "raise ValueError('unfinished')", front="draft: true")
     assert "warning: ValueError: unfinished" in series.build().err
-    assert series.records() == {}
+    assert list(series.records()) == ["series.record.yaml"]

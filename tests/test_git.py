@@ -8,10 +8,9 @@ def lost(series):
     """A series whose last commit has dropped a correction."""
     series.shows("{{ x }}")
     series.commit()
-    before = series.read("content/a.record.yaml")
     series.correct()
     series.commit()
-    series.write("content/a.record.yaml", before)
+    (series.root / series.correction()).unlink()
     series.commit()
     return series
 
@@ -30,7 +29,7 @@ def test_the_authors_environment_hides_no_history(lost, monkeypatch):
     assert "lost or altered" in lost.fail("check")
 
 
-@pytest.mark.parametrize("part", ["HEAD~", "HEAD~:content/a.record.yaml", "config", "branch"])
+@pytest.mark.parametrize("part", ["HEAD~", "HEAD~:content/a.record", "config", "branch"])
 def test_a_damaged_repository_is_an_error(lost, part):
     if part.startswith("HEAD"):
         name = lost.git("rev-parse", part).strip()

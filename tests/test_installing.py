@@ -39,6 +39,7 @@ def test_root_may_come_before_or_after_the_command_and_a_stop_repeats_it(series,
         [*BUILD, "build", "--root", "series"], cwd=tmp_path, capture_output=True, text=True
     )
     (printed,) = [line for line in stop.stderr.splitlines() if " correct " in line]
+    printed = printed.replace("what changed and why", "It was wrong.")
     run(printed.replace("python", sys.executable, 1), cwd=tmp_path, shell=True)
     assert "1 → 2" in series.text()
 

@@ -88,7 +88,7 @@ def test_reads_as(series, source, text):
         ),
         (
             "{% for n in names %}\n{{ loop.index }}. {{ n }}\n{% endfor %}",
-            "<ol><li><span>x</span></li><li><span>y</span></li></ol>",
+            "<ol><li><data><span>x</span></li><li><data><span>y</span></li></ol>",
         ),
         ("It was in\n1999. Then", "<p>It was in\n1999. Then</p>"),
         (

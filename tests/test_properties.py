@@ -1,7 +1,6 @@
 """Seeded properties of whole builds."""
 
 import json
-import random
 import shutil
 import tempfile
 
@@ -14,6 +13,7 @@ from onrecord.compose.page import Composer
 from onrecord.read import frontmatter
 from onrecord.support.faults import SeriesError
 from tests.series import Series, words
+from tests.test_record_properties import Author
 
 AWKWARD = [
     *"*_`<>&|\\[](){}#$@\"'!~=-+: ",
@@ -84,6 +84,7 @@ def test_any_text_result_reaches_every_output_as_that_text(text):
         series.script(script.replace("s = ", "s = 'z' + ", 1))
         series.correct()
         assert words(series.body().find(".//del")) == text
+        assert words(series.page("a/v1").find(".//h1")) == text
 
 
 PIECES = [
@@ -240,101 +241,6 @@ def test_no_note_gives_a_traceback_or_leaks_a_token(body, title):
         assert "ꙮ" in body + title or "ꙮ" not in html
 
 
-class Author:
-    """Edits a note at random, and knows by other means whether readers would see a value change."""
-
-    def __init__(self, series, seed):
-        self.series, self.random = series, random.Random(seed)
-        self.made = 0
-        self.values = {self.name(): self.number() for _ in range(3)}
-        self.digits = dict.fromkeys(self.values, 2)
-        self.rows = {self.name(): self.number() for _ in range(2)}
-        self.prose = "Words."
-        self.save()
-
-    def name(self):
-        self.made += 1
-        return f"v{self.made}"
-
-    def number(self):
-        """From so few that many are equal."""
-        return self.random.randint(1, 3) * 100 + 0.111
-
-    def save(self):
-        self.series.write("analysis/a/values.json", json.dumps(self.values))
-        self.series.write(
-            "analysis/a/rows.csv", "row,v\n" + "".join(f"{k},{v}\n" for k, v in self.rows.items())
-        )
-        shown = " ".join(
-            f"{{{{ {name} | fixed({digits}) }}}}" for name, digits in self.digits.items()
-        )
-        script = "import json; report(**json.load(open('values.json')), t=read_table('rows.csv'))"
-        self.series.note(f"{self.prose} {shown}\n\n{{{{ table(t, digits=1) }}}}", script)
-
-    def edit(self):
-        """Make one edit, and say whether it must stop the build."""
-        name, row = self.random.choice(list(self.digits)), self.random.choice(list(self.rows))
-        act = self.random.choice(
-            [
-                "prose",
-                "add",
-                "row",
-                "shuffle",
-                "nudge",
-                "digits",
-                "rename",
-                "change",
-                "cell",
-                "hide",
-                "drop",
-                "swap",
-            ]
-        )
-        if act == "prose":
-            self.prose += " More."
-        elif act == "add":
-            new = self.name()
-            self.values[new], self.digits[new] = self.number(), 2
-        elif act == "row":
-            self.rows[self.name()] = self.number()
-        elif act == "shuffle":
-            self.rows = dict(self.random.sample(list(self.rows.items()), len(self.rows)))
-            self.digits = dict(self.random.sample(list(self.digits.items()), len(self.digits)))
-        elif act == "nudge":
-            self.values[name] += 1e-6
-        elif act == "digits":
-            self.digits[name] = self.random.randrange(4)
-        elif act == "rename":
-            new = self.name()
-            self.values[new], self.digits[new] = self.values.pop(name), self.digits.pop(name)
-        elif act == "hide" and len(self.digits) > 1:
-            del self.digits[name]
-        elif act == "drop" and len(self.rows) > 1:
-            del self.rows[row]
-        elif act == "swap" and abs(self.rows[row] - self.values[name]) > 0.5:
-            self.values[name], self.rows[row] = self.rows[row], self.values[name]
-        elif act == "cell":
-            self.rows[row] += 1
-        else:
-            act = "change"
-            self.values[name] += 1
-        self.save()
-        return act in ("change", "cell", "hide", "drop", "swap")
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_a_build_stops_exactly_when_a_shown_value_changes_or_vanishes(series, seed):
-    author = Author(series, seed)
-    series.build()
-    for _ in range(20):
-        if author.edit():
-            assert "from the record" in series.fail()
-            series.correct()
-        else:
-            series.build()
-    series.build("check")
-
-
 @pytest.mark.parametrize("seed", range(4))
 def test_an_incremental_build_equals_a_fresh_one(series, tmp_path, seed):
     author = Author(series, seed)
@@ -389,7 +295,7 @@ def test_an_incremental_build_equals_a_fresh_one(series, tmp_path, seed):
     for step in range(10):
         for slug in ("a", "b"):
             if series.call(*options).status:
-                series.call("correct", slug, "--reason", "Changed.", *options)
+                series.call("correct", slug, "--reason", f"Changed at step {step}.", *options)
         series.build(*options)
         fresh = Series(tmp_path / f"fresh{step}")
         shutil.copytree(

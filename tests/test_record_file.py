@@ -1,76 +1,134 @@
-"""The record as stored data."""
+"""The record as stored data. Each fixture was written by its own release: never regenerate one."""
 
 import shutil
 
+import feedparser
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
 from onrecord.record import store
-from onrecord.record.model import KINDS, Change, Correction, Entry, Record
-from tests.series import REPOSITORY
+from onrecord.record.model import KINDS, Change, Correction, Record
+from tests.series import REPOSITORY, words
 
 PATH = "content/a.record.yaml"
 text = st.text(st.characters(exclude_categories=["Cs"]), max_size=12)
 
 
-def test_a_series_with_a_format_1_record_opens_whole(series):
-    """The fixture was written by the release that fixed format 1. Never regenerate it."""
+@pytest.fixture
+def first(series):
     shutil.copytree(REPOSITORY / "tests/fixtures/format-1", series.root, dirs_exist_ok=True)
-    stored = store.load(series.read(PATH), PATH)
-    assert [each.kind for each in stored.corrections] == [
-        "correction",
-        "edit",
-        "clarification",
-        "update",
-    ]
+    return series
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_format_1_is_checked_and_then_migrated_with_every_correction(first, committed):
+    stored = yaml.safe_load(first.read(PATH))
+    if committed:
+        first.commit()
+    first.build("check")
+    first.build()
+    assert "format: 2" in first.read(PATH)
+    for number, correction in enumerate(stored["corrections"], 2):
+        page = first.page(f"a/v{number}/changes")
+        assert f", {int(correction['date'][-2:])} August 2026" in words(page)
+        assert correction["reason"][:9] in words(page)
+        told = {words(each) for tag in ("del", "ins") for each in page.iter(tag)}
+        own = [each for each in stored["changes"] if each["id"] == correction["id"]]
+        assert told == {each[side] for each in own for side in ("old", "new") if side in each}
+    assert "87.1%" in [words(each) for each in first.body().iterfind(".//*[@data-changed]")]
+    assert "Its premise was false." in first.whole("gone")
+    assert "Updated" not in first.build("--fresh").err
+
+
+def test_the_feeds_ids_are_those_of_the_first_release(first):
+    first.build()
+    ids = [each.id for each in feedparser.parse(first.read("site/feed.xml")).entries]
+    assert set(ids) <= set(
+        (REPOSITORY / "tests/fixtures/format-1-feed-ids.txt").read_text().split()
+    )
+    assert len(ids) == 6
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("0.871", "0.9", "87.1% → 90.0%"),
+        ("0.35", "0.4", "0.35 → 0.4"),
+        ("0.01,", "0.06,", '"small" → "large"'),
+    ],
+)
+def test_a_change_made_before_migrating_still_needs_its_correction(first, old, new, message):
+    first.commit()
+    first.replace("analysis/a/run.py", old, new)
+    assert message in first.fail()
+    assert message in first.build("diff").out
+    first.correct()
+    first.build("check")
+
+
+def test_a_correction_in_format_1_that_git_has_cannot_be_lost(first):
+    first.commit()
+    first.build()
+    first.commit()
+    (first.root / "content/a.record/782cc9dd.correction.yaml").unlink()
+    assert "lost or altered its edit of 2026-08-02" in first.fail()
+
+
+def test_format_2_opens_whole(series):
+    shutil.copytree(REPOSITORY / "tests/fixtures/format-2", series.root, dirs_exist_ok=True)
     series.build("check")
     series.build()
-    assert store.load(series.read(PATH), PATH).corrections == stored.corrections
     assert "88.4% → 87.1%" in series.text()
-    assert series.whole("gone").count("Retracted") >= 1
+    assert "3 earlier versions" in series.whole()
+    assert "88.4%" in series.text("a/v1")
+    assert series.page("a/v2/changes").find(".//{http://www.w3.org/2000/svg}svg") is not None
+    assert "Its premise was false." in series.whole("gone")
 
 
 @given(
-    st.lists(st.builds(Entry, text, text, text, text), unique=True, max_size=3),
     st.lists(
-        st.builds(Change, text, text, st.none() | text, st.none() | text, text),
-        unique=True,
+        st.builds(Change, st.just("value"), text, st.none() | text, st.none() | text, text),
         max_size=3,
     ),
     st.sampled_from(KINDS),
     text,
 )
-def test_any_record_is_read_back_as_written(entries, changes, kind, words):
-    correction = Correction("00123456", "2026-07-10", kind, words, tuple(changes))
-    record = Record(words, "2026-07-10", (correction,), tuple(sorted(entries)))
-    written = store.dump(record)
-    assert store.load(written, PATH) == record
-    assert len(written.splitlines()) == 9 + len(entries) + len(changes)
+def test_anything_is_read_back_as_written(changes, kind, words):
+    correction = Correction("00123456", "2026-07-10", kind, words, words, changes=tuple(changes))
+    assert store.load_correction(store.dump_correction(correction), PATH) == correction
+    record = Record(words, "2026-07-10", "urn:x", 2, (words,), (words,), words, "<p>a\n b</p>")
+    assert store.load_record(store.dump_record(record), PATH) == (record, ())
+    assert yaml.safe_load(store.dump_record(record))["page"] == "<p>a\n b</p>\n"
 
 
+@pytest.mark.parametrize("file", ["record", "correction"])
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda text: text.replace("format: 1", "format: 2"), "reads up to format 1"),
-        (lambda text: text.replace("shown:\n", "shown:\n<<<<<<< HEAD\n"), "conflict marker"),
-        (lambda text: text[: text.index("shown:") + 7], "damaged"),
+        (lambda text: text.replace("\nformat: 2", "\nformat: 3"), "reads up to format 2"),
         (lambda text: text[:-30], "damaged"),
         (lambda text: "", "damaged"),
         (lambda text: "\0" * 40, "damaged"),
-        (lambda text: text.replace("reason:", "raeson:"), "lacks 'reason'"),
-        (
-            lambda text: "".join(each for each in text.splitlines(True) if "kind" not in each),
-            "lost the correction",
-        ),
+        (lambda text: text.replace("date:", "daet:"), "lacks 'date'"),
     ],
 )
-def test_a_damaged_record_is_named_and_never_overwritten(series, damage, message):
+def test_a_damaged_file_is_named_and_never_overwritten(series, file, damage, message):
     series.shows("{{ x }}")
     series.script("report(x=2)")
     series.correct()
-    series.write(PATH, damage(series.read(PATH)))
+    path = PATH if file == "record" else series.correction()
+    series.write(path, damage(series.read(path)))
     for command in ([], ["check"], ["correct", "a", "--reason", "Again."]):
         error = series.fail(*command)
-        assert PATH in error
+        assert path in error
         assert message in error
+
+
+def test_a_missing_version_is_named(series):
+    series.shows("{{ x }}")
+    series.correct()
+    (version,) = series.root.glob("content/a.record/*.before.yaml")
+    version.unlink()
+    assert f"{version.name}: error: the record needs this file" in series.fail()

@@ -46,7 +46,7 @@ def test_no_note_sees_anothers_state(either):
     either.build()
     clean, draws = zip(*(either.text(slug).split("/") for slug in "abc"), strict=True)
     assert set(clean) == {"10 6 False"}
-    assert len(set(draws)) == 3
+    assert len(set(draws)) == 1
 
 
 def test_a_script_may_use_worker_processes(either):

@@ -39,7 +39,7 @@ def test_changing_the_data_changes_the_numbers_and_stops_the_build(shipped, tmp_
         "81,alpaca-13b,gpt-3.5-turbo,model_b",
         "81,alpaca-13b,gpt-3.5-turbo,model_a",
     )
-    assert "agreed: 953 → 951" in series.fail()
+    assert "953 → 951" in series.fail()
 
 
 def test_the_plan_is_shown_before_the_ratings(shipped):

@@ -93,6 +93,13 @@ def _parser(program: str) -> argparse.ArgumentParser:
     correct.add_argument(
         "--date", type=_date, default=datetime.date.today().isoformat(), help="default: today"
     )
+    correct.add_argument(
+        "--withhold", action="store_true", help="remove the old text from every earlier version"
+    )
+    command("reset", "go back to the published record, or to none", slug=True)
+    diff = command("diff", "print what readers would see change")
+    diff.add_argument("commit", nargs="?", metavar="REF", help="default: the publishing branch")
+    diff.add_argument("--markdown", action="store_true", help="for a pull request")
     command("new", "start a draft note and its script", slug=True)
     command("init", "start a series").add_argument("folder", type=Path, metavar="DIR")
     return parser
@@ -119,10 +126,14 @@ def _dispatch(given: argparse.Namespace, root: Path, program: str) -> None:
 
     if given.command == "check":
         return commands.check(root, program)
+    if given.command == "reset":
+        return commands.reset(root, given.slug)
+    if given.command == "diff":
+        return commands.diff(root, program, given.commit, given.markdown)
     if given.command == "run":
         return commands.run(root, program, given.slug, given.json)
     if given.command == "correct":
-        request = Request(given.slug, given.date, given.kind, given.reason)
+        request = Request(given.slug, given.date, given.kind, given.reason, given.withhold)
         return commands.correct(root, program, request, url)
     return commands.build(root, program, getattr(given, "fresh", False), url)
 

@@ -8,16 +8,22 @@ from pathlib import Path
 
 from onrecord.pipeline import CACHE, Built, Pipeline, Purpose
 from onrecord.publish.site import staging
+from onrecord.read.model import SERIES
 from onrecord.read.series import SERIES_SOURCE, read_series, require_series
-from onrecord.record.files import write_records
-from onrecord.record.model import Request, record_path
+from onrecord.record import files, published
+from onrecord.record.model import Request, folder_of, record_path
+from onrecord.support import git
 from onrecord.support.faults import Fault, SeriesError, nearest, stop_on_errors
 from onrecord.support.files import sweep_partials
 from onrecord.support.lock import exclusively
 
 UNSTEADY = (
-    "If neither the script nor its data has changed, the script may not be deterministic: seed its "
-    "random numbers and keep the clock out of it. Other package versions can also be the cause."
+    "If neither the script nor its data has changed, the script may not be deterministic: keep the "
+    "clock and the system's randomness out of it. Other package versions can also be the cause."
+)
+WITHHELD = (
+    "The old text is gone from every version, notice and record on disk. git's history still has "
+    "it, and so may your host's and your readers' copies."
 )
 
 
@@ -45,22 +51,20 @@ def _pass_or_stop(faults: list[Fault]) -> None:
         say(f"{warning}\n")
 
 
-def _publish(steps: Pipeline, built: Built, corrected: str = "") -> None:
-    composed, outputs, writes = built.composed, built.site.outputs, built.records.writes
+def _publish(steps: Pipeline, built: Built) -> None:
+    composed, outputs, records = built.composed, built.site.outputs, built.records
     with staging(steps.root, steps.cache) as area:
         area.stage(outputs)
-        write_records(steps.root, writes, last=corrected)
+        files.write(steps.root, records.all_writes())
         changed = area.commit(outputs)
-    for folder in ("content", "site"):
+    for folder in ("content", "site", *map(folder_of, records.writes)):
         sweep_partials(steps.root / folder)
-    steps.cache.sweep({*composed.pages, *built.records.checked})
-    if writes:
+    steps.cache.sweep({*composed.pages, *records.checked})
+    if slugs := list(records.writes):
         names = (
-            ", ".join(map(record_path, writes))
-            if len(writes) < 4
-            else _count(len(writes), "record")
+            ", ".join(map(record_path, slugs)) if len(slugs) < 4 else _count(len(slugs), "record")
         )
-        say(f"Updated {names}: commit {'it' if len(writes) == 1 else 'them'}.")
+        say(f"Updated {names}: commit content/.")
     drafts = len(composed.pages) - len(composed.published)
     left_out = f"; {_count(drafts, 'draft')} left out" if drafts else ""
     print(
@@ -79,50 +83,85 @@ def build(root: Path, program: str, fresh: bool = False, url: str | None = None)
 def correct(root: Path, program: str, request: Request, url: str | None = None) -> None:
     with pipeline(root, program, "build") as steps, exclusively(root / CACHE, say):
         built = steps.build(url, request)
-        corrected, notes = built.records.corrected, built.composed.series.notes
+        records = built.records
         # Other notes may need corrections of their own, and each must be able to go first.
-        waiting = built.records.pending + built.records.vanished
+        waiting = records.pending + records.vanished
         _pass_or_stop([fault for fault in built.faults if fault not in waiting])
-        names = ", ".join(map(record_path, corrected))
+        names = ", ".join(f"{folder_of(each)}/" for each in records.corrected)
         recorded = f"Recorded the {request.kind} of {request.date} in {names}."
+        if not records.corrected:
+            recorded = "Nothing has changed, so no update was recorded."
+        if request.withhold:
+            recorded += f"\n{WITHHELD}"
         if waiting:
-            aliases = [
-                alias for each in corrected if each in notes for alias in notes[each].aliases
-            ]
-            write_records(root, {**corrected, **dict.fromkeys(aliases)}, last=request.slug)
+            files.write(root, records.all_writes(records.corrected))
             say(f"{recorded} The site is not built yet:\n")
             raise SeriesError(*waiting)
-        _publish(steps, built, request.slug)
+        _publish(steps, built)
         print(recorded)
+
+
+def reset(root: Path, slug: str) -> None:
+    from onrecord.record.reset import reset
+
+    with pipeline(root, "", "diff") as steps, exclusively(root / CACHE, say):
+        series, _ = read_series(root, steps.cache)
+        on_branch = published.find(git.find(root)[0], series.settings.branch, steps.cache)
+        writes, was_published = reset(series, slug, on_branch)
+        files.write(root, writes)
+    state = "as it was published" if was_published else "gone, since it was never published"
+    print(f"{record_path(slug)} is {state}.")
+
+
+def diff(root: Path, program: str, commit: str | None, as_markdown: bool) -> None:
+    from onrecord.record import differences
+
+    with pipeline(root, program, "diff") as steps:
+        composed, records, _, _ = steps.build()
+    since, repository = records.published, records.repository
+    if commit:
+        if not repository or commit.startswith("-") or not repository.has_commit(commit):
+            raise SeriesError(
+                Fault(commit, "git has no such commit", "Give a branch, a tag or a commit's id.")
+            )
+        since = published.at(repository, commit)
+    for fault in composed.faults:
+        say(f"{fault}\n")
+    print(differences.describe(records, since, as_markdown))
 
 
 def check(root: Path, program: str) -> None:
     with pipeline(root, program, "check", fresh=True) as steps:
         composed, records, _, faults = steps.build()
     faults += [fault._replace(fix=f"{UNSTEADY}\n{fault.fix}") for fault in records.pending]
-    for slug, record in records.checked.items():
-        if not record.difference.stops and slug in records.writes:
-            exists = (root / record_path(slug)).exists()
-            if record.behind or not exists:
-                cause = "the record is behind the note" if exists else "the note has no record"
-                faults.append(
-                    Fault(record_path(slug), cause, f"Run `{program}` and commit the record.")
-                )
+    for slug, page in records.pages.items():
+        exists = any(
+            (root / record_path(each)).exists()
+            for each in (slug, *composed.series.page_and_notes[slug].aliases)
+        )
+        is_behind = (
+            slug in records.checked
+            and records.checked[slug].is_behind
+            and not records.checked[slug].pending
+        )
+        if is_behind or (not exists and (slug != SERIES or page.shown)):
+            cause = "the record is behind the note" if exists else "the note has no record"
+            faults.append(
+                Fault(record_path(slug), cause, f"Run `{program}` and commit the record.")
+            )
     try:
         _pass_or_stop(faults)
     except SeriesError as error:
         raise SeriesError(
             *error.faults, verdict="The published numbers were not reproduced."
         ) from None
-    count = sum(len({each.key for each in page.shown}) for page in composed.pages.values())
     frozen = [
         slug for slug, run in composed.runs.items() if run.frozen and slug not in steps.runner.ran
     ]
     if frozen:
         print(f"Not run again, because their results are frozen: {', '.join(frozen)}.")
     print(
-        f"Every published number came out the same: {_count(count, 'value')} "
-        f"in {_count(len(composed.pages) - 1, 'note')}."
+        f"Every published number came out the same, in {_count(len(composed.pages) - 1, 'note')}."
     )
 
 

@@ -21,10 +21,11 @@ SCALES = ((10**9, "billion"), (10**6, "million"), (1000, "thousand"), (100, "hun
 FILTERS = ("fixed", "signed", "percent", "points", "pvalue", "words", "commas", "interval")
 MOST_DIGITS = 15
 SIGNIFICANT = 12
+PLAIN = (False,) * 5
 
 
 class Style(NamedTuple):
-    """A chain of number filters. Its text is the `format` of an entry in the record."""
+    """A chain of number filters."""
 
     unit: str = "fixed"  # or percent, points, pvalue
     digits: int | None = None
@@ -43,17 +44,17 @@ class Style(NamedTuple):
             return style._replace(unit=name)
         return style if name == "fixed" else style._replace(**{name: True})  # type: ignore[arg-type]
 
-    @cache  # noqa: B019 (there are few styles, and a table asks for each cell)
-    def __str__(self) -> str:
-        first = self.unit if self.digits is None else f"{self.unit}({self.digits})"
-        flags = [
-            name for name in ("signed", "commas", "words", "capitalize") if getattr(self, name)
-        ]
-        if self.unit == "fixed" and self.signed and self.digits is not None:
-            return " | ".join([f"signed({self.digits})", *flags[1:]])
-        return " | ".join(flags if first == "fixed" else [first, *flags]) or "auto"
-
     def text(self, value: float) -> str:
+        if (
+            self[2:] == PLAIN
+            and self.unit == "fixed"
+            and self.digits is not None
+            and type(value) is float
+        ):
+            # Away from a tie, Python rounds as we do, and ten times as fast.
+            scaled = abs(value) * 10.0**self.digits
+            if 1 <= scaled < 1e8 and abs(scaled % 1 - 0.5) > 1e-3:
+                return f"{value:.{self.digits}f}".replace("-", MINUS)
         places = (self.digits or 0) + (0 if self.unit in ("fixed", "pvalue") else 2)
         exact = _decimal(value, places)
         if self.unit == "pvalue":

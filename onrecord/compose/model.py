@@ -1,51 +1,45 @@
-"""A composed page."""
+"""A composed page, and what its tokens stand for."""
 
 from typing import Any, NamedTuple
 
 from onrecord.support.faults import Fault
 
-# The formats of entries that are not numbers.
-TEXT, CLAIM, BRANCH, QUOTED = "text", "claim", "if", "quoted"
-# Stands for the value in the phrase around it.
-BLANK = "___"
 NOTICES = "<!--corrections-->"
 
 
-class Shown(NamedTuple):
-    """One thing that readers see and that the record keeps."""
-
-    key: str
-    format: str
-    text: str
-    where: str  # words that tell a reader which value this is
-    value: float | str | bool | None
-    line: int
-
-
 class Value(NamedTuple):
-    """Finished HTML. The `where` of what it shows lacks its start until its sentence is known."""
+    """Finished HTML."""
 
     html: str
     text: str
-    shown: tuple[Shown, ...] = ()
+    kind: str = "typed"  # or, if it is computed: number, words (a number in words) or text
 
 
-class Claim(NamedTuple):
-    key: str
-    line: int
+class Region:
+    """Words that results decide, and the attributes of the span that says so."""
+
+    def __init__(self, attributes: dict[str, str]) -> None:
+        self.attributes = attributes
 
 
 class GridColumn(NamedTuple):
     heading: str  # Markdown
     kind: str  # label, number or text
-    cells: list[Value]
-    unrounded: list[list[Any]]  # an estimate has three parts
+    html: list[str]
+    texts: list[str]
+    unrounded: list[list[Any]]  # one column, or three for estimates
 
 
 class Grid(NamedTuple):
     columns: list[GridColumn]
-    row_names: list[str]
     highlighted: list[bool]
+    is_long: bool  # its cells are plain text, without their names and unrounded values
+    origin: dict[str, str]  # the attributes that say where it came from
+
+
+class Drawing(NamedTuple):
+    figure: Any  # as onrecord.results.model has it
+    origin: dict[str, str]
 
 
 class Exhibit(NamedTuple):
@@ -54,7 +48,7 @@ class Exhibit(NamedTuple):
     kind: str  # tbl, fig or notices
     id: str = ""
     caption: str = ""
-    content: Any = None  # a Grid, or SVG
+    content: Any = None  # a Grid or a Drawing
     alt: str = ""
 
 
@@ -80,10 +74,14 @@ class Page(NamedTuple):
     title: Words = Words()
     summary: Words = Words()
     body: Words = Words()
-    shown: tuple[Shown, ...] = ()
+    shown: bool = False  # whether anything on it is computed
+    sources: frozenset[str] = frozenset()  # the results that it shows; another note's as SLUG/NAME
+    branches: tuple[str, ...] = ()  # the conditions that held, whether or not they gave words
+    lines: tuple[tuple[str, int], ...] = ()  # where each name is first printed
     headings: tuple[Heading, ...] = ()
     ids: frozenset[str] = frozenset()
     links: tuple[Link, ...] = ()
     downloads: tuple[tuple[str, str], ...] = ()  # tables and figures, by path from the page
+    marks: tuple[tuple[str, str], ...] = ()  # each figure's id, and what it plots, as JSON
     references: tuple[tuple[str, str], ...] = ()  # citation key, HTML
     faults: tuple[Fault, ...] = ()

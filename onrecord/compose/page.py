@@ -1,27 +1,26 @@
 """Composing one page: Jinja, then Markdown, then the passes over its tree."""
 
 import re
+from functools import partial
 
 from onrecord.compose.document import (
     citations,
-    claims,
     code,
     exhibits,
     footnotes,
     headings,
     links,
     maths,
+    regions,
     tables,
     typed,
-    values,
 )
 from onrecord.compose.document.markup import as_lines
 from onrecord.compose.document.parsed import Document
-from onrecord.compose.model import Page, Shown, Value, Words
+from onrecord.compose.model import Page, Value, Words
 from onrecord.compose.stash import RESERVED, Place, Stash
 from onrecord.compose.template.environment import Notes, Templates
-from onrecord.compose.template.results import Fields, trace
-from onrecord.compose.template.values import quote
+from onrecord.compose.template.results import Quoted, for_jinja
 from onrecord.read.model import Note, Passage, Reference
 from onrecord.results.model import decode
 from onrecord.support.tree import Element
@@ -37,6 +36,7 @@ class Composer:
     ) -> None:
         self.note, self.literals, self.references = note, (*literals, *note.literals), references
         self._stash = Stash(note.source)
+        self._quoted: set[str] = set()
         self._templates = Templates(self._stash, note.script)
         self._compiled = [
             self._templates.compile(Passage(_clean(passage.text, self._stash), passage.line))
@@ -48,10 +48,11 @@ class Composer:
         templates, names = self._templates, None
         if results is not None:
             notes = {
-                slug: Fields(decode(each), f"notes[{quote(slug)}]") for slug, each in others.items()
+                slug: Quoted(each, partial(self._quoting, slug)) for slug, each in others.items()
             }
-            names = {name: trace(plain, name) for name, plain in decode(results).items()}
-            names = {"notes": Notes(notes)} | names
+            names = {"notes": Notes(notes)} | {
+                name: for_jinja(each) for name, each in decode(results).items()
+            }
         document = Document(
             self._stash, *(templates.render(each, names) for each in self._compiled)
         )
@@ -59,10 +60,24 @@ class Composer:
         patterns = [Element("p") for _ in templates.patterns]
         for element, (text, line) in zip(patterns, templates.patterns, strict=True):
             element.children = element.adopt([text], Place(line))
-        typed.check(document, patterns, self.literals, templates.ledger.counters, self.note.draft)
+        typed.check(document, patterns, self.literals, self.note.draft)
         if not templates.is_whole:
             return Page(key, faults=self._stash.sorted_faults())
-        return _finish(key, document, numbered, self.references, templates.ledger.branches)
+        page, ledger = _finish(key, document, numbered, self.references), templates.ledger
+        sources = frozenset(
+            each for site in templates.sites for each in ledger.sources(site).split()
+        )
+        return page._replace(
+            shown=bool(sources)
+            or any(getattr(e, "kind", "") == "text" for e in self._stash.things),
+            sources=sources | self._quoted,
+            branches=tuple(sorted(ledger.branches)),
+            lines=tuple({site.name: site.line for site in templates.sites[::-1]}.items()),
+        )
+
+    def _quoting(self, slug: str, name: str) -> None:
+        self._templates.ledger.last_quoted = f"{slug}/{name}"
+        self._quoted.add(f"{slug}/{name}")
 
 
 def compose_plain(
@@ -71,7 +86,7 @@ def compose_plain(
     """Markdown that shows no results and may hold numbers: a plan, or a correction's reason."""
     stash = Stash(source)
     lines = as_lines(_clean(passage.text, stash), Place(passage.line))
-    return _finish(key, Document(stash, [], [], lines), None, references, [])
+    return _finish(key, Document(stash, [], [], lines), None, references)
 
 
 def _clean(text: str, stash: Stash) -> str:
@@ -86,12 +101,11 @@ def _finish(
     document: Document,
     numbered: dict[str, str] | None,
     references: dict[str, Reference],
-    branches: list[Shown],
 ) -> Page:
     cited = citations.cite(document, references)
     exhibits.refer(document, numbered)
     maths.typeset(document)
-    claimed = claims.mark(document)
+    regions.mark(document)
     footnotes.place(document)
     code.highlight(document)
     tables.offer(document, has_downloads=numbered is not None)
@@ -108,7 +122,7 @@ def _finish(
         title=title,
         summary=summary,
         body=body,
-        shown=(*branches, *claimed, *values.shown(document)),
+        marks=tuple(document.marks.items()),
         headings=sections,
         ids=ids,
         links=links.gather(document),

@@ -10,13 +10,16 @@ from onrecord.support.faults import Fault
 WORD = "\N{CYRILLIC LETTER MULTIOCULAR O}"
 # Private-use characters. A mark is a token that takes no room, and BRACE hides a { from Jinja.
 MARK, BRACE = "\uf8f0", "\uf8f1"
-TOKENS = re.compile(f"[{WORD}{MARK}](\\d+)[{WORD}{MARK}]")
-MARKS = re.compile(f"{MARK}(\\d+){MARK}")
+# A token's number is in other such letters, which no filter that works on digits will change.
+DIGITS = "".join(map(chr, range(0xA000, 0xA00A)))
+TOKENS = re.compile(f"[{WORD}{MARK}]([{DIGITS}]+)[{WORD}{MARK}]")
+MARKS = re.compile(f"{MARK}([{DIGITS}]+){MARK}")
+WRITE, READ = str.maketrans("0123456789", DIGITS), str.maketrans(DIGITS, "0123456789")
 RESERVED = re.compile(f"[{WORD}{MARK}{BRACE}]")
 
 
 class Place(NamedTuple):
-    """Where some text comes from: its line of the source, and the claims that it is within."""
+    """Where some text comes from: its line of the source, and the Regions that it is within."""
 
     line: int
     within: tuple[Any, ...] = ()
@@ -37,7 +40,12 @@ class Stash:
 
     def token(self, thing: object, edge: str = WORD) -> str:
         self.things.append(thing)
-        return f"{edge}{len(self.things) - 1}{edge}"
+        return f"{edge}{str(len(self.things) - 1).translate(WRITE)}{edge}"
+
+    def thing(self, number: str) -> Any:
+        """What a token stands for, by what is between its edges."""
+        position = int(number.translate(READ))
+        return self.things[position] if position < len(self.things) else None
 
     def fault(
         self, line: int, cause: str, fix: str, detail: str = "", warning: bool = False

@@ -3,38 +3,59 @@
 import datetime
 import os
 from html import escape
+from urllib.parse import quote
 
 from onrecord.compose.model import Page, Words
+from onrecord.compose.series import Composed
 from onrecord.publish.model import Article, Notice
 from onrecord.read.model import SERIES, Note, Passage, Series
-from onrecord.record.model import CheckedRecord, record_path
-from onrecord.run.model import Run
+from onrecord.record.check import RecordCheck
+from onrecord.record.model import CheckedRecord, correction_name, folder_of, record_path
 from onrecord.support.cache import Cache
 from onrecord.support.files import digest, read_text
 from onrecord.support.git import Repository
 
+REASON_LINE = 6  # in a correction's file
 
-def gather(
-    series: Series,
-    runs: dict[str, Run],
-    pages: dict[str, Page],
-    checked: dict[str, CheckedRecord],
-    cache: Cache,
-    repository: Repository | None,
-) -> list[Article]:
+
+def gather(composed: Composed, records: RecordCheck, cache: Cache, drafts: bool) -> list[Article]:
     """The series' own page, then the notes, oldest first."""
-    articles = []
+    series, pages, articles = composed.series, composed.pages if drafts else composed.published, []
     notes = series.page_and_notes
-    for slug in {**pages, **checked}:
-        own = checked.get(slug)
+    retractions = [
+        (slug, each)
+        for slug, own in records.checked.items()
+        for each in own.corrections
+        if each.kind == "retraction"
+    ]
+    for slug in {**pages, **records.checked}:
+        own = records.checked.get(slug)
         notices = _notices(slug, own, series, cache) if own else ()
-        if slug in pages:
-            article = Article(notes[slug], pages[slug], runs.get(slug), notices, own)
-            articles.append(_with_plan(article, series, cache, repository))
-        elif own and own.record.retracted:
-            date = datetime.datetime.fromisoformat(own.record.date)
+        if page := pages.get(slug):
+            if own and own.marked:
+                title, summary, body = (
+                    was._replace(html=html) for was, html in zip(page[1:4], own.marked, strict=True)
+                )
+                page = page._replace(title=title, summary=summary, body=body)
+            quoted = tuple(
+                each
+                for each in retractions
+                if any(name.startswith(f"{each[0]}/") for name in page.sources)
+            )
+            article = Article(
+                notes[slug], page, composed.runs.get(slug), notices, own, retracted_sources=quoted
+            )
+            articles.append(_with_plan(article, series, cache, records.repository))
+        elif own and slug in dict(retractions):
+            date, nothing = datetime.datetime.fromisoformat(own.record.date), Passage("", 1)
             note = Note(
-                slug, record_path(slug), digest(own.text), Passage("", 1), Passage("", 1), date=date
+                slug,
+                record_path(slug),
+                own.key,
+                nothing,
+                nothing,
+                date=date,
+                aliases=own.record.aliases,
             )
             page = Page(note.digest, title=Words(escape(own.record.title), own.record.title))
             articles.append(Article(note, page, None, notices, own))
@@ -46,24 +67,31 @@ def gather(
 def _plain(source: str, passage: Passage, series: Series) -> Page:
     from onrecord.compose.page import compose_plain
 
-    return compose_plain(digest(passage, series.references), source, passage, series.references)
+    return compose_plain(
+        digest(passage, series.references if "@" in passage.text else {}),
+        source,
+        passage,
+        series.references,
+    )
 
 
 def _notices(slug: str, checked: CheckedRecord, series: Series, cache: Cache) -> tuple[Notice, ...]:
-    # Of two on one day, the later in the file is the newer.
-    corrections = sorted(checked.record.corrections, key=lambda each: each.date)[::-1]
-    if not corrections:
+    """Newest first."""
+    if not checked.corrections:
         return ()
-    passages = [
-        Passage(each.reason, checked.text.count("\n", 0, checked.text.find(each.id)) + 1)
-        for each in corrections
+    texts = [
+        (f"{folder_of(slug)}/{correction_name(each)}", each.reason) for each in checked.corrections
     ]
+    references = series.references if any("@" in reason for _, reason in texts) else {}
     reasons = cache.get(
         f"{slug}.reasons",
-        (passages, series.references),
-        lambda: [_plain(record_path(slug), each, series) for each in passages],
+        (texts, references),
+        lambda: [_plain(source, Passage(reason, REASON_LINE), series) for source, reason in texts],
     )
-    return tuple(map(Notice, corrections, reasons))
+    numbered = enumerate(zip(checked.corrections, reasons, strict=True), 2)
+    return tuple(
+        Notice(each, reason, number, f"{quote(slug)}/") for number, (each, reason) in numbered
+    )[::-1]
 
 
 def _with_plan(

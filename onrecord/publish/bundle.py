@@ -6,8 +6,15 @@ from typing import BinaryIO
 
 from onrecord.publish.model import Article, Output, Site
 from onrecord.publish.pins import Pins
-from onrecord.read.model import Series
-from onrecord.record.model import record_path
+from onrecord.record import store
+from onrecord.record.check import RecordCheck
+from onrecord.record.model import (
+    FIGURE_FILE,
+    CheckedRecord,
+    correction_name,
+    folder_of,
+    record_path,
+)
 from onrecord.support import kit
 from onrecord.support.cache import Cache
 from onrecord.support.files import digest, sha256
@@ -27,8 +34,9 @@ It runs the Python in analysis/, so read that first. `python build.py` writes th
 
 class Bundler:
     def __init__(
-        self, series: Series, site: Site, articles: dict[str, Article], cache: Cache
+        self, records: RecordCheck, site: Site, articles: dict[str, Article], cache: Cache
     ) -> None:
+        self.records, series = records, records.series
         self.series, self.site, self.articles, self.cache = series, site, articles, cache
         self._pins = Pins(series.root)
         self._kit = digest([sha256(path) for path in kit.carried().values()])
@@ -70,9 +78,9 @@ class Bundler:
         files: dict[str, str] = {}
         imported: dict[str, str] = {}
         cited = set()
-        for note, page, run, notices, record, plan, _, _, attached in articles:
+        for note, page, run, notices, record, plan, _, _, attached, _ in articles:
             texts[f"content/{note.slug}.md"] = note.front + note.body.text
-            texts |= {record_path(note.slug): record.text} if record else {}
+            texts |= self._record(note.slug, record) if record else {}
             files |= {f"content/{name}": "" for name in attached}
             files |= {f"{note.folder}/plan.md": ""} if plan else {}
             if run:
@@ -88,6 +96,18 @@ class Bundler:
             texts["content/references.bib"] = "\n".join(entries)
         start = self.cache.get("_generator", self._kit, archive.generator)
         archive.write(out, start, texts, self.series.root, files)
+
+    def _record(self, slug: str, checked: CheckedRecord) -> dict[str, str]:
+        """With its corrections and its figures, but not its earlier versions."""
+        text = self.records.text(slug)
+        names = [f"{each}.{kind}" for each in FIGURE_FILE.findall(text) for kind in ("json", "svg")]
+        texts = {name: self.records.file(slug, name) for name in names}
+        texts |= {
+            correction_name(each): store.dump_correction(each) for each in checked.corrections
+        }
+        return {record_path(slug): text} | {
+            f"{folder_of(slug)}/{name}": each for name, each in texts.items()
+        }
 
     def _series(self, text: str) -> str:
         """With only the literals that these notes use, since another may give a draft away."""

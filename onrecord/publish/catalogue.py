@@ -5,12 +5,13 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from onrecord.compose.series import Composed
 from onrecord.publish import downloads, links
 from onrecord.publish.articles import gather
 from onrecord.publish.bundle import Bundler
-from onrecord.publish.model import Article, Output, Site
+from onrecord.publish.model import Article, Notice, Output, Site
 from onrecord.publish.outputs import copy_of, made_by
 from onrecord.read.model import SERIES
 from onrecord.record.check import RecordCheck
@@ -51,18 +52,14 @@ class Catalogue:
     def __init__(
         self, composed: Composed, records: RecordCheck, cache: Cache, url: str | None, drafts: bool
     ) -> None:
-        series, broken, pages = (
-            composed.series,
-            composed.broken,
-            composed.pages if drafts else composed.published,
-        )
-        articles = gather(series, composed.runs, pages, records.checked, cache, records.repository)
+        series, broken, self.records = composed.series, composed.broken, records
+        articles = gather(composed, records, cache, drafts)
         self.series, self.cache = series, cache
         self.articles = {each.note.slug: each for each in articles}
         self.outputs: dict[str, Output] = {}
         self.faults: list[Fault] = []
         self.templates = template_files(series.root)
-        files = set(filter(_may_be_published, walk(series.root / "content")))
+        files = set(filter(_may_be_published, walk(series.root / "content", skip=".record")))
         url = series.settings.url if url is None else url
         self.site = Site(
             title=self.articles[SERIES].page.title.text,
@@ -73,7 +70,7 @@ class Catalogue:
             templates=digest([(name, sha256(path)) for name, path in self.templates.items()]),
         )
         self._key = digest(self.site)
-        self._bundler = Bundler(series, self.site, self.articles, cache)
+        self._bundler = Bundler(records, self.site, self.articles, cache)
         self._add_site()
         titles = [(each.note.address, each.page.title.text) for each in articles[1:]]
         for position, article in enumerate(articles[1:]):
@@ -83,9 +80,11 @@ class Catalogue:
                 titles[position + 1 : position + 2],
             )
         self._add_static(files)
-        self._link(
-            links.Resolver(series, set(self.outputs), links.anchors(articles, broken), files)
+        versioned = [path for each in articles for path in self._version_paths(each)]
+        self.resolver = links.Resolver(
+            records, {*self.outputs, *versioned}, links.anchors(articles, broken), files, set()
         )
+        self._link(self.resolver)
 
     @cached_property
     def renderer(self) -> "Renderer":
@@ -104,11 +103,27 @@ class Catalogue:
 
     def _overview(self, path: str, template: str) -> str:
         series, *notes = self.articles.values()
-        notices = [
-            (page, each) for page in (*reversed(notes), series) for each in page.public_notices
+        # One event is one entry, though each page that quotes the note has its own copy.
+        events: dict[str, list[tuple[Article, Notice]]] = {}
+        for page in (*notes, series):
+            for each in page.public_notices:
+                events.setdefault(each.correction.id, []).append((page, each))
+        grouped = [
+            sorted(group, key=lambda pair: not pair[1].correction.own) for group in events.values()
         ]
-        notices.sort(key=lambda pair: pair[1].correction.date, reverse=True)
-        return self.renderer.render(template, path, article=series, notes=notes, notices=notices)
+        grouped.sort(
+            key=lambda group: (
+                group[0][1].correction.date,
+                group[0][1].correction.made,
+                group[0][1].version,
+            ),
+            reverse=True,
+        )
+        also = {group[0][1].correction.id: [page for page, _ in group[1:]] for group in grouped}
+        notices = [group[0] for group in grouped]
+        return self.renderer.render(
+            template, path, article=series, notes=notes, notices=notices, also=also
+        )
 
     def _add_site(self) -> None:
         for path, template in (
@@ -163,11 +178,66 @@ class Catalogue:
         )
         if article.plan:
             self._add_page(f"{home}plan/index.html", "plan.html", slug)
-        for alias in note.aliases:
+        for alias in (*note.aliases, *[unquote(article.lasting_address)[:-1]] * (not note.draft)):
             self._add_page(f"{alias}/index.html", "moved.html", slug)
         if article.has_script:
             self.outputs[f"{home}run.py.txt"] = copy_of(f"{self.series.root}/{note.script}")
             self.outputs[f"{home}{slug}.zip"] = self._bundler.output(slug)
+
+    def _version_paths(self, article: Article) -> dict[str, tuple[str, int]]:
+        """Each page of a note's past, with its template and its notice's position."""
+        paths = {}
+        for position, each in enumerate(() if self.series.settings.excerpt else article.notices):
+            paths[f"{unquote(each.changes)}index.html"] = "changes.html", position
+            paths |= (
+                {f"{unquote(each.before)}index.html": ("version.html", position)}
+                if each.before
+                else {}
+            )
+        return paths
+
+    def _add_versions(self, article: Article, key: str, published: str) -> None:
+        """Only the latest changes are made from the present page, so an edit spares the rest."""
+        for path, (template, position) in self._version_paths(article).items():
+            notice = article.notices[position]
+            later = article.notices[position - 1].correction if position else key
+            links = [
+                each for each in article.links if each[0] in (e.target for e in notice.reason.links)
+            ]
+            own = digest(
+                self._key,
+                path,
+                notice.correction,
+                notice.reason.key,
+                links,
+                [each.correction.id for each in article.notices if each.correction.withheld],
+                article.retraction is None,
+                article.note.author,
+                published if template == "version.html" else later,
+            )
+            self._add(path, own, partial(self._version, path, template, article, position))
+
+    def _version(self, path: str, template: str, article: Article, position: int) -> str:
+        from onrecord.publish import versions
+
+        notice, stored = article.notices[position], partial(self.records.file, article.note.slug)
+        correction, later = (
+            notice.correction,
+            article.notices[position - 1].correction if position else article.page,
+        )
+        shown: object = None
+        if template == "version.html":
+            point = partial(
+                self.resolver.if_published, article.note.address, "../" * path.count("/")
+            )
+            shown = versions.as_it_stood(correction, stored, point)
+        elif correction.kept and not correction.withheld and article.page.body.html:
+            shown = (
+                versions.differences(correction, later, stored)
+                if getattr(later, "kept", True)
+                else None
+            )
+        return self.renderer.render(template, path, article=article, each=notice, shown=shown)
 
     def _add_static(self, files: set[str]) -> None:
         folders = {path.rpartition("/")[0] for path in self.outputs}
@@ -192,6 +262,13 @@ class Catalogue:
             }
             self.outputs |= attached
             keys[slug] = digest(self.articles[slug].key, [each.key for each in attached.values()])
+        published = (
+            digest(sorted(self.outputs))
+            if any(each.notices for each in self.articles.values())
+            else ""
+        )
+        for slug, article in self.articles.items():
+            self._add_versions(article, keys[slug], published)
         for path, (key, write, articles) in self.outputs.items():
             if articles:
                 self.outputs[path] = Output(key + digest([keys[slug] for slug in articles]), write)

@@ -1,22 +1,40 @@
 """The site's JSON: a note's unrounded values, and the search index."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 
 from onrecord import __version__
-from onrecord.compose.model import QUOTED
 from onrecord.publish.model import Article
+from onrecord.support import tree
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _source(element: tree.Element) -> dict[str, object]:
+    attributes = element.attributes
+    if element.has_class("quoted"):
+        return {"quoted_from": attributes["title"].removeprefix("Quoted from ")}
+    if "value" in attributes:
+        return {"value": json.loads(attributes["value"])}
+    return {"value": attributes["data-key"].startswith("claim ") or element.text()}
 
 
 def results(article: Article) -> str:
     """Only what the page shows: a script may report more than its author means to publish."""
     note, run = article.note, article.run
     values: dict[str, dict[str, object]] = {}
-    for each in article.page.shown:
-        source = {"quoted_from": each.value} if each.format == QUOTED else {"value": each.value}
-        values.setdefault(each.key, source | {"shown": each.text})
+    known: set[tuple[str, str]] = set()
+    times: Counter[str] = Counter()
+    html = "".join(each.html for each in article.page[1:4])
+    for each in tree.parse(html, finished="tbody.long, svg, math").find("data", "span"):
+        if key := each.attributes.get("data-key"):
+            entry = _source(each) | {"shown": each.text() or each.attributes.get("data-rank")}
+            # In a loop, one name stands for several values.
+            if (seen := (key, str(_source(each)))) not in known:
+                known.add(seen)
+                times[key] += 1
+                values[key + f" #{times[key]}" * (times[key] > 1)] = entry
     about: dict[str, object] = {
         "note": note.slug,
         "title": article.page.title.text,

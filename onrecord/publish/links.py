@@ -3,13 +3,15 @@
 import posixpath
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from onrecord.compose.model import Link
 from onrecord.publish.model import Article
 from onrecord.read.model import SERIES, Series, address
-from onrecord.record.model import record_path
+from onrecord.record.check import RecordCheck
+from onrecord.record.model import correction_name, folder_of, version_name
 from onrecord.support import addresses
 from onrecord.support.faults import Fault, UsageError, nearest
 from onrecord.support.tree import Element
@@ -19,15 +21,25 @@ PRIVATE = re.compile(r"(^|/)\.|\.(md|bib|record\.yaml)$", re.I)
 
 
 class Resolver(NamedTuple):
-    series: Series
+    records: RecordCheck
     published: Collection[str]  # the site's files
     ids: dict[str, Collection[str]]  # for each page that composed, by its address
     content: Collection[str]  # the files in content/, which are published only if linked
+    attachments: set[str]  # those of them that are
+
+    @property
+    def series(self) -> Series:
+        return self.records.series
 
     def check(self, article: Article) -> tuple[Article, list[Fault]]:
         """The article with its links resolved, and the faults in them or in its other texts."""
         note = article.note
-        others = [(record_path(note.slug), each.reason) for each in article.notices]
+        others = [
+            (f"{folder_of(note.slug)}/{correction_name(each.correction)}", each.reason)
+            for each in article.notices
+        ]
+        # A reason cannot be held to what its note has since become.
+        settled = [page for _, page in others[note.slug in self.records.corrected :]]
         others += [(f"{note.folder}/plan.md", article.plan)] if article.plan else []
         faults = [fault for _, page in others for fault in page.faults]
         resolved, attached = {}, set()
@@ -41,11 +53,40 @@ class Resolver(NamedTuple):
                         resolved[link.target], attach = self._resolve(link, note.address)
                         attached |= {attach} if attach else set()
                 except UsageError as error:
-                    if not self.series.settings.excerpt:
+                    if any(page is each for each in settled):
+                        resolved[link.target] = self._in_a_version(link, note.slug)
+                    elif not self.series.settings.excerpt:
                         faults.append(Fault(f"{source}:{link.line}", error.cause, error.fix))
+        self.attachments.update(attached)
         return article._replace(
             links=tuple(resolved.items()), attached=tuple(sorted(attached))
         ), faults
+
+    def _in_a_version(self, link: Link, slug: str) -> str:
+        """The latest version that had what a link leads to, or else the note itself."""
+        path, _, fragment = link.target.partition("#")
+        slug = (
+            path.removesuffix(".md") if path.removesuffix(".md") in self.records.checked else slug
+        )
+        corrections = self.records.checked[slug].corrections if slug in self.records.checked else ()
+        for number, each in reversed(list(enumerate(corrections, 1))):
+            if (
+                each.kept
+                and not self.series.settings.excerpt
+                and f' id="{fragment}"' in self.records.file(slug, version_name(each))
+            ):
+                return f"{quote(slug)}/v{number}/#{fragment}"
+        return quote(address(slug))
+
+    def if_published(self, home: str, root: str, target: str) -> str | None:
+        """For an earlier version, whose links publish nothing and may now lead nowhere."""
+        with suppress(UsageError):
+            if _is_external(link := Link(target, 0, embedded=target.startswith("data:"))):
+                return target
+            path, attach = self._resolve(link._replace(target=target.partition("#")[0]), home)
+            is_there = not attach or attach in self.attachments
+            return root + path + "".join(target.partition("#")[1:]) if is_there else None
+        return None
 
     def _resolve(self, link: Link, home: str) -> tuple[str, str | None]:
         """A link's path from the top of the site, and the file of content/ to publish for it."""

@@ -1,31 +1,39 @@
-"""A mark beside each number and claim that a correction changed."""
+"""A mark beside each thing that a correction changed, and each number from a retracted note."""
 
-from onrecord.compose.model import CLAIM
+from collections.abc import Callable
+
 from onrecord.publish.model import Article
 from onrecord.support.tree import Element
 
+SELECTOR = "[data-was], [data-from*='/']"
 
-def mark(html: Element, article: Article, page: str) -> None:
-    """`page` leads from where the HTML is shown to the note's own page."""
-    made = [
-        (each.correction, change)
-        for each in article.public_notices
-        for change in each.correction.changes
-    ]
-    changes = {change.key: (by, change) for by, change in made[::-1] if change.new is not None}
-    # A key may also be shown to fewer digits, at which it did not change.
-    formats = {change[:2] for _, change in made}
-    moved = {(each.key, each.text) for each in article.page.shown if each[:2] in formats}
-    narrowed = {key for key, _ in moved}
-    for element in html.find("data", "span") if changes else ():
-        if (key := element.attributes.get("data-key", "")) not in changes:
+
+def mark(html: Element, article: Article, home_of: Callable[[str], str]) -> None:
+    """`home_of` leads from where the HTML is shown to a note's own page."""
+    corrections = {each.correction.id: each.correction for each in article.notices}
+    for element in html.find():
+        name, _, old = element.attributes.pop("data-was", "").partition(" ")
+        quoted = {
+            each.partition("/")[0] for each in element.attributes.get("data-from", "").split()
+        }
+        if retracted := [
+            (slug, each) for slug, each in article.retracted_sources if slug in quoted
+        ]:
+            slug, correction = retracted[0]
+            label = f"From a note that was retracted on {correction.date}"
+        elif name in corrections:
+            slug, correction = article.note.slug, corrections[name]
+            label = f"{correction.kind.capitalize()} of {correction.date}" + f": was {old}" * bool(
+                old
+            )
+        else:
             continue
-        correction, change = changes[key]
-        if change.format != CLAIM and key in narrowed and (key, element.text()) not in moved:
-            continue
-        was = "" if change.old is None else f": was {change.old}"
-        label = f"{correction.kind.capitalize()} of {correction.date}{was}"
+        if element.tag == "figure":
+            element = next(iter(element.find("figcaption")), element)
         element.attributes["data-changed"] = label
-        if not element.inside("a"):  # a link cannot hold another
-            link = {"class": "mark", "href": f"{page}#correction-{correction.id}"}
-            element.replace(element, Element("a", link | {"title": label, "aria-label": label}))
+        link = {"class": "mark", "href": f"{home_of(slug)}#correction-{correction.id}"}
+        mark = Element("a", link | {"title": label, "aria-label": label})
+        if element.tag in ("td", "th", "figcaption"):
+            element.append(mark)
+        elif not element.inside("a"):  # a link cannot hold another
+            element.replace(element, mark)

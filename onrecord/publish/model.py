@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from typing import BinaryIO, NamedTuple
+from urllib.parse import quote
 
 from onrecord.compose.model import Page
 from onrecord.read.model import Note, Settings
-from onrecord.record.model import CheckedRecord, Correction
+from onrecord.record.model import ERRORS, Change, CheckedRecord, Correction
 from onrecord.run.model import Run
 from onrecord.support.files import digest
 
@@ -37,6 +38,25 @@ class Preregistration(NamedTuple):
 class Notice(NamedTuple):
     correction: Correction
     reason: Page
+    version: int  # the one that it made
+    versions: str  # where its note's versions are, from the top of the site
+
+    @property
+    def changes(self) -> str:
+        return f"{self.versions}v{self.version}/changes/"
+
+    @property
+    def before(self) -> str:
+        """The address of the version that it replaced, if there is a copy."""
+        return f"{self.versions}v{self.version - 1}/" * self.correction.kept
+
+    @property
+    def lines(self) -> list[Change]:
+        """A value that changed in several places is told once."""
+        first: dict[object, Change] = {}
+        for each in self.correction.changes:
+            first.setdefault((each.name, each.old, each.new) if each.name else each, each)
+        return list(first.values())
 
 
 class Article(NamedTuple):
@@ -51,6 +71,7 @@ class Article(NamedTuple):
     preregistration: Preregistration | None = None
     links: tuple[tuple[str, str], ...] = ()  # as written -> from the top of the site
     attached: tuple[str, ...] = ()  # the files in content/ that it links to
+    retracted_sources: tuple[tuple[str, Correction], ...] = ()  # the notes that it quotes
 
     @property
     def key(self) -> str:
@@ -61,16 +82,30 @@ class Article(NamedTuple):
                 self.note.slug,
                 self.note.digest,
                 self.run and self.run.key,
-                self.record and self.record.text,
+                self.record and self.record.key,
             ],
             [each and each.key for each in pages],
-            [self.preregistration, self.links, self.attached],
+            [self.preregistration, self.links, self.attached, self.retracted_sources],
         )
 
     @property
     def public_notices(self) -> list[Notice]:
         """Edits are listed only in the history."""
         return [each for each in self.notices if each.correction.kind != "edit"]
+
+    @property
+    def errors(self) -> list[Notice]:
+        """Those that get a notice on the page. Updates are quiet."""
+        return [each for each in self.notices if each.correction.kind in ERRORS]
+
+    @property
+    def version(self) -> int:
+        return len(self.notices) + 1
+
+    @property
+    def lasting_address(self) -> str:
+        """Where this version will always be found."""
+        return f"{quote(self.note.slug)}/v{self.version}/"
 
     @property
     def retraction(self) -> Notice | None:

@@ -1,8 +1,8 @@
 """Filling the page templates."""
 
 import datetime
-import hashlib
 import traceback
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -12,9 +12,11 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from onrecord import __version__
-from onrecord.compose.model import BLANK, NOTICES
+from onrecord.compose.model import NOTICES
 from onrecord.publish import links, marks, metadata
 from onrecord.publish.model import Article, Site
+from onrecord.read.model import address
+from onrecord.record.model import BLANK
 from onrecord.support import addresses, tree
 from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault, SeriesError
@@ -57,14 +59,9 @@ def environment(templates: dict[str, Path], cache: Cache) -> jinja2.Environment:
         keep_trailing_newline=True,
         bytecode_cache=_Compiled(cache),
     )
-    made.filters |= {"day": _day, "digest": _feed_id}
+    made.filters |= {"day": _day}
     made.globals |= {"version": __version__, "BLANK": BLANK, "NOTICES": Markup(NOTICES)}
     return made
-
-
-def _feed_id(parts: object) -> str:
-    """Feed readers hold these, so the way in which they are made can never change."""
-    return hashlib.sha256(repr((parts,)).encode()).hexdigest()[:32]
 
 
 def _day(date: str | datetime.date) -> str:
@@ -76,12 +73,14 @@ def _for_feed_readers(page: tree.Element, home: str) -> None:
     for element in page.find():
         if element.has_class("anchor") or element.tag == tree.COMMENT:
             element.replace()
+        elif element.tag == "tbody":  # of a long table, whose CSV is linked beside it
+            element.children = []
         elif element.has_class("download") or element.attributes.get("href", "")[:1] == "#":
             element.attributes["href"] = home + element.attributes["href"]
-        elif element.tag == "figure" and element.has_class("chart"):  # they drop SVG
+        elif element.has_class("chart") and "data-name" in element.attributes:  # they drop SVG
             picture = {"src": f"{home}{element.attributes['id']}.svg"}
             element.children[0].replace(
-                tree.Element("img", picture | {"alt": element.attributes["data-alt"]})
+                tree.Element("img", picture | {"alt": element.attributes.get("data-alt", "")})
             )
 
 
@@ -89,6 +88,9 @@ class Renderer:
     def __init__(self, site: Site, templates: dict[str, Path], cache: Cache) -> None:
         self.site = site
         self.environment = environment(templates, cache)
+        self._root = ""
+        # A function, since the macros that a template imports see none of its variables.
+        self.environment.globals["from_top"] = lambda path: self._root + path
 
     def render(self, template: str, path: str, **context: Any) -> str:
         site, in_feed = self.site, path.endswith(".xml")
@@ -99,21 +101,35 @@ class Renderer:
         elif path == "404.html":  # a host serves it at any depth
             root = urlsplit(site.url).path
 
+        self._root = root
+
         def show(html: str, article: Article) -> Markup:
             """Some of an article's HTML, with its links and marks right for this page."""
             home = root + quote(article.note.address)
-            if not (in_feed or article.links or article.public_notices):
+            is_marked = (article.record and article.record.marked) or article.retracted_sources
+            if not (in_feed or article.links or is_marked):
                 return Markup(html)
-            more = ", .chart" if in_feed else ", [data-key]" * bool(article.public_notices)
+            more = ", .chart, tbody.long" if in_feed else f", {marks.SELECTOR}" * bool(is_marked)
             page = tree.parse(html, only=addresses.SELECTOR + more)
             links.relink(page, dict(article.links), root, here)
             if in_feed:
                 _for_feed_readers(page, home)
-            else:
-                marks.mark(page, article, "" if here == article.note.address else home or "./")
+            elif is_marked:
+                marks.mark(
+                    page,
+                    article,
+                    lambda slug: (
+                        "" if here == address(slug) else root + quote(address(slug)) or "./"
+                    ),
+                )
             return Markup(page.inner_html())
 
-        helpers = {"show": show, "schema": metadata.schema, "bibtex": metadata.bibtex}
+        helpers: dict[str, Any] = {
+            "show": show,
+            "schema": metadata.schema,
+            "bibtex": metadata.bibtex,
+        }
+        helpers |= {"correction_id": partial(metadata.correction_id, site)}
         try:
             return self.environment.get_template(template).render(
                 site=site, root=root, here=here, **helpers, **context

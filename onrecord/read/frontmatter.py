@@ -94,6 +94,7 @@ SETTINGS: dict[str, Reader] = {
     "repository": _url,
     "language": _matching(r"[A-Za-z]{2,3}(-\w+)*", "Give a language tag, such as en or pt-BR."),
     "license": _text,
+    "branch": _text,
     "excerpt": _flag,
 }
 DATA: dict[str, Reader] = {

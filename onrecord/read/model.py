@@ -72,6 +72,7 @@ class Settings(NamedTuple):
     repository: str = ""
     language: str = "en"
     license: str = ""
+    branch: str = ""
     # One note cut out of a larger series, as in its zip: links to the rest cannot be checked.
     excerpt: bool = False
 

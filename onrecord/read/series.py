@@ -35,7 +35,7 @@ def read_series(root: Path, cache: Cache) -> tuple[Series, list[Fault]]:
     references: dict[str, Reference] = {}
     unreadable = set()
     settings = Settings()
-    for name in walk(root / "content"):
+    for name in walk(root / "content", skip=".record"):
         slug, suffix = os.path.splitext(name)
         source = f"content/{name}"
         if name.startswith("static/") or re.search(r"(^|/)[._#~]", name):

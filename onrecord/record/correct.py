@@ -1,85 +1,101 @@
 """Adding a correction to a note's record, and to the records of the pages that quote it."""
 
+import datetime
 import re
 
-from onrecord.compose.model import Page
-from onrecord.read.model import Series
-from onrecord.record import compare, files, store
-from onrecord.record.model import Change, Correction, Record
-from onrecord.record.stops import describe, quoted_slug
-from onrecord.support.faults import Fault, SeriesError, nearest
+from onrecord.record import store, withholding
+from onrecord.record.findings import Finding
+from onrecord.record.model import PLACEHOLDER, Correction, Request, correction_name, version_name
+from onrecord.record.review import Review
+from onrecord.record.stops import describe
+from onrecord.support.faults import Fault, SeriesError
 from onrecord.support.files import digest
 
 
-def correct(
-    series: Series, pages: dict[str, Page], slug: str, date: str, kind: str, reason: str
-) -> dict[str, str]:
-    """The new text of each record that the correction touches."""
-    texts, unreadable = files.read_records(series.root)
-    if unreadable:
-        raise SeriesError(*(fault for each in unreadable.values() for fault in each))
-    source = f"content/{slug}.md"
-    notes = series.page_and_notes
-    if slug not in pages and slug not in texts:
-        if slug in notes:
-            raise SeriesError(
-                Fault(source, "a draft has no readers to correct it for", "Just edit it.")
-            )
-        raise SeriesError(Fault(source, f"there is no note '{slug}'", nearest(slug, pages)))
-    if slug not in pages and kind != "retraction" and not files.combined(texts, (slug,)).retracted:
-        raise SeriesError(
-            Fault(source, "the note is no longer published", "Use --kind retraction.")
-        )
-
-    touched: dict[str, tuple[Record, tuple[Change, ...]]] = {}
-    for name, page in pages.items():
-        note = notes[name]
-        if name != slug and note.quotes is not None and slug not in note.quotes:
-            continue
-        record = files.combined(
-            texts, (name, *note.aliases), store.spell(now := compare.entries(page.shown))
-        )
-        record = record._replace(title=page.title.text, date=note.date.date().isoformat())
-        difference = compare.compare(record, page.shown)
-        changed, gone, came = (
-            tuple(each for each in changes if name == slug or quoted_slug(each.key, [slug]))
-            for changes in difference[:3]
-        )
-        if kind == "edit" and changed:
+def correct(own: Review, quoting: list[Review], request: Request) -> list[Review]:
+    """Add it to each review that it concerns, and give those. The note's own is last."""
+    findings, before = own.untold()
+    _refuse_mistakes(own, findings, request)
+    has_news = any(result.added for old, result in own.comparisons if old is before)
+    touched = [
+        (review, found)
+        for review in quoting
+        if (found := [each for each in review.untold()[0] if _is_from(each, request.slug)])
+    ]
+    if request.kind == "update" and not (findings or has_news or touched):
+        return []
+    identifier = digest(request, len(own.corrections))[:8]
+    made = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
+    for review, found in (*touched, (own, findings)):
+        if request.kind == "edit" and (changed := [each for each in found if not each.is_edit]):
             fix = (
                 "Readers must see a changed value. Use --kind correction, update or clarification."
             )
+            detail = "\n".join(describe(each.change) for each in changed[:20])
             raise SeriesError(
                 Fault(
-                    note.source,
+                    f"content/{review.slug}.md",
                     "an edit cannot change a published value",
                     fix,
-                    "\n".join(map(describe, changed)),
+                    detail,
                 )
             )
-        if name == slug or changed or gone:
-            changes = changed + gone + (came if gone else ())
-            keys = {each.key for each in changes}
-            entries = [each for each in record.entries if each.key not in keys]
-            entries += [each for each in now if each.key in keys]
-            touched[name] = record._replace(entries=tuple(entries)), changes
-    if slug not in pages:
-        touched[slug] = files.combined(texts, (slug,)), ()
-
-    identifier = digest(slug, date, kind, reason, sorted(touched.items()))[:8]
-    corrected = {}
-    for name, (record, changes) in touched.items():
-        # A page that quotes a retracted note is corrected, not retracted.
-        own_kind = "correction" if kind == "retraction" and name != slug else kind
+        before = review.untold()[1]
         correction = Correction(
-            identifier,
-            date,
-            own_kind,
-            reason if name == slug else _from_afar(reason, slug),
-            changes,
+            id=identifier,
+            date=request.date,
+            # A page that quotes a retracted note is corrected, not retracted.
+            kind="correction"
+            if request.kind == "retraction" and review is not own
+            else request.kind,
+            reason=request.reason if review is own else _from_afar(request.reason, request.slug),
+            title=review.record.title,
+            replaces=len(review.corrections) + 1,
+            made=made,
+            own=review is own,
+            kept=bool(before and before.page),
+            withheld=request.withhold,
+            changes=() if request.withhold else tuple(dict.fromkeys(each.change for each in found)),
         )
-        corrected[name] = store.dump(record._replace(corrections=(*record.corrections, correction)))
-    return corrected
+        review.corrections.append(correction)
+        review.extra[correction_name(correction)] = store.dump_correction(correction)
+        if before and correction.kept:
+            review.extra[version_name(correction)] = store.dump_record(before)
+        if request.withhold:
+            withholding.withhold(review, found)
+    return [*(review for review, _ in touched), own]
+
+
+def _is_from(finding: Finding, slug: str) -> bool:
+    return any(each.startswith(f"{slug}/") for each in finding.sources.split())
+
+
+def _refuse_mistakes(review: Review, findings: list[Finding], request: Request) -> None:
+    def refuse(cause: str, fix: str) -> None:
+        raise SeriesError(Fault(f"content/{request.slug}.md", cause, fix))
+
+    latest = max(review.corrections, key=lambda each: each.date, default=None)
+    if request.reason.lower().strip(" .…") in (PLACEHOLDER, "why"):
+        refuse("the reason is still the placeholder", "Tell your readers, in your own words.")
+    if (
+        review.page is None
+        and request.kind != "retraction"
+        and not any(each.kind == "retraction" for each in review.corrections)
+    ):
+        refuse("the note is no longer published", "Use --kind retraction.")
+    if request.date < min(each.date for each in (review.record, *review.records)):
+        refuse(f"{request.date} is before the note was published", "Give a later --date.")
+    if latest and request.date < latest.date:
+        refuse(
+            f"{request.date} is before the {latest.kind} of {latest.date}, which it follows",
+            "Give a later --date.",
+        )
+    repeats = (each for each in review.corrections if (each.kind, each.reason) == request[2:4])
+    if request.kind != "update" and not findings and (same := next(repeats, None)):
+        refuse(
+            f"this {same.kind} was recorded on {same.date}, and nothing has changed since",
+            "There is nothing more to do but commit it.",
+        )
 
 
 def _from_afar(reason: str, slug: str) -> str:

@@ -1,46 +1,54 @@
 """The records' files in content/."""
 
 import os
+from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from onrecord.record import store
-from onrecord.record.model import Entry, Record, record_path
-from onrecord.support.faults import Fault, SeriesError
+from onrecord.record.model import folder_of, record_path
 from onrecord.support.files import read_text, write_whole
 
-SUFFIX = ".record.yaml"
+# In the order in which they are to be done. None deletes a file.
+Writes = dict[str, str | None]
 
 
-def read_records(root: Path) -> tuple[dict[str, str], dict[str, tuple[Fault, ...]]]:
-    texts, unreadable = {}, {}
+class Shelf(NamedTuple):
+    """All that is stored under one slug, each by its path."""
+
+    record: dict[str, str]
+    corrections: dict[str, str]
+    others: tuple[str, ...]
+
+
+def slugs(root: Path) -> dict[str, list[str]]:
+    """The slugs that have anything stored, each with the names in its folder."""
+    found: dict[str, list[str]] = defaultdict(list)
     for name in sorted(os.listdir(root / "content")):
-        if name.endswith(SUFFIX) and not name.startswith("."):
-            try:
-                texts[name.removesuffix(SUFFIX)] = read_text(root, f"content/{name}")
-            except SeriesError as error:
-                unreadable[name.removesuffix(SUFFIX)] = error.faults
-    return texts, unreadable
+        slug, is_ours, rest = name.rpartition(".record")
+        if is_ours and rest in ("", ".yaml") and not name.startswith("."):
+            listed = [] if rest else os.listdir(f"{root}/{folder_of(slug)}")
+            found[slug] += sorted(each for each in listed if not each.startswith("."))
+    return found
 
 
-def write_records(root: Path, writes: dict[str, str | None], last: str = "") -> None:
-    """In an order that survives a kill.
+def read(root: Path, slug: str, names: list[str]) -> Shelf:
+    paths = [f"{folder_of(slug)}/{name}" for name in names]
+    corrections = {
+        path: read_text(root, path) for path in paths if path.endswith(".correction.yaml")
+    }
+    record = {}
+    with suppress(FileNotFoundError):
+        record[record_path(slug)] = read_text(root, record_path(slug))
+    return Shelf(record, corrections, tuple(each for each in paths if each not in corrections))
 
-    The note being corrected goes `last`, so the same command finishes the job. An old slug's record
-    is deleted only after the new one that carries it is on disk.
-    """
-    for slug, text in sorted(writes.items(), key=lambda item: (item[1] is None, item[0] == last)):
-        if text is None:
-            (root / record_path(slug)).unlink(missing_ok=True)
+
+def write(root: Path, writes: Writes) -> None:
+    """Files are deleted last, so that a kill at any moment loses nothing."""
+    for path, text in sorted(writes.items(), key=lambda item: item[1] is None):
+        if text is not None:
+            write_whole(root / path, text.encode())
         else:
-            write_whole(root / record_path(slug), text.encode())
-
-
-def combined(
-    texts: dict[str, str], slugs: tuple[str, ...], known: dict[str, Entry] | None = None
-) -> Record:
-    """A note's record, with those of its former addresses."""
-    records = [store.load(texts[slug], record_path(slug), known) for slug in slugs if slug in texts]
-    corrections = {each.id: each for record in reversed(records) for each in record.corrections}
-    entries = dict.fromkeys(entry for record in records for entry in record.entries)
-    first = records[0] if records else Record()
-    return first._replace(corrections=tuple(corrections.values()), entries=tuple(entries))
+            (root / path).unlink(missing_ok=True)
+            with suppress(OSError):
+                (root / path).parent.rmdir()  # if that was the last of an old slug's

@@ -1,25 +1,48 @@
-"""A page's record."""
+"""A page's record and its corrections. docs/record-format.md describes their files."""
 
+import hashlib
+import re
 from typing import NamedTuple
 
 KINDS = ("correction", "clarification", "update", "retraction", "edit")
+ERRORS = ("correction", "clarification", "retraction")  # which get a notice, and leave marks
+PLACEHOLDER = "what changed and why"
+# Stands for a value in the phrase around it.
+BLANK = "___"
+# The line of a record that names a figure's two files.
+FIGURE_FILE = re.compile(r'^ *<figure [^\n]*? data-file="(\w+)"', re.M)
 
 
 class Entry(NamedTuple):
+    """What format 1 kept of a shown value."""
+
     key: str
     format: str
     text: str
     where: str
 
 
-class Change(NamedTuple):
-    """Old to new. Something withdrawn has no `new`, and what came in its place has no `old`."""
+class Record(NamedTuple):
+    title: str = ""
+    date: str = ""
+    id: str = ""  # in the feed, for good
+    version: int = 1
+    aliases: tuple[str, ...] = ()
+    silent: tuple[str, ...] = ()  # the conditions that held and gave no words
+    plan: str = ""
+    page: str = ""  # HTML
+    entries: tuple[Entry, ...] | None = None  # in place of the page, in format 1
 
-    key: str
-    format: str
-    old: str | None
-    new: str | None
+
+class Change(NamedTuple):
+    """One line of a notice. Something withdrawn has no `new`, and something added has no `old`."""
+
+    kind: str  # claim, words, value, typed, table, figure, date or plan
     where: str
+    old: str | None = None
+    new: str | None = None
+    name: str = ""
+    anchor: str = ""  # a table's or a figure's id on the page of changes
 
 
 class Correction(NamedTuple):
@@ -27,7 +50,13 @@ class Correction(NamedTuple):
     date: str
     kind: str
     reason: str
-    changes: tuple[Change, ...]
+    title: str = ""  # the note's, once it was made
+    replaces: int = 0  # the version that its author had
+    made: str = ""  # the time, which orders those of one day
+    own: bool = True  # or else it was made for a note that this page quotes
+    kept: bool = True  # whether there is a copy of the version that it replaced
+    withheld: bool = False
+    changes: tuple[Change, ...] = ()
 
 
 class Request(NamedTuple):
@@ -37,39 +66,46 @@ class Request(NamedTuple):
     date: str
     kind: str
     reason: str
+    withhold: bool = False
 
 
-class Record(NamedTuple):
-    # The title and date let a retracted note keep its page after its file is deleted.
-    title: str = ""
-    date: str = ""
-    corrections: tuple[Correction, ...] = ()
-    entries: tuple[Entry, ...] = ()
+class Pending(NamedTuple):
+    """A change that no correction has told of."""
 
-    @property
-    def retracted(self) -> bool:
-        return any(each.kind == "retraction" for each in self.corrections)
-
-
-class Difference(NamedTuple):
-    changed: tuple[Change, ...] = ()
-    gone: tuple[Change, ...] = ()
-    came: tuple[Change, ...] = ()  # only where something of the same sort is gone
-    renamed: tuple[tuple[str, str], ...] = ()
-
-    @property
-    def stops(self) -> tuple[Change, ...]:
-        return self.changed + self.gone
+    change: Change
+    is_edit: bool  # nothing false took its place, so `--kind edit` will do
+    sources: str = ""
 
 
 class CheckedRecord(NamedTuple):
     """A page's record as this build would leave it."""
 
-    record: Record  # without its entries, which the page itself has
-    text: str
-    difference: Difference = Difference()
-    behind: bool = False  # the file lacks something that is shown, not just its present wording
+    key: str  # changes with all the rest
+    record: Record  # without its page
+    corrections: tuple[Correction, ...] = ()  # oldest first
+    pending: tuple[Pending, ...] = ()
+    is_behind: bool = False  # the file lacks something computed, and not just some typed words
+    differs_from_branch: bool = False
+    marked: tuple[str, ...] = ()  # the title, summary and body, if corrections have marked any
 
 
 def record_path(slug: str) -> str:
     return f"content/{slug}.record.yaml"
+
+
+def folder_of(slug: str) -> str:
+    """Where its corrections, earlier versions and figures are."""
+    return f"content/{slug}.record"
+
+
+def correction_name(correction: Correction) -> str:
+    return f"{correction.id}.correction.yaml"
+
+
+def version_name(correction: Correction) -> str:
+    return f"{correction.id}.before.yaml"
+
+
+def first_release_id(authors: tuple[str, ...], address: str) -> str:
+    """The feed id that release 0.1 gave on a site without a url, which feed readers still hold."""
+    return f"urn:onrecord:{hashlib.sha256(repr(((authors, address),)).encode()).hexdigest()[:32]}"

@@ -1,156 +1,148 @@
-"""The record as a file. docs/record-format.md describes it."""
+"""Records and corrections as files, in format 2. docs/record-format.md describes them."""
 
 import datetime
-import json.encoder
+import json
 import re
-from collections.abc import Iterable
 from typing import Any
 
-from onrecord.record.model import KINDS, Change, Correction, Entry, Record
+from onrecord.record.model import KINDS, Change, Correction, Record
 from onrecord.support.faults import Fault, SeriesError
 
-FORMAT = 1
-HEADER = "# What readers were shown, and the corrections. Commit it. Edit only a `reason`."
-LISTS = ("corrections", "changes", "shown")
+FORMAT = 2
 # JSON's strings are YAML's, but for these characters.
 NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
-_quote = json.encoder.encode_basestring
+CONFLICT = re.compile(r"^<{7}.*\n((?s:.*?))^(?:\|{7}(?s:.*?)^)?={7}\n(?s:.*?)^>{7}.*\n", re.M)
 
 
-def _line(**fields: str | None) -> str:
-    pairs = (f"{name}: {_quote(value)}" for name, value in fields.items() if value is not None)
-    return f"- {{{', '.join(pairs)}}}"
-
-
-def spell(entries: Iterable[Entry]) -> dict[str, Entry]:
-    """Entries by their lines in the file, in order."""
-    return {
-        _legal(
-            f"- {{key: {_quote(each.key)}, format: {_quote(each.format)}, "
-            f"text: {_quote(each.text)}, where: {_quote(each.where)}}}"
-        ): each
-        for each in sorted(entries)
-    }
-
-
-def dump(record: Record, spelled: dict[str, Entry] | None = None) -> str:
-    """One line for each thing, so that git can merge by keeping both sides' lines."""
-    lines = [
-        HEADER,
-        f"format: {FORMAT}",
-        f"title: {_quote(record.title)}",
-        f"date: {_quote(record.date)}",
-        "corrections:",
-    ]
-    lines += [_line(id=c.id, date=c.date, kind=c.kind, reason=c.reason) for c in record.corrections]
-    lines.append("changes:")
-    lines += [_line(id=c.id, **each._asdict()) for c in record.corrections for each in c.changes]
-    return "\n".join(
-        [*map(_legal, lines), "shown:", *(spelled or spell(record.entries)), "complete: true\n"]
-    )
-
-
-def _legal(line: str) -> str:
-    return NOT_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
-
-
-def load(text: str, path: str, known: dict[str, Entry] | None = None) -> Record:
-    """Lines that `known` has are not parsed, and from one build to the next that is nearly all."""
-    if marker := re.search(r"^(<{7}|={7}|>{7})", text, re.M):
-        line = text.count("\n", 0, marker.start()) + 1
-        fix = "Delete the three marker lines and keep both sides' lines. The build sorts them."
-        raise SeriesError(Fault(f"{path}:{line}", "the record has a git conflict marker", fix))
-    # Read before the rest, which a newer format may spell in another way.
-    if (stated := re.search(r"^format: *['\"]?(\d+)", text, re.M)) and int(stated[1]) > FORMAT:
-        cause = f"the record has format {stated[1]}, and this onrecord reads up to format {FORMAT}"
-        raise SeriesError(Fault(path, cause, "Upgrade to the newer onrecord that wrote it."))
-    known = known or {}
-    lines = text.split("\n")
-    try:
-        record = _record(*_parse("\n".join("" if line in known else line for line in lines)))
-        return record._replace(entries=(*record.entries, *filter(None, map(known.get, lines))))
-    except _DamageError as damage:
-        line, cause = damage.args
-        fix = f"Undo the edit that damaged it, or restore it: git checkout HEAD -- {path}"
-        raise SeriesError(Fault(f"{path}:{line}", f"the record is damaged: {cause}", fix)) from None
-
-
-class _DamageError(Exception):
+class DamageError(Exception):
     """Its arguments are a line and a cause."""
 
 
-def _parse(text: str) -> tuple[dict[str, str], list[tuple[int, dict[str, str]]]]:
-    """The single fields, and the lines of all the lists.
+def _json(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return NOT_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
-    A merge that keeps both sides can repeat a heading, or leave a line under the wrong one. So a
-    line is known by its fields, not by its place.
-    """
+
+def dump_record(record: Record) -> str:
+    """The page's line breaks mean nothing. They are there for diffs and merges."""
+    fields = {
+        name: each for name, each in record._asdict().items() if name not in ("page", "entries")
+    }
+    lines = [
+        "# What readers are shown. The build writes it, and you commit it.",
+        f"format: {FORMAT}",
+    ]
+    for name, value in fields.items():
+        if name in ("silent", "plan") and value:
+            items = value if name == "silent" else value.split("\n")
+            lines += [f"{name}:", *(f"- {_json(each)}" for each in items)]
+        elif value:
+            lines.append(f"{name}: {_json(value)}")
+    page = NOT_YAML.sub(lambda match: f"&#{ord(match[0])};", record.page).replace("\n", "\n  ")
+    return "\n".join([*lines, "page: |2", f"  {page}".rstrip(), "complete: true\n"])
+
+
+def dump_correction(correction: Correction) -> str:
+    lines = ["# Commit this. Only its `reason` may be edited.", f"format: {FORMAT}"]
+    lines += [
+        f"{name}: {_json(each)}" for name, each in correction._asdict().items() if name != "changes"
+    ]
+    lines.append("changes:" if correction.changes else "changes: []")
+    for change in correction.changes:
+        fields = (
+            f"{name}: {_json(each)}"
+            for name, each in change._asdict().items()
+            if each or (each == "" and name in ("where", "old", "new"))
+        )
+        lines.append(f"- {{{', '.join(fields)}}}")
+    return "\n".join([*lines, "complete: true\n"])
+
+
+def format_of(text: str) -> int:
+    """Read before the rest, which a newer format may spell in another way."""
+    stated = re.search(r"^format: *['\"]?(\d+)", text, re.M)
+    return int(stated[1]) if stated else FORMAT
+
+
+def load_record(text: str, path: str) -> tuple[Record, tuple[Correction, ...]]:
+    """With its corrections, if it is in format 1 and so holds them."""
+    try:
+        if format_of(text) == 1:
+            from onrecord.record import format1
+
+            return format1.load(text)
+        _refuse_newer(text, path)
+        # Either side of a merge will do: the other's corrections account for what it lacks.
+        top, _, rest = (CONFLICT.sub(r"\1", text) if "\n<<<<<<<" in text else text).partition(
+            "\npage: |2\n"
+        )
+        page, _, end = rest.rpartition("complete: ")
+        if end.strip() != "true":
+            raise DamageError(1, "it is cut short")
+        if re.search(r"^[^ \n]", page, re.M):
+            raise DamageError(top.count("\n") + 2, "a line of its page is not indented")
+        fields = _fields(f"{top}\ncomplete: {end}", Record, ("title", "date", "id", "version"))
+        fields |= {name: tuple(fields.get(name, ())) for name in ("aliases", "silent")}
+        fields |= {
+            "plan": "\n".join(fields.get("plan", ())),
+            "page": page[2:].replace("\n  ", "\n").removesuffix("\n"),
+        }
+        return Record(**fields), ()
+    except (DamageError, TypeError) as damage:
+        raise _damaged(path, damage) from None
+
+
+def load_correction(text: str, path: str) -> Correction:
+    try:
+        _refuse_newer(text, path)
+        fields = _fields(text, Correction, Correction._fields)
+        if fields["kind"] not in KINDS or not str(fields["id"]).isalnum():
+            raise DamageError(1, "its id or its kind is not valid")
+        fields["changes"] = tuple(Change(**each) for each in fields["changes"])
+        return Correction(**fields)._replace(reason=str(fields["reason"]))
+    except (DamageError, TypeError) as damage:
+        raise _damaged(path, damage) from None
+
+
+def _refuse_newer(text: str, path: str) -> None:
+    if (stated := format_of(text)) > FORMAT:
+        cause = f"it has format {stated}, and this onrecord reads up to format {FORMAT}"
+        raise SeriesError(Fault(path, cause, "Upgrade to the newer onrecord that wrote it."))
+
+
+def _fields(text: str, kind: Any, required: tuple[str, ...]) -> dict[str, Any]:
     import yaml
 
-    def pairs(node: Any) -> Any:
-        if not isinstance(node, yaml.MappingNode):
-            raise _DamageError(
-                node.start_mark.line + 1 if node else 1, "expected names with values"
-            )
-        return node.value
-
-    def scalar(node: Any) -> str:
-        if not isinstance(node, yaml.ScalarNode):
-            raise _DamageError(node.start_mark.line + 1, "expected text")
-        return str(node.value)
-
     try:
-        document = yaml.compose(text, yaml.CBaseLoader)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
-        raise _DamageError(mark.line + 1 if mark else 1, "it is not valid YAML") from None
-    top, rows = {}, []
-    for name, value in pairs(document):
-        listed = scalar(name) in LISTS and isinstance(value, yaml.SequenceNode)
-        top[scalar(name)] = "" if listed else scalar(value)
-        for item in value.value if listed else ():
-            rows.append((item.start_mark.line + 1, {scalar(k): scalar(v) for k, v in pairs(item)}))
-    return top, rows
+        fields = yaml.load(text, yaml.CSafeLoader)
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise DamageError(mark.line + 1 if mark else 1, "it is not valid YAML") from None
+    if (
+        not isinstance(fields, dict)
+        or not fields.pop("complete", None)
+        or not fields.pop("format", None)
+    ):
+        raise DamageError(1, "it is cut short")
+    if lacking := set(required) - {*fields, "title"}:
+        raise DamageError(1, f"it lacks '{min(lacking)}'")
+    if unknown := set(fields) - set(kind._fields):
+        raise DamageError(1, f"it has the unknown field '{min(unknown)}'")
+    if not is_date(fields["date"]):
+        raise DamageError(1, "its date is not valid")
+    return fields
 
 
-def _require(
-    line: int, found: dict[str, str], fields: tuple[str, ...], optional: tuple[str, ...] = ()
-) -> None:
-    if lacking := set(fields) - set(found) - set(optional):
-        raise _DamageError(line, f"it lacks '{min(lacking)}'")
-    if unknown := set(found) - set(fields):
-        raise _DamageError(line, f"it has the unknown field '{min(unknown)}'")
+def _damaged(path: str, damage: Exception) -> SeriesError:
+    line, cause = (
+        damage.args if isinstance(damage, DamageError) else (1, "a field is of the wrong kind")
+    )
+    fix = f"Undo the edit that damaged it, or restore it: git checkout HEAD -- {path}"
+    return SeriesError(Fault(f"{path}:{line}", f"the record is damaged: {cause}", fix))
 
 
-def _record(top: dict[str, str], rows: list[tuple[int, dict[str, str]]]) -> Record:
-    _require(1, top, ("format", "title", "date", *LISTS, "complete"))
-    if top["format"] != str(FORMAT) or not _is_date(top["date"]):
-        raise _DamageError(1, "its format or its date is not valid")
-    heads, changes, entries = {}, [], []
-    for line, row in rows:
-        if "id" not in row:
-            _require(line, row, Entry._fields)
-            entries.append(Entry(**row))
-        elif "key" in row:
-            _require(line, row, ("id", *Change._fields), optional=("old", "new"))
-            change = Change(row["key"], row["format"], row.get("old"), row.get("new"), row["where"])
-            changes.append((line, row["id"], change))
-        else:
-            _require(line, row, Correction._fields[:-1])
-            if row["kind"] not in KINDS or not _is_date(row["date"]) or not row["id"].isalnum():
-                raise _DamageError(line, "a correction's id, kind or date is not valid")
-            heads[row["id"]] = row
-    grouped: dict[str, dict[Change, None]] = {each: {} for each in heads}
-    for line, owner, change in changes:
-        if owner not in heads:
-            raise _DamageError(line, f"it has lost the correction {owner}, to which this belongs")
-        grouped[owner][change] = None
-    corrections = (Correction(**row, changes=tuple(grouped[each])) for each, row in heads.items())
-    return Record(top["title"], top["date"], tuple(corrections), tuple(entries))
-
-
-def _is_date(text: str) -> bool:
+def is_date(text: str) -> bool:
     try:
         return datetime.date.fromisoformat(text).isoformat() == text
-    except ValueError:
+    except (ValueError, TypeError):
         return False

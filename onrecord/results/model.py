@@ -53,6 +53,7 @@ class Table:
 @dataclass(frozen=True)
 class Figure:
     svg: str
+    marks: str = ""  # what it plots, as onrecord.results.plot encodes it
 
 
 KINDS: dict[str, type] = {

@@ -5,11 +5,12 @@ import gc
 import io
 import os
 import pickle
+import random
 import sys
 import threading
 import traceback
 import types
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import matplotlib as mpl
 import matplotlib.style
@@ -23,6 +24,8 @@ from onrecord.runtime.places import installed_folders
 from onrecord.runtime.tracing import Tracer
 from onrecord.support.files import lfs_fault
 from onrecord.support.kit import PACKAGE
+
+SEED = 0
 
 
 def prepare() -> tuple[str, ...]:
@@ -83,7 +86,7 @@ def _execute(root: str, script: str, installed: tuple[str, ...]) -> Trace | Fail
 
 
 def _restore_a_plain_start(root: str, folder: str) -> None:
-    np.random.seed()
+    _seed()
     atexit._clear()
     for name in os.listdir(folder):  # the note's statistics.py comes before the preloaded one
         if name.endswith(".py"):
@@ -92,6 +95,16 @@ def _restore_a_plain_start(root: str, folder: str) -> None:
         # As a namespace package it would merge with the analysis/ beside this copy of onrecord.
         sys.modules["analysis"] = types.ModuleType("analysis")
         sys.modules["analysis"].__path__ = [os.path.join(root, "analysis")]
+
+
+def _seed() -> None:
+    """Or else a library's own bootstrap or jitter would change a figure at every run."""
+    random.seed(SEED)
+    np.random.seed(SEED)
+    entropy: Any = np.random.bit_generator  # from which an unseeded default_rng() draws its seed
+    unseeded, entropy.randbits = entropy.randbits, random.Random(SEED).getrandbits
+    if sys.platform != "win32":  # a script's forked workers must not all draw the same numbers
+        os.register_at_fork(after_in_child=lambda: setattr(entropy, "randbits", unseeded))
 
 
 def _wind_down(main: types.ModuleType, wait: bool) -> None:

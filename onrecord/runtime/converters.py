@@ -27,8 +27,10 @@ def convert(value: Any, name: str) -> Any:
         return _table(fitted, name)
     if hasattr(value, "get_figure"):
         from onrecord.runtime.figures import to_svg
+        from onrecord.runtime.marks import plotted
 
-        return Figure(to_svg(value.get_figure(root=True), name))
+        figure = value.get_figure(root=True)
+        return Figure(to_svg(figure, name), plotted(figure).encode())
     raise TypeError(
         f"'{name}' holds a {type(value).__name__}, which no note can show. Report a number, text, "
         "a date, a list or dict, an Estimate, a Series, a DataFrame, a fitted model or a Figure."

@@ -50,6 +50,10 @@ class Cache:
             with suppress(OSError):  # a cache that cannot be written costs only time
                 write_whole(self.folder / name, self._seal(key, payload) + payload, durable=False)
 
+    def hold(self, name: str, value: object, key: str) -> None:
+        """Keep it only as long as this process runs."""
+        self._held[name] = key, value
+
     def get(self, name: str, inputs: object, compute: Callable[[], T]) -> T:
         key = digest(inputs)
         if (value := self.load(name, key)) is None:

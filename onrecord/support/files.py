@@ -91,7 +91,9 @@ def sweep_partials(folder: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
-def walk(folder: str | Path, follow_links: bool = False) -> Iterator[str]:
+def walk(
+    folder: str | Path, follow_links: bool = False, skip: str = "__pycache__"
+) -> Iterator[str]:
     """The files below a folder, sorted, as relative paths with forward slashes."""
     if os.path.isdir(folder):
         for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
@@ -100,8 +102,8 @@ def walk(folder: str | Path, follow_links: bool = False) -> Iterator[str]:
                     yield entry.name
             elif entry.is_symlink() and (not follow_links or _leads_back(entry.path)):
                 continue
-            elif entry.is_dir() and entry.name != "__pycache__":
-                yield from (f"{entry.name}/{name}" for name in walk(entry.path, follow_links))
+            elif entry.is_dir() and not entry.name.endswith(skip):
+                yield from (f"{entry.name}/{name}" for name in walk(entry.path, follow_links, skip))
 
 
 def _leads_back(link: str) -> bool:

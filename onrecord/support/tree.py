@@ -94,17 +94,29 @@ def to_html(node: Node) -> str:
     assert isinstance(node, Element)
     if node.tag == COMMENT:
         return f"<!--{node.attributes['text']}-->"
-    attributes = "".join(f' {name}="{escape(value)}"' for name, value in node.attributes.items())
     ending = "" if node.tag in VOID else f"{node.inner_html()}</{node.tag}>"
-    return f"<{node.tag}{attributes}>{ending}"
+    return start_tag(node.tag, node.attributes) + ending
 
 
-def parse(html: str, only: str = "") -> Element:
-    """With a CSS selector, all but those elements and what holds them stays as finished HTML."""
+def start_tag(tag: str, attributes: dict[str, str]) -> str:
+    def quoted(value: str) -> str:
+        reads_better = '"' in value and "'" not in value
+        return f"'{escape(value, quote=False)}'" if reads_better else f'"{escape(value)}"'
+
+    return "".join(
+        [f"<{tag}", *(f" {name}={quoted(each)}" for name, each in attributes.items()), ">"]
+    )
+
+
+def parse(html: str, only: str = "", finished: str = "") -> Element:
+    """Two CSS selectors save time, by leaving as finished HTML what a pass has no use for.
+
+    That is all but the `only` elements and those that hold them, or else the `finished` ones.
+    """
     from selectolax.lexbor import LexborHTMLParser
 
     document = LexborHTMLParser(f"<!doctype html><body>{html}")
-    wanted = set()
+    wanted, left = set(), {each.mem_id for each in document.css(finished)} if finished else ()
     for match in document.css(only) if only else ():
         while match.parent and match.mem_id not in wanted:
             wanted.add(match.mem_id)
@@ -115,8 +127,8 @@ def parse(html: str, only: str = "") -> Element:
             return Text(node.text_content)
         if not node.is_element_node:
             return Element(COMMENT, {"text": node.comment_content or ""})
-        if only and node.mem_id not in wanted:
-            return Text("", node.html)
+        if (only and node.mem_id not in wanted) or (left and node.mem_id in left):
+            return Text("", node.html, node.attributes if left else None)
         attributes = {name: value or "" for name, value in node.attributes.items()}
         return Element(node.tag, attributes, *map(convert, node.iter(include_text=True)))
 

@@ -7,11 +7,12 @@
     Object.assign(document.createElement(tag), { textContent: text, ...more });
 
   function facts(element) {
-    const { key, changed } = element.dataset;
+    const { key } = element.dataset;
+    const changed = element.closest("[data-changed]")?.dataset.changed;
     if (element.classList.contains("quoted")) return [["Not ours", element.title]];
     const root = document.body.dataset.root;
     const page = element.closest("[data-note]")?.dataset.note;
-    const note = key.match(/notes\["([^"]+)"\]/)?.[1] ?? page;
+    const note = element.closest("[data-from]")?.dataset.from.match(/(\S+)\//)?.[1] ?? page;
     const folder = (slug) => (slug ? `${root}${encodeURIComponent(slug)}/` : root);
     const rows = key.startsWith("claim ")
       ? [["Checked", make("code", key.slice(6))]]

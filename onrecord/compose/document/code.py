@@ -9,7 +9,9 @@ def highlight(document: Document) -> None:
     for block in document.body.find("pre"):
         block.attributes["tabindex"] = "0"
         info = block.attributes.pop("data-code", None)
-        if info == "" and any(each.stands_for.shown for each in block.standing_for(Value)):
+        if info == "" and any(
+            each.stands_for.kind != "typed" for each in block.standing_for(Value)
+        ):
             cause = "Markdown reads this as code, but Jinja has filled it in"
             document.fault(block, cause, "Indent it less, or put it between lines of ```.")
         if info and not block.standing_for(Value):

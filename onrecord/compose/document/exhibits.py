@@ -5,7 +5,7 @@ from collections import Counter
 from onrecord.compose.document import tables
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import Exhibit
-from onrecord.support import tree
+from onrecord.support import svg, tree
 from onrecord.support.faults import nearest
 from onrecord.support.tree import Element, Node, Text
 
@@ -33,7 +33,11 @@ def place(document: Document) -> dict[str, str]:
         names[anchor] = name = f"{NAMES[exhibit.kind]}\xa0{counts[exhibit.kind]}"
         words = document.inline(exhibit.caption, node.place)
         caption = Element(
-            "figcaption", {}, Element("b", {}, Text(f"{name}.", None, name)), " ", *words
+            "figcaption",
+            {},
+            Element("b", {"class": "label"}, Text(f"{name}.", None, name)),
+            " ",
+            *words,
         )
         make = tables.computed if exhibit.kind == "tbl" else _figure
         _lift(node, make(document, node, caption, anchor, name))
@@ -61,24 +65,19 @@ def _is_seen(node: Node) -> bool:
 
 def _figure(document: Document, node: Text, caption: Element, anchor: str, name: str) -> Element:
     exhibit: Exhibit = node.stands_for
-    (svg,) = tree.parse(exhibit.content).find("svg")[:1]
-    for element in svg.find():  # ids are the page's, so two figures must not share any
-        for key, value in element.attributes.items():
-            start = "" if key == "id" else "#" if key.endswith("href") else "url(#"
-            if value.startswith(start):
-                element.attributes[key] = f"{start}{anchor}-{value[len(start) :]}"
-    svg.attributes["role"], svg.place = "img", node.place
-    document.set_attribute(svg, "alt", document.inline(exhibit.alt, node.place))
+    figure, origin = exhibit.content
+    attributes = {"class": "chart", "id": anchor, **origin}
+    made = Element("figure", attributes)
+    made.place = node.place
+    document.set_attribute(made, "alt", document.inline(exhibit.alt, node.place))
     words = Element("p", {}, *document.inline(exhibit.caption, node.place)).text()
-    svg.attributes["aria-label"] = svg.attributes.pop("alt") or words or name
-    document.downloads[f"{anchor}.svg"] = exhibit.content
-    drawing = Text(" ", tree.to_html(svg), svg)
-    return Element(
-        "figure",
-        {"class": "chart", "id": anchor, "data-alt": svg.attributes["aria-label"]},
-        drawing,
+    attributes["data-alt"] = attributes.pop("alt")
+    document.downloads[f"{anchor}.svg"], document.marks[anchor] = figure.svg, figure.marks
+    made.append(
+        Text(" ", svg.inline(figure.svg, anchor, attributes["data-alt"] or words or name), figure),
         caption,
     )
+    return made
 
 
 def refer(document: Document, names: dict[str, str] | None) -> None:
@@ -87,7 +86,7 @@ def refer(document: Document, names: dict[str, str] | None) -> None:
         target = node.words[1:]
         name = f"the {NAMES[target[:3]].lower()}" if names is None else names.get(target)
         if name:
-            node.replace(Element("a", {"href": f"#{target}"}, name))
+            node.replace(Element("a", {"class": "reference", "href": f"#{target}"}, name))
         elif all(fault.warning for fault in document.stash.faults):  # else one may be the cause
             fix = nearest(target, names) if names else 'Give table() or figure() an id="…".'
             document.fault(node, f"@{target} refers to nothing", fix)

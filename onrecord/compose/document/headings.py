@@ -5,7 +5,7 @@ from itertools import count
 
 from onrecord.compose.document.footnotes import is_footnote
 from onrecord.compose.document.parsed import Document
-from onrecord.compose.model import TEXT, Heading, Value
+from onrecord.compose.model import Heading, Value
 from onrecord.support import tree
 from onrecord.support.tree import Element, Node
 
@@ -33,5 +33,5 @@ def anchor(document: Document) -> tuple[Heading, ...]:
 def _lasting(node: Node) -> str:
     """A number stays out of an id, so that a correction breaks no link."""
     value = getattr(node, "stands_for", None)
-    is_number = isinstance(value, Value) and any(each.format != TEXT for each in value.shown)
+    is_number = isinstance(value, Value) and value.kind in ("number", "words")
     return "" if is_number else node.words

@@ -11,7 +11,9 @@ from onrecord.support.faults import UsageError
 def typeset(document: Document) -> None:
     for node in document.spans("maths"):
         try:
-            node.words, node.html = node.words.strip("$"), _mathml(node.words)
+            tex = html.escape(" ".join(node.words.strip("$").split()))
+            mathml = _mathml(node.words).replace("<math", f'<math alttext="{tex}"', 1)
+            node.words, node.html = node.words.strip("$"), mathml
         except UsageError as error:
             document.fault(node, error.cause, error.fix)
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from onrecord.compose.document.markup import PLACES, TIGHT, Markup
 from onrecord.compose.document.spans import Span
+from onrecord.compose.lines import to_lines
+from onrecord.compose.model import Value
 from onrecord.compose.stash import BRACE, RESERVED, TOKENS, Line, Place, Stash
 from onrecord.support import tree
 from onrecord.support.tree import Element, Node, Text
@@ -13,6 +15,7 @@ class Document:
     def __init__(self, stash: Stash, title: list[Line], summary: list[Line], body: list[Line]):
         self.stash, self._markup = stash, Markup(stash)
         self.downloads: dict[str, str] = {}
+        self.marks: dict[str, str] = {}
         self.in_attributes: list[Element] = []  # the nodes that each attribute's words came from
         self._place, self._later = Place(1), iter(list[Place]())
         self.body = self._parse(self._markup.blocks(body))  # first, for the links that it defines
@@ -21,13 +24,19 @@ class Document:
 
     def inline(self, text: str, place: Place) -> list[Node]:
         """The nodes of a little more Markdown, such as a caption."""
-        return self._parse(self._markup.inline([Line(" ".join(text.split()), place)])).children
+        lines = to_lines(" ".join(text.split()), place, self.stash)
+        return self._parse(self._markup.inline(lines)).children
 
     def set_attribute(self, element: Element, name: str, nodes: list[Node]) -> None:
         holder = Element(name, {}, *nodes)
         holder.parent, holder.place = element, element.place
         element.attributes[name] = holder.text()
         self.in_attributes.append(holder)
+        values = [each.stands_for for each in holder.standing_for(Value)]
+        if name != "id" and (computed := [each.html for each in values if each.kind != "typed"]):
+            element.attributes["data-shows"] = " ".join(
+                [element.attributes.get("data-shows", ""), *computed]
+            ).strip()
 
     def line(self, node: Node) -> int:
         return int(next((e.place for e in (node, *node.ancestors()) if e.place), self._place).line)
@@ -53,11 +62,11 @@ class Document:
         attributes.pop("markdown", None)
         places = attributes.pop("text" if element.tag == tree.COMMENT else PLACES, "")
         if match := TOKENS.fullmatch(places):
-            self._later = iter(self.stash.things[int(match[1])])
+            self._later = iter(self.stash.thing(match[1]))
             self._next_line()
         element.place = self._place
         is_code = is_code or element.tag in ("pre", "code", "kbd", "samp", "script", "style")
-        for name, value in attributes.items():
+        for name, value in list(attributes.items()):
             if name in ("alt", "title") or RESERVED.search(value):
                 self.set_attribute(element, name, list(self._split(value, is_code=True)))
         children: list[Node] = []
@@ -73,8 +82,8 @@ class Document:
     def _split(self, text: str, is_code: bool) -> Iterator[Node]:
         """A node for each token, and for each line's worth of the words between them."""
         for position, piece in enumerate(TOKENS.split(text)):
-            if position % 2 and int(piece) < len(self.stash.things):
-                yield from self._stashed(self.stash.things[int(piece)])
+            if position % 2:
+                yield from self._stashed(self.stash.thing(piece))
                 continue
             for words in piece.splitlines(keepends=True):
                 node = Text(words.replace(BRACE, "{"))

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable
-from itertools import zip_longest
 from typing import Any
 
 from onrecord.compose.document.parsed import Document
@@ -26,18 +25,20 @@ def computed(document: Document, node: Text, caption: Element, anchor: str, name
         words = document.inline(column.heading, node.place)
         number = {"class": "number"} if column.kind == "number" else {}
         head.append(Element("th", {"scope": "col", **number}, *words) if words else Element("td"))
-    cells = [[CELLS[each.kind].format(cell.html) for cell in each.cells] for each in grid.columns]
-    rows = "".join(
-        f"""<tr{' class="highlight"' * highlighted}>{"".join(row)}</tr>\n"""
-        for highlighted, *row in zip(grid.highlighted, *cells, strict=True)
-    )
-    text = " ".join(cell.text for column in grid.columns for cell in column.cells)
-    body = Text(f" {text} ", f"<tbody>{rows}</tbody>", grid)
+    cells = [map(CELLS[each.kind].format, each.html) for each in grid.columns]
+    starts = ('<tr class="highlight">' if each else "<tr>" for each in grid.highlighted)
+    rows = "</tr>\n".join([*map("".join, zip(starts, *cells, strict=True)), ""])
+    searched = (each.texts for each in grid.columns if each.kind != "number" or not grid.is_long)
+    text = " ".join(map(" ".join, searched))
+    body = Text(f" {text} ", f"""<tbody{' class="long"' * grid.is_long}>{rows}</tbody>""", grid)
     caption.attributes["id"] = f"{anchor}-caption"
     label = {"aria-labelledby": f"{anchor}-caption"}
     table = Element("table", label, Element("thead", {}, head), "\n", body)
     return Element(
-        "figure", {"class": "table", "id": anchor}, caption, *_boxed(table, anchor, name)
+        "figure",
+        {"class": "table", "id": anchor, **grid.origin},
+        caption,
+        *_boxed(table, anchor, name),
     )
 
 
@@ -70,11 +71,7 @@ def _unrounded(grid: Grid, headings: Any) -> Iterable[Iterable[Any]]:
     columns = [
         [heading + suffix, *cells]
         for column, heading in zip(grid.columns, headings, strict=True)
-        for suffix, cells in zip(
-            ("", " low", " high"),
-            list(zip_longest(*column.unrounded)) or [(None,) * len(column.cells)],
-            strict=False,
-        )
+        for suffix, cells in zip(("", " low", " high"), column.unrounded, strict=False)
     ]
     return zip(*columns, strict=True)
 

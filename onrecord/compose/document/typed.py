@@ -1,7 +1,7 @@
 """The check that no result was typed by hand."""
 
 from bisect import bisect
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from itertools import accumulate
 
 from onrecord.compose.document import numerals
@@ -21,10 +21,9 @@ def check(
     document: Document,
     patterns: Iterable[Element],
     literals: tuple[str, ...],
-    counters: Collection[tuple[int, str]],
     warning: bool,
 ) -> None:
-    """`patterns` are typed texts that are not on the page as such, and `counters` are not typed."""
+    """`patterns` are typed texts that are not on the page as such."""
     described = [each for each in document.in_attributes if each.tag in ("alt", "title")]
     for element in (document.title, document.summary, document.body, *described, *patterns):
         hidden = {id(node) for each in element.find(*NOT_PROSE) for node in each.walk()}
@@ -32,17 +31,13 @@ def check(
         pieces = [numerals.HIDDEN if id(node) in hidden else _masked(node) for node in nodes]
         text, ends = "".join(pieces), list(accumulate(map(len, pieces)))
         for start, end in numerals.find(text, literals):
-            node = nodes[bisect(ends, start)]
-            if (node.place.line, text[start:end]) not in counters:
-                cause = f'a typed number: "{numerals.quote(text, start, end)}"'
-                document.fault(node, cause, FIX, warning)
+            cause = f'a typed number: "{numerals.quote(text, start, end)}"'
+            document.fault(nodes[bisect(ends, start)], cause, FIX, warning)
 
 
 def _masked(node: Node) -> str:
     if not isinstance(node, Text):
         return "\n\n" if node.words else ""
-    if isinstance(node.stands_for, Value) and any(
-        "words" in each.format for each in node.stands_for.shown
-    ):
+    if isinstance(node.stands_for, Value) and node.stands_for.kind == "words":
         return numerals.COMPUTED_WORD
     return numerals.HIDDEN if node.stands_for else node.words

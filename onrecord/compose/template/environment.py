@@ -2,39 +2,36 @@
 
 import re
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import jinja2
 from jinja2.parser import Parser
-from jinja2.runtime import LoopContext
 
 from onrecord.compose.document.markup import as_lines
+from onrecord.compose.lines import to_lines
 from onrecord.compose.stash import Line, Place, Stash
-from onrecord.compose.template.claims import Claims
 from onrecord.compose.template.filters import FILTERS, TESTS, Faulty
 from onrecord.compose.template.functions import Functions
 from onrecord.compose.template.ledger import Ledger
-from onrecord.compose.template.lines import to_lines
-from onrecord.compose.template.naming import Namer
-from onrecord.compose.template.results import Fields, Table, step
+from onrecord.compose.template.results import Quoted, Row, Table
 from onrecord.compose.template.rewrite import FUNCTIONS, ClaimTag, Rewriter
 from onrecord.compose.template.shield import shield
-from onrecord.compose.template.values import (
-    Estimate,
-    Items,
-    Position,
-    Prose,
-    Traced,
-    adopt,
-    as_typed,
-    named,
-    repath,
-)
+from onrecord.compose.template.sites import Site
+from onrecord.compose.template.values import IT, Estimate, Markdown, Prose, as_typed
 from onrecord.read.model import Passage
+from onrecord.results.model import Figure
 from onrecord.support.faults import UsageError, nearest
 
 FILENAME = "<note>"
+LEDGERS = ("show", "rank", "branch", "leave", "claim", "tap")
+METHODS = ("items", "keys", "values", "get")
+OWN_NAMES: dict[type, tuple[str, ...]] = {
+    **dict.fromkeys((Table, Row, Quoted), METHODS),
+    Estimate: ("value", "low", "high"),
+    Figure: (),
+}
 
 
 class Compiled(NamedTuple):
@@ -57,65 +54,44 @@ class _Parser(Parser):
             raise
 
 
-class Notes(dict[str, Fields]):
+class Notes(dict[str, Quoted]):
     """The other notes' results."""
 
 
 class _Environment(jinja2.Environment):
     """Looks a name up among the results before Python's methods, so `d.items` can be a result."""
 
+    @staticmethod
+    def concat(pieces: Iterable[str], /) -> str:
+        return Markdown("".join(pieces))
+
     def getattr(self, obj: Any, attribute: str) -> Any:
-        if isinstance(obj, LoopContext):
-            value = super().getattr(obj, attribute)
-            if attribute == "length":
-                return named(value, "loop.length")
-            return Position(value) if "index" in attribute else value
         return self.getitem(obj, attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
         for each in (obj, argument):
             if isinstance(each, jinja2.Undefined):
                 return each
-        try:
-            value = obj[argument]
-        except (LookupError, TypeError):
-            return self._attribute(obj, argument)
-        if isinstance(obj, Items) and not isinstance(argument, Position):
-            # In a sorted or filtered list, the data decides what stands at a position.
-            return repath(value, obj.path + step(argument))
-        return adopt(value, obj.path + step(argument)) if isinstance(obj, Traced) else value
-
-    def _attribute(self, obj: Any, name: Any) -> Any:
-        own: tuple[str, ...] | None = {
-            Estimate: Estimate.PARTS,
-            Table: ("items", "keys", "values"),
-        }.get(type(obj))
-        if isinstance(obj, Fields):
-            own = ("items", "keys", "values", "get")
-        hidden = (
-            not isinstance(name, str)
-            or name.startswith("_")
-            or (isinstance(obj, Traced) and name in ("path", "at"))
-        )
-        if not hidden and (own is None or name in own) and hasattr(obj, name):
-            value = getattr(obj, name)
-            return adopt(value, f"{obj.path}.{name}") if isinstance(obj, Traced) else value
-        return Faulty(error=_unknown(obj, name))
+        with suppress(LookupError, TypeError):
+            return obj[argument]
+        allowed = OWN_NAMES.get(type(obj))
+        is_public = isinstance(argument, str) and not argument.startswith("_")
+        if is_public and (allowed is None or argument in allowed) and hasattr(obj, argument):
+            return getattr(obj, argument)
+        return Faulty(error=_unknown(obj, argument))
 
 
 def _unknown(obj: Any, name: Any) -> UsageError:
     if isinstance(obj, Notes):
-        return UsageError(
-            f"there is no published note '{name}' with results",
-            "Check the slug, and that the note is not a draft.",
-        )
+        fix = "Check the slug, and that the note is not a draft."
+        return UsageError(f"there is no published note '{name}' with results", fix)
     if isinstance(obj, Table):
         fix = nearest(name, obj.keys())
-        if name in obj.columns:
-            fix = f'A table is read by row, then column: {obj.path}["ROW"].{name}'
-        return UsageError(f"{obj.path} has no row '{name}'", fix)
-    known = obj if isinstance(obj, Mapping) else Estimate.PARTS if isinstance(obj, Estimate) else ()
-    return UsageError(f"{getattr(obj, 'path', 'this value')} has no '{name}'", nearest(name, known))
+        if name in obj.plain.columns:
+            fix = f'A table is read by row, then column: TABLE["ROW"].{name}'
+        return UsageError(f"the table has no row '{name}'", fix)
+    known = obj if isinstance(obj, Mapping) else OWN_NAMES.get(type(obj), ())
+    return UsageError(f"there is no '{name}' in {IT}", nearest(name, known))
 
 
 def _explained(error: Exception) -> UsageError:
@@ -132,8 +108,7 @@ class Templates:
 
     def __init__(self, stash: Stash, script: str) -> None:
         self.stash, self.script, self.ledger = stash, script, (ledger := Ledger(stash))
-        self.namer = namer = Namer()
-        claims, functions = Claims(ledger, namer), Functions(ledger)
+        self.sites: list[Site] = []
         self.patterns: list[tuple[str, int]] = []
         self.is_whole = True  # every passage was filled in
         self.names: dict[str, Any] = {}
@@ -143,12 +118,12 @@ class Templates:
         )
         self.environment.undefined = self._undefined  # type: ignore[assignment]
         self.environment.tests |= TESTS
-        self.environment.filters |= FILTERS
-        self.environment.filters |= {f"_{name}": getattr(functions, name) for name in FUNCTIONS}
-        self.environment.filters |= {"_show": ledger.show, "_prose": Prose, "_typed": as_typed}
-        self.environment.filters |= {"_open": namer.open, "_tap": namer.tap, "_close": namer.close}
-        self.environment.filters |= {"_claim": claims.open, "_endclaim": claims.close}
-        self.environment.filters |= {"_mark": claims.mark, "_branch": claims.branch}
+        filters, functions = self.environment.filters, Functions(ledger)
+        filters |= FILTERS | {f"_{name}": getattr(functions, name) for name in FUNCTIONS}
+        filters |= {f"_{name}": getattr(ledger, name) for name in LEDGERS}
+        # Asking for the context stops Jinja from calling it, and so the ledger, while compiling.
+        site = jinja2.pass_context(lambda _, position: self.sites[position])
+        filters |= {"_site": site, "_prose": Prose, "_typed": as_typed}
         # The same input must give the same page.
         del self.environment.filters["random"], self.environment.globals["lipsum"]
 
@@ -166,7 +141,7 @@ class Templates:
         try:
             # A comment puts the passage at its own line, so that Jinja's lines are the file's.
             tree = _Parser(environment, "{#" + "\n" * (passage.line - 1) + "#}" + source).parse()
-            rewriter = Rewriter(environment, self.stash, self.namer, tree)
+            rewriter = Rewriter(environment, self.stash, self.sites, tree)
             tree = rewriter.visit(tree).set_environment(environment)
             self.patterns += rewriter.patterns
             code = environment.compile(tree, filename=FILENAME)
@@ -182,15 +157,17 @@ class Templates:
     def render(self, compiled: Compiled, names: dict[str, Any] | None) -> list[Line]:
         """Without results, or after a fault, the words that were typed can still be checked."""
         if compiled.template and names is not None:
-            self.names = names
+            self.names, self.ledger.results = names, names.keys() - {"notes"}
             try:
-                return to_lines(compiled.template.render(names), compiled.line, self.stash)
+                return to_lines(compiled.template.render(names), Place(compiled.line), self.stash)
             except Exception as error:
                 frames = traceback.extract_tb(error.__traceback__)
                 lines = [each.lineno for each in frames if each.filename == FILENAME]
                 explained = _explained(error)
                 self.stash.fault(
-                    (lines or [0])[-1] or compiled.line, explained.cause, explained.fix
+                    (lines or [0])[-1] or compiled.line,
+                    explained.cause.replace(IT, "this"),
+                    explained.fix,
                 )
         self.is_whole &= not compiled.needs_results
         return as_lines(compiled.bare, Place(compiled.line))

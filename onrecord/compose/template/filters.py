@@ -1,4 +1,4 @@
-"""The number filters, and Jinja's own where they would lose a path or round wrongly."""
+"""The number filters, and Jinja's own where they would lose the number or round wrongly."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -10,17 +10,15 @@ from jinja2.filters import do_capitalize, do_round, make_attrgetter
 from onrecord.compose import formats
 from onrecord.compose.formats import Style
 from onrecord.compose.template.values import (
+    IT,
     Estimate,
-    Flag,
     Formatted,
-    Integer,
-    Nothing,
-    Number,
+    Markdown,
     Prose,
-    Traced,
+    Rounded,
+    Typed,
     as_typed,
     is_missing,
-    named,
 )
 from onrecord.support.faults import UsageError
 
@@ -65,13 +63,14 @@ def _number_filter(name: str, value: Any, digits: object = None) -> Any:
         style = style.then(name, digits)
         if style.interval and not isinstance(source, Estimate):
             raise UsageError("`interval` needs an Estimate", "Report Estimate(value, low, high).")
-        if isinstance(source, Number | Integer | Flag | Estimate):
-            return Formatted(source, style)
-        if isinstance(source, int | float):
-            return as_typed(style.text(source))  # typed, and so caught when it is shown
-        what = source.path if isinstance(source, Traced) else repr(source)
-        kind = "None" if isinstance(source, Nothing) else "not a number"
-        raise UsageError(f"{what} is {kind}, so `{name}` cannot format it", "Give it a number.")
+        if not isinstance(source, int | float | Estimate):
+            kind = "None" if source is None else "not a number"
+            raise UsageError(f"{IT} is {kind}, so `{name}` cannot format it", "Give it a number.")
+        return (
+            as_typed(str(Formatted(source, style)))
+            if isinstance(source, Typed)
+            else Formatted(source, style)
+        )
     except UsageError as error:
         return Faulty(error=error)
 
@@ -79,20 +78,18 @@ def _number_filter(name: str, value: Any, digits: object = None) -> Any:
 def _round(value: Any, precision: int = 0, method: Any = "common") -> Any:
     if not isinstance(value, int | float) or is_missing(value):
         return _number_filter("fixed", value, precision)
-    if method != "common":
-        result = do_round(value, precision, method)
-        return (
-            named(result, f"{value.path} | round({precision}, {method!r})")
-            if isinstance(value, Traced)
-            else as_typed(result)
-        )
-    result = formats.rounded(value, precision)
-    if not isinstance(value, Number | Integer):
-        return as_typed(result)
-    number = named(result, f"{value.path} | round({precision})")
-    if precision >= 0:
-        number.rounding = Formatted(value, Style(digits=precision))
-    return number
+    number = (
+        formats.rounded(value, precision)
+        if method == "common"
+        else do_round(value, precision, method)
+    )
+    if isinstance(value, Typed):
+        return as_typed(number)
+    if method != "common" or precision < 0:
+        return number
+    rounded = Rounded(number)
+    rounded.shown = Formatted(value, Style(digits=int(precision)))
+    return rounded
 
 
 def _capitalize(value: Any) -> str:
@@ -110,10 +107,14 @@ def _join(
     last: str | None = None,
 ) -> Prose:
     items = list(map(make_attrgetter(environment, attribute), values) if attribute else values)
-    pieces = [piece for item in items for piece in (d, item)][1:]
-    if last is not None and len(items) > 1:
+    between, last = (
+        Markdown(each) if isinstance(each, Typed) or not each else each
+        for each in (d, d if last is None else last)
+    )
+    pieces = [piece for item in items for piece in (between, item)][1:]
+    if len(items) > 1:
         pieces[-2] = last
-    return Prose(*pieces)
+    return Prose(*((piece, None) for piece in pieces))
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
@@ -122,10 +123,4 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "capitalize": _capitalize,
     "join": _join,
 }
-TESTS: dict[str, Callable[..., Any]] = {
-    "none": lambda value: value is None or isinstance(value, Nothing),
-    "boolean": lambda value: isinstance(value, bool | Flag),
-    "true": lambda value: isinstance(value, bool | Flag) and bool(value),
-    "false": lambda value: isinstance(value, bool | Flag) and not value,
-    "missing": is_missing,
-}
+TESTS: dict[str, Callable[..., Any]] = {"missing": is_missing}

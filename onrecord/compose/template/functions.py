@@ -1,15 +1,16 @@
-"""The functions that a note may call. Each is given the line of its call first."""
+"""The functions that a note may call. Each is first given the Site of its first argument."""
 
 import re
 from html import escape
 from typing import Any
 
-from onrecord.compose.model import QUOTED, Exhibit, Shown, Value
+from onrecord.compose.model import Drawing, Exhibit, Value
 from onrecord.compose.stash import RESERVED
 from onrecord.compose.template import tables
 from onrecord.compose.template.ledger import Ledger
-from onrecord.compose.template.naming import is_result
-from onrecord.compose.template.values import Figure, quote
+from onrecord.compose.template.sites import Site
+from onrecord.compose.template.values import IT, Markdown, Typed
+from onrecord.results.model import Figure
 from onrecord.support.faults import UsageError
 
 
@@ -18,46 +19,54 @@ class Functions:
         self.ledger, self.stash = ledger, ledger.stash
 
     def table(
-        self, line: int, data: Any, id: str = "", caption: Any = "", *more: Any, **options: Any
+        self, site: Site, data: Any, id: str = "", caption: Any = "", *more: Any, **options: Any
     ) -> str:
         try:
-            grid = tables.lay_out(self.ledger, line, data, *more, **options)
-            return self._exhibit(line, Exhibit("tbl", id, caption, grid))
+            grid = tables.lay_out(self.ledger, site, data, *more, **options)
+            return self._exhibit(site, Exhibit("tbl", id, caption, grid))
         except UsageError as error:
-            self.stash.fault(line, error.cause, error.fix)
-            return ""
+            self.stash.fault(
+                site.line, error.cause.replace(IT, f"a cell of {site.name}"), error.fix
+            )
+            return Markdown()
 
-    def figure(self, line: int, chart: Any, id: str = "", caption: Any = "", alt: Any = "") -> str:
+    def figure(self, site: Site, chart: Any, id: str = "", caption: Any = "", alt: Any = "") -> str:
         if not isinstance(chart, Figure):
             str(chart)  # an unknown name says so here
-            fix = "Give it a matplotlib Figure that the script reports."
-            raise UsageError("figure() needs a figure", fix)
-        return self._exhibit(line, Exhibit("fig", id, caption, chart.svg, alt))
+            raise UsageError("figure() needs a figure", "Give it a figure that the script reports.")
+        origin = {"data-name": site.name, "data-from": self.ledger.sources(site)}
+        return self._exhibit(site, Exhibit("fig", id, caption, Drawing(chart, origin), alt))
 
-    def corrections(self, line: int) -> str:
-        return self._exhibit(line, Exhibit("notices"))
+    def corrections(self, site: Site) -> str:
+        return self._exhibit(site, Exhibit("notices"))
 
-    def _exhibit(self, line: int, exhibit: Exhibit) -> str:
+    def _exhibit(self, site: Site, exhibit: Exhibit) -> str:
         name = str(exhibit.id).removeprefix(f"{exhibit.kind}-")
         if RESERVED.search(name) or not re.fullmatch(r"(\w+(-\w+)*)?", name):
             raise UsageError(f"'{name}' cannot be an id", "Use letters, digits and hyphens.")
-        caption, alt = (self.ledger.show(each, line) for each in (exhibit.caption, exhibit.alt))
-        return self.stash.token(exhibit._replace(id=name, caption=caption, alt=alt))
+        typed = site._replace(sources=frozenset())
+        caption, alt = (
+            self.ledger.show(each, typed if isinstance(each, Typed) or not each else site)
+            for each in (exhibit.caption, exhibit.alt)
+        )
+        return self._token(exhibit._replace(id=name, caption=caption, alt=alt))
 
-    def literal(self, line: int, text: Any) -> Any:
-        if is_result(text) or RESERVED.search(str(text)):  # or already a token
+    def literal(self, site: Site, text: Any) -> Any:
+        if isinstance(text, Markdown) or (
+            self.ledger.sources(site) and not isinstance(text, Typed)
+        ):
             return text
-        return self.stash.token(Value(escape(str(text)), str(text)))
+        return self._token(Value(escape(str(text)), str(text)))
 
-    def quoted(self, line: int, text: Any, source: str = "") -> str:
-        if is_result(text) or not str(source).strip():
+    def quoted(self, site: Site, text: Any, source: str = "") -> str:
+        if (self.ledger.sources(site) and not isinstance(text, Typed)) or not str(source).strip():
             fix = 'Write quoted("+3.47", source="who, and where").'
             raise UsageError("quoted() takes a typed figure and its source", fix)
-        text, key = str(text), f"quoted {quote(str(text))}"
         html = (
             f'<span class="quoted" title="Quoted from {escape(source)}" '
-            f'data-key="{escape(key)}">{escape(text)}</span>'
+            f'data-key="quoted &quot;{escape(str(text))}&quot;">{escape(str(text))}</span>'
         )
-        return self.stash.token(
-            Value(html, text, (Shown(key, QUOTED, text, "", str(source), line),))
-        )
+        return self._token(Value(html, str(text), "text"))
+
+    def _token(self, thing: object) -> str:
+        return Markdown(self.stash.token(thing))

@@ -1,108 +1,153 @@
-"""The one place through which every shown value passes.
+"""The one place through which everything that a note prints passes.
 
-It formats the value, escapes it, marks where it came from, and writes it down for the record.
+It formats a result, escapes it, and marks it with its name and where it came from.
 """
 
 import datetime
+import re
+from collections.abc import Collection
 from html import escape
 from typing import Any
 
 from jinja2 import Undefined
 
 from onrecord.compose.formats import Style
-from onrecord.compose.model import TEXT, Shown, Value
-from onrecord.compose.stash import Stash
-from onrecord.compose.template.results import Fields, Table
+from onrecord.compose.lines import LEAVE
+from onrecord.compose.model import Region, Value
+from onrecord.compose.stash import MARK, RESERVED, Stash
+from onrecord.compose.template.results import Table
+from onrecord.compose.template.sites import ANY_NOTE, CAPTURED, Site
 from onrecord.compose.template.values import (
+    IT,
     Estimate,
-    Figure,
-    Flag,
     Formatted,
-    Integer,
-    Items,
-    Nothing,
-    Number,
-    Position,
+    Markdown,
     Prose,
-    Text,
-    Traced,
+    Rounded,
+    Typed,
     arrange,
+    is_missing,
+    is_number,
     parts,
 )
+from onrecord.results.model import Figure
 from onrecord.support.faults import UsageError
 
-ENDS = ("", " (lower end of the interval)", " (upper end of the interval)")
-NOT_PROSE = {
+NOT_PROSE: dict[type, str] = {
     Table: "Show it with table(…), or name a row and a column.",
     Figure: "Show it with figure(…).",
-    Items: 'Loop over it, or use | join(", ").',
-    Fields: "Name one of its fields.",
+    list: 'Loop over it, or use | join(", ").',
+    dict: "Name one of its fields.",
 }
+FORMATS = re.compile(r'" % |\bformat\(|\| string')
 
 
 class Ledger:
     def __init__(self, stash: Stash) -> None:
         self.stash = stash
-        self.branches: list[Shown] = []
-        self.counters: set[tuple[int, str]] = set()  # each `loop.index` that was printed, by line
-        self._values: dict[str, object] = {}
+        self.results: Collection[str] = ()
+        self.last_quoted = ""  # SLUG/NAME of the latest result of another note to be read
+        self.branches: set[str] = set()  # those that were taken
+        self._operands: dict[str, Any] = {}
 
-    def show(self, value: Any, line: int) -> str:
+    def sources(self, site: Site) -> str:
+        """The results that an expression comes from. With none, it is typed."""
+        found = {each for each in site.sources if each in self.results or "/" in each}
+        if ANY_NOTE in site.sources:
+            found.add(self.last_quoted or ANY_NOTE)
+        return " ".join(sorted(found))
+
+    def show(self, value: Any, site: Site) -> str:
         """Markdown for a value: the author's own text as it is, and a token for a result."""
         try:
             if isinstance(value, Undefined):
                 value._fail_with_undefined_error()
             if isinstance(value, Prose):
-                return "".join(self.show(piece, line) for piece in value.pieces)
-            if isinstance(value, Traced):
-                return self.stash.token(self.value(value, line))
-            if not isinstance(value, str | int | float):
-                what = "None" if value is None else f"a {type(value).__name__}"
-                raise UsageError(
-                    f"this is {what}, which prose cannot show", "Show a result or text."
+                return "".join(self.show(piece, own or site) for piece, own in value.pieces)
+            if isinstance(value, Markdown) or (
+                CAPTURED in site.sources and type(value) is str and RESERVED.search(value)
+            ):
+                return value
+            sources = self.sources(site)
+            if isinstance(value, Typed) and isinstance(value, str) and sources:  # data picked it
+                return (
+                    self._enter({"data-key": site.name, "data-from": sources})
+                    + value
+                    + self.leave()
                 )
+            if isinstance(value, str | int | float) and (isinstance(value, Typed) or not sources):
+                return str(value)
+            return self.stash.token(self.value(value, site.name, sources))
         except UsageError as error:
-            self.stash.fault(line, error.cause, error.fix)
+            self.stash.fault(site.line, error.cause.replace(IT, site.name), error.fix)
             return ""
-        if isinstance(value, Position):
-            self.counters.add((line, str(value)))
-        return str(value)
 
-    def value(self, value: Traced, line: int, style: Style = Style()) -> Value:  # noqa: B008
-        if isinstance(value, Number) and value.rounding is not None:
-            value = value.rounding
+    def value(self, value: Any, name: str, sources: str = "", style: Style = Style()) -> Value:  # noqa: B008
+        def marked(tag: str, key: str, text: str, more: str = "") -> str:
+            more += f' data-from="{escape(sources)}"' if sources else ""
+            return f'<{tag} data-key="{escape(key)}"{more}>{escape(text, quote=False)}</{tag}>'
+
+        if isinstance(value, Rounded):
+            value = value.shown
+        elif is_number(value) or isinstance(value, Estimate):
+            value = Formatted(value, style)
         if isinstance(value, Formatted):
-            return self._numbers(value.source, value.style, line)
-        if isinstance(value, Number | Integer | Estimate):
-            return self._numbers(value, style, line)
-        if isinstance(value, Text | Flag | datetime.date | Nothing):
-            return self.text(value.path, str(value), line)
-        fix = next(fix for kind, fix in NOT_PROSE.items() if isinstance(value, kind))
-        raise UsageError(f"{value.path} is not one value, so prose cannot show it", fix)
+            ends = (".value", ".low", ".high") if isinstance(value.source, Estimate) else ("",)
+            html = [
+                marked("data", name + end, text, f' value="{number + 0!r}"')
+                for end, text, number in zip(ends, value.texts, parts(value.source), strict=True)
+            ]
+            whole = arrange(html, value.style, '<span class="interval">[{}, {}]</span>')
+            whole = f'<span class="estimate">{whole}</span>' if len(html) > 1 else whole
+            return Value(whole, str(value), "words" if value.style.words else "number")
+        if value is None or (FORMATS.search(name) and re.search(r"\b(nan|inf)\b", str(value))):
+            raise UsageError(f"{IT} is {value}", "Make the script report a value.")
+        if isinstance(value, str | bool | datetime.date):
+            return Value(marked("span", name, str(value)), str(value), "text")
+        fixes = (fix for kind, fix in NOT_PROSE.items() if isinstance(value, kind))
+        raise UsageError(
+            f"{IT} is not one value, so prose cannot show it", next(fixes, "Show a result or text.")
+        )
 
-    def text(self, path: str, text: str, line: int) -> Value:
-        key = self.key(path, text)
-        html = f'<span data-key="{escape(key)}">{escape(text)}</span>'
-        return Value(html, text, (Shown(key, TEXT, text, "", text, line),))
+    def rank(self, number: int, site: Site) -> str:
+        """The number of a list's item is drawn by the browser, so it is kept unseen beside it."""
+        html = f'<data data-key="{site.name}" data-rank="{number}" value="{number}"></data>'
+        return self.stash.token(Value(html, "", "number")) if self.sources(site) else ""
 
-    def _numbers(self, source: Any, style: Style, line: int) -> Value:
-        numbers = parts(source)
-        whole = Formatted(source, style)  # which refuses a NaN
-        style = style.fitted(numbers) if len(numbers) > 1 else style
-        shown, html = [], []
-        for number, end in zip(numbers, ENDS, strict=False):
-            value = int(number) if isinstance(number, int) else float(number)
-            key = self.key(number.path, value)
-            text = style.text(value) if len(numbers) > 1 else str(whole)
-            shown.append(Shown(key, str(style), text, end, value, line))
-            html.append(f'<data value="{value!r}" data-key="{escape(key)}">{escape(text)}</data>')
-        markup = arrange(html, style, '<span class="interval">[{}, {}]</span>')
-        return Value(markup, str(whole), tuple(shown[style.interval :]))
+    def _enter(self, attributes: dict[str, str]) -> str:
+        return self.stash.token(Region(attributes), MARK)
 
-    def key(self, path: str, value: object) -> str:
-        """The path, numbered where one expression has stood for several values."""
-        key, count = path, 1
-        while self._values.setdefault(key, value) != value:
-            count += 1
-            key = f"{path} #{count}"
-        return key
+    def leave(self, _: object = None) -> str:
+        return self.stash.token(LEAVE, MARK)
+
+    def branch(self, site: Site) -> str:
+        """Start the words that an `if` lets through."""
+        if not (sources := self.sources(site)):
+            return self._enter({})
+        self.branches.add(site.name)
+        return self._enter({"data-if": site.name, "data-from": sources})
+
+    def tap(self, value: Any, name: str) -> Any:
+        """Note an operand, so that a false claim can show its values."""
+        self._operands[name] = value
+        return value
+
+    def claim(self, test: Any, site: Site, words: str) -> str:
+        operands, self._operands = self._operands, {}
+        shown = (
+            f"where {name} = {value}"
+            for name, value in operands.items()
+            if isinstance(value, str | int | float | Estimate)
+        )
+        detail = "\n".join([f"claim: {site.name}", *shown])
+        if isinstance(test, Undefined):
+            test._fail_with_undefined_error()
+        if not (sources := self.sources(site)):
+            raise UsageError(f'the claim "{words}" uses no result', "Test a result of the script.")
+        if any(is_missing(each) and each != each for each in operands.values()):
+            cause = f'the claim "{words}" rests on a NaN'
+            self.stash.fault(site.line, cause, "Make the script report a number.", detail)
+        elif not test:
+            fix = "Change the words and the expression so that both say what the data shows."
+            self.stash.fault(site.line, f'the claim "{words}" is false', fix, detail)
+        return self._enter({"data-key": f"claim {site.name}", "data-from": sources})

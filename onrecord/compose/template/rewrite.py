@@ -9,10 +9,12 @@ from jinja2.parser import Parser
 from jinja2.visitor import NodeTransformer
 
 from onrecord.compose.stash import MARK, Stash
-from onrecord.compose.template import naming
+from onrecord.compose.template.sites import Site, Sites
 
 FUNCTIONS = ("table", "figure", "literal", "quoted", "corrections")
 PLACEHOLDERS = re.compile(r"%[-+ #0-9.]*[a-zA-Z]|\{[^{}]*\}")
+CAPTURES = (nodes.Macro, nodes.AssignBlock, nodes.FilterBlock, nodes.CallBlock)
+NO_SITE = Site("", 0, frozenset())
 
 
 def _apply(name: str, subject: Any, *arguments: Any, line: int) -> nodes.Filter:
@@ -24,6 +26,10 @@ def _apply(name: str, subject: Any, *arguments: Any, line: int) -> nodes.Filter:
     return nodes.Filter(first, name, rest, [], None, None, lineno=line)
 
 
+def _print(*pieces: nodes.Expr) -> nodes.Output:
+    return nodes.Output(list(pieces), lineno=pieces[0].lineno)
+
+
 class ClaimTag(Extension):
     """`{% claim EXPR %}words{% endclaim %}`, parsed as a block that Rewriter takes apart."""
 
@@ -31,169 +37,177 @@ class ClaimTag(Extension):
 
     def parse(self, parser: Parser) -> nodes.Node:
         line = next(parser.stream).lineno
-        test = parser.parse_expression()
+        test = nodes.ExprStmt(parser.parse_expression(), lineno=line)
         body = parser.parse_statements(("name:endclaim",), drop_needle=True)
         # Jinja allows no new kinds of node, and a block whose name no author can type will do.
-        return nodes.Block(
-            "{claim}", [nodes.ExprStmt(test, lineno=line), *body], False, False, lineno=line
-        )
-
-
-def _first_line(node: Any) -> int:
-    """A filter's own line is that of its last pipe."""
-    return _first_line(node.node) if getattr(node, "node", None) else int(node.lineno)
-
-
-def _words(body: list[Any]) -> str:
-    """What a branch says, as far as that is known without running it."""
-    pieces = []
-    for node in body:
-        if isinstance(node, nodes.Output):
-            pieces += [
-                each.data if isinstance(each, nodes.TemplateData) else "…" for each in node.nodes
-            ]
-        elif isinstance(node, nodes.Const):
-            pieces.append(str(node.value))
-        elif isinstance(node, nodes.If | nodes.Block):
-            pieces.append(_words(node.body))
-    words = " ".join("".join(pieces).split())
-    return words if len(words) <= 160 else f"{words[:160].rsplit(' ', 1)[0]} …"
+        return nodes.Block("{claim}", [test, *body], False, False, lineno=line)
 
 
 class Rewriter(NodeTransformer):
+    """`sites` is the page's list, to which the template refers by position."""
+
     def __init__(
-        self, environment: Environment, stash: Stash, namer: naming.Namer, tree: nodes.Template
+        self, environment: Environment, stash: Stash, sites: list[Site], tree: nodes.Template
     ) -> None:
-        self.environment, self.stash, self.namer = environment, stash, namer
-        self.functions = set(FUNCTIONS) - {macro.name for macro in tree.find_all(nodes.Macro)}
-        self.patterns: list[tuple[str, int]] = []  # the typed part of text built around a result
-        self._operands: dict[int, int] = {}
-        captures = (nodes.Macro, nodes.AssignBlock, nodes.FilterBlock, nodes.CallBlock)
-        self._captured = {
-            id(output) for each in tree.find_all(captures) for output in each.find_all(nodes.Output)
-        }
-
-    def visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> Any:
-        position = self._operands.pop(id(node), None)
-        if found := naming.site(node):
-            site, operands = found
-            self._check_pattern(node, operands)
-            self.namer.sites.append(site)
-            opened = _apply("_open", len(self.namer.sites) - 1, line=node.lineno)
-            self._operands |= {id(operand): i for i, operand in enumerate(operands)}
-            self.generic_visit(node)
-            # What `d.get(key, 1)` or `xs.append(1)` is given may come out again as it went in.
-            if isinstance(node, nodes.Call | nodes.Filter):
-                node.args = [_apply("_typed", each, line=node.lineno) for each in node.args]
-            rewritten = _apply("_close", opened, node, line=node.lineno)
-        else:
-            rewritten = super().visit(node)
-        return (
-            rewritten if position is None else _apply("_tap", rewritten, position, line=node.lineno)
+        self.environment, self.stash, self.sites, self._source = (
+            environment,
+            stash,
+            sites,
+            Sites(tree),
         )
+        self.patterns: list[tuple[str, int]] = []  # the typed part of text built around a result
+        self._functions = set(FUNCTIONS) - {macro.name for macro in tree.find_all(nodes.Macro)}
+        self._is_captured = self._is_claim = False
 
-    def _check_pattern(self, node: nodes.Node, operands: list[nodes.Expr]) -> None:
+    def _site(self, site: Site) -> nodes.Filter:
+        self.sites.append(site)
+        return _apply("_site", len(self.sites) - 1, line=site.line)
+
+    def visit(self, node: Any, *args: Any, **kwargs: Any) -> Any:
+        if (
+            isinstance(node, nodes.Expr)
+            and not isinstance(node, nodes.Name | nodes.NSRef | nodes.Slice)
+            and _is_constant(node)
+        ):
+            return _apply("_typed", node, line=node.lineno)
+        if self._is_claim and isinstance(
+            node, nodes.Name | nodes.Getattr | nodes.Getitem | nodes.Filter
+        ):
+            name = self._source.spell(node)
+            if isinstance(node, nodes.Filter):
+                self.generic_visit(node)
+            return _apply("_tap", node, name, line=node.lineno)
+        self._note_pattern(node)
+        was, self._is_captured = self._is_captured, self._is_captured or isinstance(node, CAPTURES)
+        rewritten = super().visit(node)
+        self._is_captured = was
+        return rewritten
+
+    def _note_pattern(self, node: Any) -> None:
         formats = (
             getattr(node, "name", getattr(getattr(node, "node", None), "attr", "")) == "format"
         )
-        if formats or isinstance(node, nodes.Mod | nodes.Add):
-            for each in operands:
+        if isinstance(node, nodes.Mod | nodes.Add) or (
+            formats and isinstance(node, nodes.Filter | nodes.Call)
+        ):
+            for each in (node.node if isinstance(node, nodes.Call) else node).iter_child_nodes():
                 if isinstance(each, nodes.Const) and isinstance(each.value, str):
                     self.patterns.append((PLACEHOLDERS.sub("x", each.value), each.lineno))
 
-    def visit_Output(self, node: nodes.Output) -> nodes.Node:
-        def mark(line: int) -> str:
-            """Text that a template may yet compare or trim takes the line that prints it."""
-            return "" if id(node) in self._captured else self.stash.token(line, MARK)
+    def _mark(self, line: int) -> str:
+        """Text that a template may yet compare or trim takes the line that prints it."""
+        return "" if self._is_captured else self.stash.token(line, MARK)
 
-        pieces: list[nodes.Expr] = []
-        for each in node.nodes:
+    def visit_Output(self, node: nodes.Output) -> list[nodes.Node]:
+        statements: list[nodes.Node] = []
+        texts = ["", *(getattr(each, "data", "") for each in node.nodes), ""]
+        for before, each, after in zip(texts, node.nodes, texts[2:], strict=False):
             if isinstance(each, nodes.TemplateData):
                 lines = enumerate(each.data.split("\n"), each.lineno)
-                pieces.append(nodes.TemplateData("\n".join(mark(n) + text for n, text in lines)))
+                marked = "\n".join(self._mark(line) + text for line, text in lines)
+                statements.append(_print(nodes.TemplateData(marked, lineno=each.lineno)))
+            elif (
+                isinstance(each, nodes.Getattr)
+                and self._source.spell(each).startswith("loop.")
+                and (
+                    before.endswith("[^")
+                    or (re.match(r"[.)] ", after) and re.search(r"(^|\n)[ \t>]*\Z", before))
+                )
+            ):  # Markdown needs these digits themselves
+                statements.append(_print(each))
+                if not before.endswith("[^"):
+                    rank = _apply(
+                        "_rank", each, self._site(self._source.at(each)), line=each.lineno
+                    )
+                    statements.append(
+                        _print(nodes.TemplateData(after[:2], lineno=each.lineno), rank)
+                    )
+                    node.nodes[node.nodes.index(each) + 1].data = after[2:]  # type: ignore[attr-defined]
             else:
-                line = _first_line(each)
-                shown = _apply("_show", self.visit(each), line, line=line)
-                pieces += [nodes.TemplateData(mark(line)), shown]
-        return nodes.Output(pieces, lineno=node.lineno).set_lineno(node.lineno)
+                statements += self._printed(each)
+        return statements
 
-    def visit_List(self, node: nodes.List | nodes.Tuple) -> nodes.Node:
-        self.generic_visit(node)
-        if getattr(node, "ctx", "load") == "load":
-            node.items = [_apply("_typed", each, line=node.lineno) for each in node.items]
-        return node
-
-    visit_Tuple = visit_List
-
-    def visit_Pair(self, node: nodes.Pair) -> nodes.Node:
-        self.generic_visit(node)
-        node.value = _apply("_typed", node.value, line=node.lineno)
-        return node
+    def _printed(self, node: Any) -> list[nodes.Node]:
+        if isinstance(node, nodes.Concat):
+            return [each for piece in node.nodes for each in self._printed(piece)]
+        if isinstance(node, nodes.CondExpr):
+            taken, otherwise = ([_print(each)] if each else [] for each in (node.expr1, node.expr2))
+            return [self.visit(nodes.If(node.test, taken, [], otherwise, lineno=node.lineno))]
+        site = self._source.at(node)
+        shown = _apply("_show", self.visit(node), self._site(site), line=site.line)
+        return [_print(nodes.TemplateData(self._mark(site.line), lineno=site.line), shown)]
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
-        return _apply("_prose", *map(self.visit, node.nodes), line=node.lineno)
+        sites = [self._site(self._source.at(each)) for each in node.nodes]
+        pieces = (
+            nodes.Tuple([self.visit(each), site], "load")
+            for each, site in zip(node.nodes, sites, strict=True)
+        )
+        return _apply("_prose", *pieces, line=node.lineno)
 
     def visit_Call(self, node: nodes.Call) -> nodes.Node:
-        if not (isinstance(node.node, nodes.Name) and node.node.name in self.functions):
+        if not (isinstance(node.node, nodes.Name) and node.node.name in self._functions):
             return self.generic_visit(node)
-        # Called as filters, so that a result may be named `table` or `figure` too.
+        subject = [
+            *node.args,
+            *(each.value for each in node.kwargs),
+            nodes.Const("", lineno=node.lineno),
+        ][0]
+        site = self._site(self._source.at(subject)._replace(line=node.lineno))
         for keyword in node.kwargs:
             if keyword.key in ("caption", "alt"):
                 keyword.value = self._interpolated(keyword.value)
         self.generic_visit(node)
-        line = nodes.Const(node.lineno, lineno=node.lineno)
-        name = f"_{node.node.name}"
-        return nodes.Filter(
-            line, name, node.args, node.kwargs, node.dyn_args, node.dyn_kwargs, lineno=node.lineno
-        )
+        # Called as filters, so that a result may be named `table` or `figure` too.
+        arguments = node.args, node.kwargs, node.dyn_args, node.dyn_kwargs
+        return nodes.Filter(site, f"_{node.node.name}", *arguments, lineno=node.lineno)
 
     def _interpolated(self, text: nodes.Expr) -> nodes.Expr:
         """Let a caption hold `{{ n }}`, as authors expect."""
+        pieces = [text]
         if isinstance(text, nodes.Const) and re.search(r"\{\{\s", str(text.value)):
-            match self.environment.parse("\n" * (text.lineno - 1) + text.value).body:
-                case [nodes.Output(nodes=pieces)]:
-                    joined = [
-                        nodes.Const(p.data, lineno=text.lineno)
-                        if isinstance(p, nodes.TemplateData)
-                        else p
-                        for p in pieces
+            match self.environment.parse(text.value).body:
+                case [nodes.Output(nodes=found)]:
+                    pieces = [
+                        nodes.Const(e.data) if isinstance(e, nodes.TemplateData) else e
+                        for e in found
                     ]
-                    return nodes.Concat(joined, lineno=text.lineno).set_lineno(
-                        text.lineno, override=True
-                    )  # type: ignore[return-value]
-        return text
-
-    def _branch(self, node: Any, taken: list[Any], otherwise: list[Any]) -> nodes.Node:
-        words = _words(taken), _words(otherwise)
-        self.generic_visit(node)
-        if node.test is not None:
-            node.test = _apply(
-                "_branch", node.test, *words, node.test.lineno, line=node.test.lineno
-            )
-        return node  # type: ignore[no-any-return]
+        return nodes.Concat(pieces).set_lineno(text.lineno, override=True)  # type: ignore[return-value]
 
     def visit_If(self, node: nodes.If) -> nodes.Node:
-        return self._branch(node, node.body, node.elif_[:1] or node.else_)
-
-    def visit_CondExpr(self, node: nodes.CondExpr) -> nodes.Node:
-        node.expr2 = node.expr2 or nodes.Const("", lineno=node.lineno)
-        return self._branch(node, [node.expr1], [node.expr2])
-
-    def visit_For(self, node: nodes.For) -> nodes.Node:
-        return self._branch(node, node.body, [])
+        if node.elif_:
+            first, *rest = node.elif_
+            node.else_, node.elif_ = (
+                [nodes.If(first.test, first.body, rest, node.else_, lineno=first.lineno)],
+                [],
+            )
+        site, line = self._source.at(node.test), node.lineno
+        self.generic_visit(node)
+        for body, name in ((node.body, site.name), (node.else_, f"not ({site.name})")):
+            body.insert(
+                0, _print(_apply("_branch", self._site(site._replace(name=name)), line=line))
+            )
+            # A `break` or a `continue` would skip what came after it.
+            jumps = (
+                n for n, each in enumerate(body) if isinstance(each, nodes.Break | nodes.Continue)
+            )
+            body.insert(next(jumps, len(body)), _print(_apply("_leave", 0, line=line)))
+        return node
 
     def visit_Block(self, node: nodes.Block) -> Any:
         if node.name != "{claim}":
             return self.generic_visit(node)
         test, line = node.body.pop(0).node, node.lineno  # type: ignore[attr-defined]
-        typed, words = naming.source(test), _words(node.body)
-        opening = _apply(
-            "_claim", _apply("_mark", 0, line=line), self.visit(test), typed, words, line, line=line
-        )
+        words = " ".join("…".join(each.data for each in node.find_all(nodes.TemplateData)).split())
+        site = self._site(self._source.at(test)._replace(line=line))
+        self._is_claim = True
+        opening = _apply("_claim", self.visit(test), site, words[:160], line=line)
+        self._is_claim = False
         self.generic_visit(node)
-        closing = _apply("_endclaim", 0, line=line)
-        return [
-            nodes.Output([opening], lineno=line),
-            *node.body,
-            nodes.Output([closing], lineno=line),
-        ]
+        return [_print(opening), *node.body, _print(_apply("_leave", 0, line=line))]
+
+
+def _is_constant(node: nodes.Node) -> bool:
+    if isinstance(node, nodes.Name | nodes.NSRef) or getattr(node, "node", True) is None:
+        return False
+    return all(map(_is_constant, node.iter_child_nodes()))

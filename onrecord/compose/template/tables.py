@@ -1,5 +1,6 @@
 """A result laid out as a table."""
 
+import json
 import re
 from collections.abc import Mapping
 from html import escape
@@ -9,17 +10,18 @@ from onrecord.compose import formats
 from onrecord.compose.formats import Style
 from onrecord.compose.model import Grid, GridColumn, Value
 from onrecord.compose.template.ledger import Ledger
-from onrecord.compose.template.results import Fields, Row, Table
+from onrecord.compose.template.results import Row, Table, for_jinja
+from onrecord.compose.template.sites import Site
 from onrecord.compose.template.values import (
     Estimate,
-    Integer,
-    Nothing,
-    Number,
-    Traced,
+    Formatted,
+    Rounded,
+    Typed,
     is_missing,
-    named,
+    is_number,
     parts,
 )
+from onrecord.support import limits
 from onrecord.support.faults import UsageError, nearest
 
 DASH = "–"
@@ -28,104 +30,196 @@ COUNTS = ("n", "count", "nobs", "size")
 OPTIONS = ("heading", "format", "digits")
 
 
-class Column(NamedTuple):
-    heading: str  # Markdown
-    cells: list[Any]
-    style: Style
-    is_label: bool = False
-    formats_integers: bool = False  # the column has a format of its own, which holds for all cells
+class Data(NamedTuple):
+    """Any kind of table, by its columns."""
 
-    @property
-    def is_numeric(self) -> bool:
-        present = [cell for cell in self.cells if not is_missing(cell)]
-        return not self.is_label and all(
-            isinstance(cell, Number | Integer | Estimate) for cell in present
-        )
+    names: list[Any]  # what `rows` and `highlight` call each row
+    labels: list[tuple[Any, list[Any]]]  # the columns of labels, with their names
+    columns: dict[Any, list[Any]]
 
 
-def _rows(data: Any) -> list[Any]:
+def _data(data: Any, index: Any) -> Data:
     if isinstance(data, Table):
-        return data.rows()
-    if isinstance(data, Fields) and not isinstance(data, Row):
-        return [each if isinstance(each, Fields) else {"value": each} for each in data.values()]
-    if isinstance(data, list) and all(isinstance(each, Fields) for each in data):
-        return list(data)
-    str(data)  # an unknown name says so here
-    raise UsageError(
-        "table() needs a table",
-        "Give it a DataFrame, a Series, a fitted model, a dict or a list of rows.",
-    )
+        plain = data.plain
+        levels = data.index_names or [None] * bool(index)  # asked for, though it only counts
+        cells = list(zip(*plain.rows, strict=True)) or [()] * len(plain.columns)
+        return Data(
+            data.keys(),
+            [(name, [each[level] for each in plain.index]) for level, name in enumerate(levels)],
+            {
+                name: [each if type(each) is float else for_jinja(each) for each in column]
+                for name, column in zip(plain.columns, cells, strict=True)
+            },
+        )
+    if isinstance(data, Mapping) and not isinstance(data, Row):
+        rows = [each if isinstance(each, Mapping) else {"value": each} for each in data.values()]
+        return Data(list(data), [(None, list(data))], _columns(rows))
+    is_listed = hasattr(data, "__iter__") and not isinstance(data, str | Row)
+    rows = list(data) if is_listed else []
+    if not is_listed or not all(isinstance(each, Mapping) for each in rows):
+        fix = "Give it a DataFrame, a Series, a fitted model, a dict or a list of rows."
+        raise UsageError("table() needs a table", fix)
+    if not rows or not all(isinstance(each, Row) for each in rows):
+        return Data([f"row {number}" for number in range(1, len(rows) + 1)], [], _columns(rows))
+    of_table: list[Any] = rows
+    levels_ = enumerate(of_table[0].table.index_names)
+    labels = [(name, [row.labels[level] for row in of_table]) for level, name in levels_]
+    return Data([row.label for row in of_table], labels, _columns(rows))
 
 
-def _labels(data: Any, rows: list[Any]) -> tuple[list[Any], list[tuple[Any, list[Any]]]]:
-    """What each row is called, and the columns of labels to show: their names and their cells."""
-    if isinstance(data, Fields):
-        return list(data), [(None, list(data))]
-    if not rows or not all(isinstance(row, Row) for row in rows):
-        return [f"row {number}" for number in range(1, len(rows) + 1)], []
-    levels = enumerate(rows[0].table.index_names)
-    return [row.label() for row in rows], [
-        (name, [row.label(level) for row in rows]) for level, name in levels
-    ]
+def _columns(rows: list[Any]) -> dict[Any, list[Any]]:
+    names = dict.fromkeys(name for row in rows for name in row)
+    return {name: [row.get(name) for row in rows] for name in names}
 
 
 def lay_out(
     ledger: Ledger,
-    line: int,
-    data: Any,
+    site: Site,
+    source: Any,
     columns: Any = None,
     digits: Any = None,
     index: Any = None,
     rows: Any = None,
     highlight: Any = None,
 ) -> Grid:
-    every = _rows(data)
-    names, labels = _labels(data, every)
-    if index and not labels and isinstance(data, Table):  # asked for, though it seems only to count
-        numbers = zip(every, data.plain.index, strict=True)
-        labels = [(None, [named(number, f"{row.path}.index") for row, (number,) in numbers])]
-    own = (name for row in every for name in getattr(row, "raw", row))
-    available = data.columns if isinstance(data, Table) else list(dict.fromkeys(own))
-    wanted = _specifications(columns, available, [name for name, _ in labels])
-    order = range(len(every)) if rows is None else _positions(rows, names)
-    marked = set() if highlight is None else set(_positions(highlight, names))
+    data = _data(source, index)
+    wanted = _specifications(columns, list(data.columns), [name for name, _ in data.labels])
+    order = range(len(data.names)) if rows is None else _positions(rows, data.names)
+    marked = set() if highlight is None else set(_positions(highlight, data.names))
+    labels = [
+        (name, [_label(cells[i]) for i in order])
+        for name, cells in data.labels
+        if index is not False
+    ]
+    shown = [name for name in wanted if name in data.columns]
+    is_long = len(order) * len(shown) > limits.MARKED_CELLS
+    # A cell's name is spelled from the labels that are shown, or else from its row's place.
+    keys = (
+        []
+        if is_long
+        else [
+            f"{site.name}[{', '.join(_key(cells[row]) for _, cells in labels) or row}]"
+            for row in range(len(order))
+        ]
+    )
+    counts = [row for row, i in enumerate(order) if str(data.names[i]).lower() in COUNTS]
 
-    laid: list[Column] = []
-    for name, cells in labels if index is not False else ():
-        typed = wanted.get(name, {}).get("heading")
-        heading = _heading(
-            ledger, line, index if isinstance(index, str) and not laid else typed, name
+    def heading(typed: Any, name: Any) -> str:
+        if typed is not None:
+            return ledger.show(
+                typed, site._replace(sources=frozenset()) if isinstance(typed, Typed) else site
+            )
+        text = "" if name is None else str(name)
+        return text and ledger.stash.token(Value(escape(text), text))
+
+    laid: list[GridColumn] = []
+    for name, texts in labels:
+        typed = (
+            index if isinstance(index, str) and not laid else wanted.get(name, {}).get("heading")
         )
-        laid.append(Column(heading, [cells[i] for i in order], Style(), is_label=True))
-    for name, options in wanted.items():
-        if name in available:
-            cells = [every[i].get(name) for i in order]
-            if "digits" not in options and _holds_p_values(name, cells, available):
-                options = {"format": "pvalue", **options}
-            heading = _heading(ledger, line, options.get("heading"), name)
-            style, is_own = _style(options, digits, cells), bool({"digits", "format"} & {*options})
-            laid.append(Column(heading, cells, style, formats_integers=is_own))
-    row_names = [DASH if is_missing(names[i]) else str(names[i]) for i in order]
-    finished = [_finish(ledger, line, column, row_names) for column in laid]
-    return Grid(finished, row_names, [i in marked for i in order])
+        laid.append(
+            GridColumn(heading(typed, name), "label", list(map(escape, texts)), texts, [texts])
+        )
+    for name in shown:
+        options, cells = wanted[name], [data.columns[name][i] for i in order]
+        if "digits" not in options and _holds_p_values(name, cells, list(data.columns)):
+            options = {"format": "pvalue", **options}
+        is_public = "heading" not in options or isinstance(name, Typed)
+        step = name if is_public else options["heading"]
+        step = (
+            ""
+            if getattr(getattr(source, "plain", None), "series", False)
+            else f".{step}"
+            if str(step).isidentifier()
+            else f"[{_key(str(step))}]"
+        )
+        column = _column(ledger, cells, options, digits, [key + step for key in keys], counts)
+        laid.append(column._replace(heading=heading(options.get("heading"), name)))
+    return Grid(
+        laid,
+        [i in marked for i in order],
+        is_long,
+        {"data-name": site.name, "data-from": ledger.sources(site)},
+    )
 
 
-def _finish(ledger: Ledger, line: int, column: Column, row_names: list[str]) -> GridColumn:
-    cells = zip(column.cells, row_names, strict=True)
-    values = [_cell(ledger, line, cell, column, name) for cell, name in cells]
-    unrounded = [[] if isinstance(cell, Nothing) else parts(cell) for cell in column.cells]
-    kind = "label" if column.is_label else "number" if column.is_numeric else "text"
-    return GridColumn(column.heading, kind, values, unrounded)
+def _label(label: Any) -> str:
+    """A label is a name: 0.1234 and 0.1235 must stay apart."""
+    return (
+        DASH if is_missing(label) else f"{label:.15g}" if isinstance(label, float) else str(label)
+    )
+
+
+def _key(label: str) -> str:
+    return label if label.isdecimal() else json.dumps(label, ensure_ascii=False)
+
+
+def _column(
+    ledger: Ledger,
+    cells: list[Any],
+    options: Mapping[str, Any],
+    digits: Any,
+    keys: list[str],
+    counts: list[int],
+) -> GridColumn:
+    kinds = set(map(type, cells))
+    if any(issubclass(kind, Typed) for kind in kinds) and (
+        typed := [e for e in cells if isinstance(e, Typed) and re.search(r"\d", str(e))]
+    ):
+        raise UsageError(f'a typed number: "{typed[0]}"', "Report it from the script.")
+    plain = [getattr(each, "source", each) for each in cells] if Formatted in kinds else cells
+    unrounded = [plain]
+    if any(isinstance(each, Estimate) for each in plain):
+        unrounded = [[[*parts(each), None, None][part] for each in plain] for part in range(3)]
+    style = _style(
+        options, digits, [each for part in unrounded for each in part if is_number(each)]
+    )
+    single, whole = style._replace(interval=False), style._replace(interval=False, digits=0)
+    if {"digits", "format"} & {*options}:
+        whole = single
+    if kinds == {float} and not keys and not counts:
+        texts = [_missing(each) if is_missing(each) else single.text(each) for each in cells]
+        return GridColumn(
+            "",
+            "number",
+            list(map(escape, texts)) if style.unit == "pvalue" else texts,
+            texts,
+            unrounded,
+        )
+    values = []
+    for row, cell in enumerate(cells):
+        if isinstance(cell, Estimate) and any(map(is_missing, parts(cell))):
+            cell = cell.value
+        # pandas makes a float of a count that shares its column with means, as in describe().
+        is_count = isinstance(cell, int) or (
+            row in counts and isinstance(cell, float) and cell.is_integer()
+        )
+        own = style if isinstance(cell, Estimate) else whole if is_count else single
+        values.append(
+            ledger.value(
+                _missing(cell) if is_missing(cell) else cell, keys[row] if keys else "", style=own
+            )
+        )
+    numeric = all(
+        is_number(each) or isinstance(each, Estimate | Formatted | Rounded | None) for each in cells
+    )
+    html = [each.html if keys else escape(each.text) for each in values]
+    return GridColumn(
+        "", "number" if numeric else "text", html, [each.text for each in values], unrounded
+    )
+
+
+def _missing(cell: float | None) -> str:
+    return DASH if cell is None or cell != cell else "∞" if cell > 0 else "−∞"
 
 
 def _holds_p_values(name: Any, cells: list[Any], beside: list[Any]) -> bool:
-    numbers = [cell for cell in cells if not is_missing(cell)]
-    if not P_VALUE.fullmatch(str(name)) or not all(
-        isinstance(p, Number) and 0 <= p <= 1 for p in numbers
-    ):
+    if not P_VALUE.fullmatch(str(name)):
         return False
+    numbers = [cell for cell in cells if not is_missing(cell)]
     # A bare "p" may be a share, whose zero is a true zero.
-    return name != "p" or "se" in beside or all(numbers)
+    is_share = name == "p" and "se" not in beside and not all(numbers)
+    return all(isinstance(p, float) and 0 <= p <= 1 for p in numbers) and not is_share
 
 
 def _positions(wanted: Any, names: list[Any]) -> list[int]:
@@ -155,42 +249,14 @@ def _specifications(
     return wanted
 
 
-def _heading(ledger: Ledger, line: int, typed: Any, name: Any) -> str:
-    if typed is not None:
-        return ledger.show(typed, line)
-    text = "" if name is None else str(name)
-    return text and ledger.stash.token(Value(escape(text), text))
-
-
-def _style(options: Mapping[str, Any], digits: Any, cells: list[Any]) -> Style:
-    numbers = [each for cell in cells for each in parts(cell) if isinstance(each, Number | Integer)]
+def _style(options: Mapping[str, Any], digits: Any, numbers: list[float]) -> Style:
     style = formats.parse(options.get("format", "auto"))
     if "digits" in options:
         style = style.then("fixed", options["digits"])
     elif (
         style.digits is None
         and style.unit != "pvalue"
-        and any(isinstance(each, Number) for each in numbers)
+        and any(isinstance(each, float) for each in numbers)
     ):
         style = style.then("fixed", digits)
     return style.fitted(numbers)
-
-
-def _cell(ledger: Ledger, line: int, cell: Any, column: Column, row_name: str) -> Value:
-    if not isinstance(cell, Traced):
-        return Value(DASH, DASH)
-    if isinstance(cell, Estimate) and any(map(is_missing, parts(cell))):
-        cell = cell.value
-    if is_missing(cell):
-        infinite = isinstance(cell, float) and cell == cell
-        return ledger.text(cell.path, ("∞" if cell > 0 else "−∞") if infinite else DASH, line)
-    if column.is_label:  # a label is a name: 0.1234 and 0.1235 must stay apart
-        return ledger.text(
-            cell.path, f"{cell:.15g}" if isinstance(cell, float) else str(cell), line
-        )
-    style = column.style if isinstance(cell, Estimate) else column.style._replace(interval=False)
-    # pandas has made a float of a count that shares its column with means, as in describe().
-    counts = isinstance(cell, Number) and cell.is_integer() and row_name.lower() in COUNTS
-    if (isinstance(cell, Integer) or counts) and not column.formats_integers:
-        style = style._replace(digits=0)
-    return ledger.value(cell, line, style)

@@ -1,74 +1,19 @@
-"""Results as Jinja sees them: ordinary values that also know their own path.
+"""The values that Jinja works with. Results are plain; what the author typed is marked as such."""
 
-The path follows a value through loops, macros and sorting, and becomes its key in the record.
-A value without one was typed by the author.
-"""
-
-import datetime
-import json
 import math
 from collections.abc import Callable
 from typing import Any
 
-from onrecord.compose.document import numerals
 from onrecord.compose.formats import Style
+from onrecord.results import model
 from onrecord.support.faults import UsageError
 
-
-class Traced:
-    path: str
-
-    def at(self, path: str) -> Any:
-        """The same value under another path."""
-        return named(self, path)
-
-
-class Number(float, Traced):
-    # Set by the `round` filter, so that showing it to other digits is not a change.
-    rounding: "Formatted | None" = None
-
-
-class Integer(int, Traced):
-    pass
-
-
-class Flag(int, Traced):
-    def __str__(self) -> str:
-        return str(bool(self))
-
-
-class Text(str, Traced):
-    pass
-
-
-class Day(datetime.date, Traced):
-    pass
-
-
-class Moment(datetime.datetime, Traced):
-    pass
-
-
-class Nothing(Traced):
-    def __bool__(self) -> bool:
-        return False
-
-    def __eq__(self, other: object) -> bool:
-        return other is None or isinstance(other, Nothing)
-
-    def __hash__(self) -> int:
-        return hash(None)
-
-    def __str__(self) -> str:
-        raise UsageError(f"{self.path} is None", "Make the script report a value.")
-
-
-class Position(int):
-    """`loop.index` and its kin, which mark a list's items and are neither typed nor a result."""
+# Stands in a fault for the expression that is at fault, which only its printer knows.
+IT = "{it}"
 
 
 class Typed:
-    """A number that the author typed among results. Picking it out does not make it one."""
+    """A constant of the note. Picking it out from among results does not make it one."""
 
     def __abs__(self) -> Any:
         return as_typed(super().__abs__())  # type: ignore[misc]
@@ -78,42 +23,25 @@ TYPED = {kind: type(kind.__name__, (Typed, kind), {}) for kind in (int, float, s
 
 
 def as_typed(value: Any) -> Any:
-    has_number = type(value) in TYPED and (not isinstance(value, str) or numerals.find(value))
-    return TYPED[type(value)](value) if has_number else value
+    if type(value) in (list, tuple):
+        return type(value)(map(as_typed, value))
+    if type(value) is dict:
+        return {as_typed(key): as_typed(each) for key, each in value.items()}
+    return TYPED[type(value)](value) if type(value) in TYPED else value
 
 
-class Items(list[Any], Traced):
-    def at(self, path: str) -> Any:
-        return named([repath(each, f"{path}[{i}]") for i, each in enumerate(self)], path)
+class Markdown(str):
+    """What a macro or a `set` block wrote. Its values are in it as tokens."""
 
 
-class Figure(Traced):
-    def __init__(self, svg: str, path: str) -> None:
-        self.svg, self.path = svg, path
-
-    def at(self, path: str) -> Any:
-        return Figure(self.svg, path)
-
-
-class Estimate(Traced):
-    PARTS = ("value", "low", "high")
-
-    def __init__(self, value: float, low: float, high: float, path: str) -> None:
-        self.path = path
-        self.value, self.low, self.high = (
-            named(float(number), f"{path}.{part}")
-            for number, part in zip((value, low, high), self.PARTS, strict=True)
-        )
-
-    def at(self, path: str) -> Any:
-        return Estimate(self.value, self.low, self.high, path)
+class Estimate(model.Estimate):
+    """It can be scaled or shifted by a number."""
 
     def _map(self, change: Callable[[float], float], other: object = 0) -> "Estimate":
         if not isinstance(other, int | float):
             fix = "Compute it in the script, or use the estimates' .value."
-            raise UsageError(f"the interval of {self.path} cannot be combined with another", fix)
-        low, high = sorted((change(self.low), change(self.high)))
-        return Estimate(change(self.value), low, high, "")
+            raise UsageError("an interval cannot be combined with another", fix)
+        return Estimate(change(self.value), *sorted((change(self.low), change(self.high))))
 
     def __add__(self, other: float) -> "Estimate":
         return self._map(lambda x: x + other, other)
@@ -134,8 +62,7 @@ class Estimate(Traced):
         return self._map(lambda x: -x)
 
     def __lt__(self, other: object) -> bool:
-        fix = f"Name its part: {self.path}.value, .low or .high."
-        raise UsageError(f"{self.path} is an Estimate, which is not one number", fix)
+        raise UsageError("an Estimate is not one number", "Name its .value, .low or .high.")
 
     __radd__, __rmul__ = __add__, __mul__
     __gt__ = __le__ = __ge__ = __lt__
@@ -144,23 +71,42 @@ class Estimate(Traced):
         return Formatted(self, Style())
 
 
-class Formatted(str, Traced):
-    """A result after number filters. It is text, but keeps the number for the record."""
+class Formatted(str):
+    """A result after number filters. It is text, but keeps the number."""
 
-    source: Number | Integer | Flag | Estimate
+    source: float | Estimate
     style: Style
+    texts: list[str]
 
-    def __new__(cls, source: Number | Integer | Flag | Estimate, style: Style) -> "Formatted":
+    def __new__(cls, source: float | Estimate, style: Style) -> "Formatted":
         numbers = parts(source)
-        for each in numbers:
-            require_finite(each)
-        texts = map((style.fitted(numbers) if len(numbers) > 1 else style).text, numbers)
-        self = super().__new__(cls, arrange(list(texts), style))
-        self.source, self.style, self.path = source, style, f"{source.path} | {style}"
+        if missing := list(filter(is_missing, numbers)):
+            raise UsageError(f"{IT} is {missing[0]}", "Make the script report a finite number.")
+        texts = list(map((style.fitted(numbers) if len(numbers) > 1 else style).text, numbers))
+        self = super().__new__(cls, arrange(texts, style))
+        self.source, self.style, self.texts = source, style, texts
         return self
 
-    def at(self, path: str) -> Any:
-        return Formatted(repath(self.source, path), self.style)
+
+class Rounded(float):
+    """What `round` gives: a number to compute with, which is shown to its digits."""
+
+    shown: Formatted
+
+
+class Prose(str):
+    """Values joined with `~` or `join`. Each piece is still shown as itself, with its own Site."""
+
+    pieces: tuple[tuple[Any, Any], ...]
+
+    def __new__(cls, *pieces: tuple[Any, Any]) -> "Prose":
+        self = super().__new__(cls, "".join(_as_words(value) for value, _ in pieces))
+        self.pieces = pieces
+        return self
+
+
+def _as_words(value: Any) -> str:
+    return Style().text(value) if type(value) is float and not is_missing(value) else str(value)
 
 
 def parts(source: Any) -> list[Any]:
@@ -175,80 +121,9 @@ def arrange(texts: list[str], style: Style, interval: str = "[{}, {}]") -> str:
     return ends if style.interval else f"{texts[0]} {ends}"
 
 
-class Prose(str):
-    """Values joined with `~` or `join`. Each is still shown, and recorded, as itself."""
-
-    pieces: tuple[Any, ...]
-
-    def __new__(cls, *pieces: Any) -> "Prose":
-        self = super().__new__(cls, "".join(map(_as_words, pieces)))
-        self.pieces = pieces
-        return self
-
-
-def _as_words(piece: Any) -> str:
-    return Formatted(piece, Style()) if isinstance(piece, Number) else str(piece)
-
-
-def named(value: Any, path: str) -> Any:
-    traced: Any
-    if value is None or isinstance(value, Nothing):
-        traced = Nothing()
-    elif isinstance(value, float):
-        traced = Number(value)
-    elif isinstance(value, int):
-        traced = Flag(value) if isinstance(value, bool | Flag) else Integer(value)
-    elif isinstance(value, str):
-        traced = Text(value)
-    elif isinstance(value, datetime.date):
-        traced = (Moment if isinstance(value, datetime.datetime) else Day).fromisoformat(
-            value.isoformat()
-        )
-    elif isinstance(value, list):
-        traced = Items(value)
-    else:
-        return value
-    traced.path = path
-    return traced
-
-
-def adopt(value: Any, path: str) -> Any:
-    """Give a path to something computed from results. What has one already keeps it."""
-    if isinstance(value, Estimate) and not value.path:  # from arithmetic on another
-        return value.at(f"({path})")
-    # Arithmetic on a date gives a Day too, but one without a path.
-    if isinstance(value, Prose | Typed) or (isinstance(value, Traced) and hasattr(value, "path")):
-        return value
-    if isinstance(value, tuple):
-        return _each(adopt, value, f"({path})")
-    if isinstance(value, datetime.timedelta):
-        return {"days": named(value.days, f"({path}).days")}
-    if hasattr(value, "__iter__") and not isinstance(value, str | dict):
-        return named([adopt(each, f"({path})[{i}]") for i, each in enumerate(value)], f"({path})")
-    return named(value, path)
-
-
-def repath(value: Any, path: str) -> Any:
-    if isinstance(value, Traced):
-        return value.at(path)
-    return _each(repath, value, path) if isinstance(value, tuple) else adopt(value, path)
-
-
-def _each(change: Callable[[Any, str], Any], members: tuple[Any, ...], path: str) -> Any:
-    rebuild = getattr(type(members), "_make", tuple)  # `groupby` gives named tuples
-    return rebuild(change(each, f"{path}[{i}]") for i, each in enumerate(members))
-
-
-def quote(constant: object) -> str:
-    return json.dumps(constant, ensure_ascii=False, default=str)
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def is_missing(value: object) -> bool:
-    return isinstance(value, Nothing) or (isinstance(value, float) and not math.isfinite(value))
-
-
-def require_finite(value: object) -> None:
-    if isinstance(value, Number) and is_missing(value):
-        raise UsageError(
-            f"{value.path} is {float(value)}", "Make the script report a finite number."
-        )
+    return value is None or (isinstance(value, float) and not math.isfinite(value))

@@ -4,15 +4,15 @@ import re
 
 from onrecord.compose.stash import BRACE, MARK, MARKS, Line, Place, Stash
 
-# A mark stands for a line's number, for a claim that starts, or for the end of the latest claim.
+# A mark stands for a line's number, for a Region that starts, or for the end of the latest.
 LEAVE = object()
 # A mark among these would hide a list or a heading from Markdown.
 BLOCK_SIGNS = re.compile(r"(?:[ \t>]|(?:[-*+]|\d+[.)]|#+|\[[ xX]\]|\[\^[^]]*\]:)(?=\s))*")
 
 
-def to_lines(text: str, first: int, stash: Stash) -> list[Line]:
+def to_lines(text: str, place: Place, stash: Stash) -> list[Line]:
     """A line starts at one place, and keeps a mark only where its words go on from another."""
-    lines, place = [], Place(first)
+    lines = []
     for marked in text.replace(f"{BRACE}#", "{#").split("\n"):
         pieces = MARKS.split(marked)
         plain = "".join(pieces[::2])
@@ -20,7 +20,7 @@ def to_lines(text: str, first: int, stash: Stash) -> list[Line]:
         start = written = place
         line = pieces[0]
         for number, piece in zip(pieces[1::2], pieces[2::2], strict=True):
-            place = _moved(place, stash.things[int(number)])
+            place = _moved(place, stash.thing(number))
             if len(line) <= signs:
                 start = written = place
             elif place != written and piece.strip() and re.search(r"\w", plain):

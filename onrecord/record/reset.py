@@ -1,0 +1,45 @@
+"""Going back to the published record, or to none."""
+
+from onrecord.read.model import Series
+from onrecord.record import files, store
+from onrecord.record.files import Writes
+from onrecord.record.model import correction_name, folder_of, record_path
+from onrecord.record.published import Published
+from onrecord.support.faults import Fault, SeriesError, nearest
+
+
+def reset(series: Series, slug: str, published: Published) -> tuple[Writes, bool]:
+    """What to write, and whether there is a published record. No correction is ever removed."""
+    note, stored = series.page_and_notes.get(slug), files.slugs(series.root)
+    slugs = (slug, *(note.aliases if note else ()))
+    theirs = [
+        path
+        for path in published.files
+        for each in slugs
+        if path == record_path(each) or path.startswith(f"{folder_of(each)}/")
+    ]
+    if not theirs and not set(slugs) & set(stored):
+        raise SeriesError(
+            Fault(record_path(slug), "there is no such record", nearest(slug, stored))
+        )
+    writes: Writes = {}
+    for each in slugs:
+        shelf = files.read(series.root, each, stored.get(each, []))
+        for path, text in shelf.record.items():
+            held = store.load_record(text, path)[1] if store.format_of(text) == 1 else ()
+            writes |= {
+                f"{folder_of(each)}/{correction_name(e)}": store.dump_correction(e) for e in held
+            }
+            if (held or shelf.corrections) and not theirs and (not note or note.draft):
+                raise SeriesError(
+                    Fault(
+                        path,
+                        "the note has corrections, which are never removed",
+                        "Restore the note, or retract it.",
+                    )
+                )
+            writes |= dict.fromkeys([path, *(() if held or shelf.corrections else shelf.others)])
+    for path in theirs:
+        if path.endswith(".record.yaml") or path in writes or not (series.root / path).exists():
+            writes[path] = published.read(path)
+    return writes, bool(theirs)

@@ -1,0 +1,329 @@
+"""One page against its record: what has changed untold, and the files that bring it up to date."""
+
+import uuid
+from collections.abc import Iterable
+from functools import cache, cached_property
+from urllib.parse import quote
+
+from onrecord.compose.model import Page
+from onrecord.read.model import SERIES, Note, Series
+from onrecord.record import migration, snapshot, store
+from onrecord.record.compare import compare
+from onrecord.record.files import Shelf, Writes
+from onrecord.record.findings import Comparison, Finding
+from onrecord.record.model import (
+    ERRORS,
+    FIGURE_FILE,
+    CheckedRecord,
+    Correction,
+    Pending,
+    Record,
+    correction_name,
+    first_release_id,
+    folder_of,
+    record_path,
+    version_name,
+)
+from onrecord.record.published import Published
+from onrecord.record.view import View
+from onrecord.results import plot
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.files import digest, read_text
+from onrecord.support.tree import Element
+
+
+class Review:
+    """`shelves` are the slug's own and its former slugs'. A note that is gone has no `page`."""
+
+    def __init__(
+        self,
+        series: Series,
+        slug: str,
+        note: Note | None,
+        page: Page | None,
+        plan: str,
+        shelves: dict[str, Shelf],
+        published: Published,
+    ) -> None:
+        self.series, self.slug, self.note, self.page, self.plan = series, slug, note, page, plan
+        self.shelves, self.published = shelves, published
+        self.paths = {
+            path.rpartition("/")[2]: path
+            for each in shelves.values()
+            for path in (*each.corrections, *each.others)
+        }
+        self.records: list[Record] = []
+        self.extra: Writes = {}  # files of its folder to write, by name
+        self.is_withholding = False
+        found: dict[str, Correction] = {}
+        for shelf in shelves.values():
+            for path, text in shelf.record.items():
+                record, old = store.load_record(text, path)
+                self.records.append(record)
+                found = {each.id: each for each in old} | found
+            found |= {
+                (each := store.load_correction(text, path)).id: each
+                for path, text in shelf.corrections.items()
+            }
+        order = {
+            name: each.order
+            for (owner, name), each in published.history.corrections.items()
+            if owner in shelves
+        }
+        # What was published first stays first, so that no version's number ever changes.
+        self.corrections = sorted(
+            found.values(),
+            key=lambda each: (
+                order.get(each.id, 10**9) if each.kept else 0,
+                each.replaces,
+                each.made,
+            ),
+        )
+        self.plots = cache(self._plot)
+
+    @cached_property
+    def on_branch(self) -> Record | None:
+        """The publishing branch's record, unless it is the one on disk."""
+        for slug, shelf in self.shelves.items():
+            if (path := record_path(slug)) in self.published.files:
+                if self.published.has(path, shelf.record.get(path, "")):
+                    return None
+                try:
+                    return store.load_record(self.published.read(path) or "", path)[0]
+                except SeriesError:  # it was committed damaged, and the one on disk mends it
+                    return None
+        return None
+
+    @cached_property
+    def view(self) -> View:
+        return View(snapshot.of(self.page or Page("")))
+
+    @cached_property
+    def record(self) -> Record:
+        """The new one, as yet without its page."""
+        old = next(iter(self.records), self.on_branch)
+        if not (self.note and self.page):
+            assert old
+            return old._replace(
+                id=old.id or self._feed_id(old), plan="", silent=(), page="", entries=None
+            )
+        spoken = {
+            each.attributes["data-if"]
+            for each in self.view.root.find("span")
+            if "data-if" in each.attributes
+        }
+        return Record(
+            title=self.page.title.text,
+            date=self.note.date.date().isoformat(),
+            id=(old and old.id) or self._feed_id(old),
+            aliases=self.note.aliases,
+            silent=tuple(each for each in self.page.branches if each not in spoken),
+            plan=self.plan,
+        )
+
+    def _feed_id(self, old: Record | None) -> str:
+        series, slug = (
+            self.series,
+            next((slug for slug, each in self.shelves.items() if each.record), self.slug),
+        )
+        is_old_series = slug == SERIES and any(
+            store.format_of(read_text(series.root, str(each.relative_to(series.root)))) == 1
+            for each in series.root.glob("content/*.record.yaml")
+        )
+        if old is None and not is_old_series:
+            seed = (
+                series.page.title.text,
+                series.page.author,
+                slug,
+                self.note and self.note.date.isoformat(),
+            )
+            return uuid.uuid5(uuid.NAMESPACE_URL, digest(seed)).urn
+        # Feed readers already hold the id that release 0.1 gave it.
+        address, url = "" if slug == SERIES else quote(f"{slug}/"), series.settings.url
+        return (
+            f"{url.rstrip('/')}/{address}" if url else first_release_id(series.page.author, address)
+        )
+
+    def stored(self, name: str) -> str:
+        """A file of its folder, from the publishing branch if need be."""
+        if text := self.extra.get(name):
+            return text
+        if name in self.paths:
+            return read_text(self.series.root, self.paths[name])
+        for slug in self.shelves:
+            if (text := self.published.read(f"{folder_of(slug)}/{name}")) is not None:
+                return text
+        fix = "Restore it from git. Commit that folder along with the record."
+        raise SeriesError(
+            Fault(
+                f"{folder_of(self.slug)}/{name}",
+                "the record needs this file, which is missing",
+                fix,
+            )
+        )
+
+    @cached_property
+    def _drawn(self) -> dict[str, str]:
+        """The files for the page's own figures."""
+        marks, pictures = (dict(getattr(self.page, part, ())) for part in ("marks", "downloads"))
+        ids = {snapshot.file_name(marks[each], pictures[f"{each}.svg"]): each for each in marks}
+        return {f"{name}.json": marks[each] + "\n" for name, each in ids.items()} | {
+            f"{name}.svg": pictures[f"{each}.svg"] for name, each in ids.items()
+        }
+
+    def _plot(self, name: str) -> plot.Plot:
+        return plot.decode((self._drawn.get(f"{name}.json") or self.stored(f"{name}.json")).strip())
+
+    def against(self, old: Record) -> Comparison:
+        return (
+            compare(old, self.record, self.view, self.plots, self.page.branches)
+            if self.page
+            else Comparison()
+        )
+
+    @cached_property
+    def comparisons(self) -> list[tuple[Record, Comparison]]:
+        return [
+            (each, self.against(each)) for each in (*self.records, *filter(None, [self.on_branch]))
+        ]
+
+    def _teller(self, finding: Finding, old: Record) -> Correction | None:
+        """The correction that told of a change, which the record has yet to take in."""
+        behind = old.version <= len(self.corrections)
+        later = [
+            each
+            for each in self.corrections
+            if behind
+            and each.replaces >= old.version - (old is not self.on_branch and self._is_merged)
+        ]
+        change, is_loose = (
+            finding.change,
+            old is self.on_branch or finding.change.kind in ("table", "figure"),
+        )
+        told = [
+            (by, each)
+            for by in later
+            for each in by.changes
+            if (change.name and each.name == change.name)
+            or (change.old is not None and each.old == change.old)
+        ]
+        ending = (by for by, each in reversed(told) if is_loose or each.new == change.new)
+        return next(ending, next((each for each in later if each.withheld), None))
+
+    @property
+    def _is_merged(self) -> bool:
+        return len({each.replaces for each in self.corrections[-4:]}) < len(self.corrections[-4:])
+
+    def untold(self) -> tuple[list[Finding], Record | None]:
+        """The changes that need a correction, and the record that shows what readers had."""
+        found = [
+            (old, [each for each in result.ranked() if not self._teller(each, old)])
+            for old, result in self.comparisons
+        ]
+        on_disk = [
+            each for old, findings in found if old is not self.on_branch for each in findings
+        ]
+        on_branch = [each for old, findings in found if old is self.on_branch for each in findings]
+        # Where the record on disk has itself been changed, readers had the branch's.
+        seen = {each.change[2:4] + each.change[:1] for each in on_disk}
+        if (
+            any(each.change[2:4] + each.change[:1] not in seen for each in on_branch)
+            and self.on_branch
+            and (not on_disk or self.on_branch.version > len(self.corrections))
+        ):
+            return on_branch, self.on_branch
+        return on_disk, next(iter(self.records), self.on_branch)
+
+    def _mark(self) -> None:
+        """Carry each mark to where its value now is, and add those of the corrections since."""
+        for old, result in self.comparisons[::-1]:
+            for before, now in result.kept:
+                now.attributes |= (
+                    {"data-was": was} if (was := before.attributes.get("data-was")) else {}
+                )
+            for correction in self.corrections if old.entries is not None else ():
+                self._leave(
+                    correction,
+                    migration.spots(correction, self.view) if not correction.kept else [],
+                )
+            for finding in result.findings:
+                if by := self._teller(finding, old):
+                    self._leave(by, finding.spots)
+        for each in self.view.root.find() if self.is_withholding else ():
+            each.attributes.pop("data-was", None)
+
+    def _leave(self, correction: Correction, spots: Iterable[tuple[Element, str]]) -> None:
+        for element, was in spots:
+            element.attributes.pop("data-was", None)
+            if correction.kind in ERRORS and not correction.withheld:
+                element.attributes["data-was"] = f"{correction.id} {was}".strip()
+
+    def finish(self) -> tuple[CheckedRecord, Writes]:
+        untold, before = self.untold()
+        self._mark()
+        root = self.view.root
+        record = self.record._replace(version=len(self.corrections) + 1)
+        page = snapshot.dump(root) if self.page else ""
+        text = store.dump_record(record._replace(page=page))
+        is_marked = "data-was=" in page
+        checked = CheckedRecord(
+            key=digest(text, self.corrections, [each.change for each in untold]),
+            record=record._replace(plan=""),
+            corrections=tuple(self.corrections),
+            pending=tuple(Pending(each.change, each.is_edit, each.sources) for each in untold),
+            is_behind=any(
+                result.added for old, result in self.comparisons if old is not self.on_branch
+            ),
+            differs_from_branch=bool(untold) and before is self.on_branch,
+            marked=tuple(snapshot.part(root, name).inner_html() for name in snapshot.PARTS)
+            * is_marked,
+        )
+        return checked, self._writes(None if untold else text)
+
+    def _writes(self, text: str | None) -> Writes:
+        """Corrections come before the record that counts them. Without `text`, only those."""
+        folder, own = folder_of(self.slug), self.shelves[self.slug]
+        wanted: dict[str, str | None] = {}  # None for one that is to stay as it is
+        versions = [version_name(each) for each in self.corrections if each.kept]
+        versions = [
+            each
+            for each in versions
+            if each in self.paths or each in self.extra or not self.series.settings.excerpt
+        ]
+        figures = {*FIGURE_FILE.findall(text or "".join(own.record.values()))}
+        has_spare = any(name.endswith(".svg") and name[:-4] not in figures for name in self.paths)
+        for name in versions:
+            if name in self.extra or name not in self.paths or has_spare:
+                figures |= {*FIGURE_FILE.findall(self.stored(name))}
+        for name in (f"{each}.{kind}" for each in sorted(figures) for kind in ("json", "svg")):
+            wanted[name] = (
+                None if name in self.paths else self._drawn.get(name) or self.stored(name)
+            )
+        wanted |= {
+            name: self.extra.get(name) or (None if name in self.paths else self.stored(name))
+            for name in versions
+        }
+        for each in self.corrections:
+            name = correction_name(each)
+            wanted[name] = (
+                store.dump_correction(each)
+                if name in self.extra or name not in self.paths
+                else None
+            )
+        writes: Writes = {
+            f"{folder}/{name}": content or self.stored(name)
+            for name, content in wanted.items()
+            if content or self.paths[name] != f"{folder}/{name}"
+        }
+        if text is None:
+            return writes if self.extra else {}
+        writes |= (
+            {record_path(self.slug): text} if own.record.get(record_path(self.slug)) != text else {}
+        )
+        kept = {record_path(self.slug), *(f"{folder}/{name}" for name in wanted)}
+        stored = (path for each in self.shelves.values() for part in each for path in part)
+        return writes | {
+            path: None
+            for path in stored
+            if path not in kept and path.endswith((".yaml", ".json", ".svg"))
+        }
