@@ -39,7 +39,7 @@ def test_a_correction_killed_at_any_write_loses_nothing(series):
     old, records = series.site(), series.records()
     series.script("report(x=2)")
     series.correct(reason="The second.")
-    new = series.site()
+
     for step in range(100):
         for folder, files in (("site", old), ("content", records)):
             for path in series.root.glob("content/*.record/*") if folder == "content" else ():
