@@ -152,8 +152,8 @@ def test_maths_is_left_alone_and_becomes_mathml(series):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("$\\alpah$", "unknown command, \\alpah"),
-        ("$\\frac{a$", "not valid TeX"),
+        ("$\\alpah$", "Unknown command"),
+        ("$\\frac{a$", "never closes"),
         ("Word.[^x]", "has no text"),
         ("[^x]: Unused.", "never called"),
         ("```\ncode", "never closed"),

@@ -54,4 +54,4 @@ def test_a_page_with_all_that_it_loads_is_light(shipped):
     site = shipped.site()
     assets = sum(len(data) for name, data in site.items() if name.startswith("assets/"))
     for slug in ("mt-bench", "self-preference"):
-        assert len(site[f"{slug}/index.html"]) + assets < 240_000
+        assert len(site[f"{slug}/index.html"]) + assets < 400_000

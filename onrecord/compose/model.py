@@ -62,6 +62,7 @@ class Heading(NamedTuple):
     level: int
     id: str
     text: str
+    html: str
 
 
 class Words(NamedTuple):

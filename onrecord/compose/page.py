@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 from onrecord.compose.document import (
+    callouts,
     citations,
     code,
     exhibits,
@@ -103,8 +104,9 @@ def _finish(
     references: dict[str, Reference],
 ) -> Page:
     cited = citations.cite(document, references)
-    exhibits.refer(document, numbered)
-    maths.typeset(document)
+    names = (numbered or {}) | maths.typeset(document) | headings.names(document)
+    exhibits.refer(document, names, is_note=numbered is not None)
+    callouts.mark(document)
     regions.mark(document)
     footnotes.place(document)
     code.highlight(document)

@@ -77,7 +77,7 @@ class Composed:
         key = digest(
             [note.source, note.digest, runnable, own and own.digest, series.page.literals],
             {slug: run.digest for slug, run in others.items()},
-            series.references if "@" in note.front + note.body.text else {},
+            series.references_key * ("@" in note.front + note.body.text),
         )
 
         def compose() -> Page:

@@ -68,7 +68,7 @@ def _plain(source: str, passage: Passage, series: Series) -> Page:
     from onrecord.compose.page import compose_plain
 
     return compose_plain(
-        digest(passage, series.references if "@" in passage.text else {}),
+        digest(passage, series.references_key * ("@" in passage.text)),
         source,
         passage,
         series.references,
@@ -85,7 +85,7 @@ def _notices(slug: str, checked: CheckedRecord, series: Series, cache: Cache) ->
     references = series.references if any("@" in reason for _, reason in texts) else {}
     reasons = cache.get(
         f"{slug}.reasons",
-        (texts, references),
+        (texts, references and series.references_key),
         lambda: [_plain(source, Passage(reason, REASON_LINE), series) for source, reason in texts],
     )
     numbered = enumerate(zip(checked.corrections, reasons, strict=True), 2)
@@ -106,7 +106,7 @@ def _with_plan(
     return article._replace(
         plan=cache.get(
             f"{slug}.plan",
-            (text, series.references),
+            (text, series.references_key),
             lambda: _plain(source, Passage(text, 1), series),
         ),
         preregistration=cache.get(

@@ -41,7 +41,7 @@ class Bundler:
         self._pins = Pins(series.root)
         self._kit = digest([sha256(path) for path in kit.carried().values()])
         self._key = digest(
-            self._kit, site, series.page.literals, series.references, self._pins.required
+            self._kit, site, series.page.literals, series.references_key, self._pins.required
         )
 
     def output(self, slug: str) -> Output:

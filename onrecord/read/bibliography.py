@@ -1,50 +1,69 @@
-"""References from a BibTeX file."""
+"""The entries of a BibTeX file. Their TeX is decoded only if they are cited."""
 
+import logging
 import re
+from typing import Any
 
-import pybtex.errors
-from pybtex.database import Entry, parse_string
-from pybtex.exceptions import PybtexError
-from pybtex.richtext import Text
+from bibtexparser.entrypoint import parse_string
+from bibtexparser.model import DuplicateBlockKeyBlock, Entry, ParsingFailedBlock, String
 
 from onrecord.read.model import Reference
-from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.faults import Fault
 
 # Reference managers also export private notes and local paths. Only these fields are published.
 PUBLIC = (
-    *("title", "year", "date", "journal", "journaltitle", "booktitle", "publisher", "institution"),
-    *("school", "howpublished", "volume", "number", "pages", "doi", "eprint", "url"),
+    *("author", "editor", "title", "year", "date", "journal", "journaltitle", "booktitle"),
+    *("publisher", "institution", "school", "howpublished", "volume", "number", "pages", "doi"),
+    *("eprint", "archiveprefix", "eprinttype", "url"),
 )
-VERBATIM = ("doi", "eprint", "url")
 
 
 def parse(text: str, source: str) -> dict[str, Reference]:
-    pybtex.errors.set_strict_mode(True)
-    try:
-        entries = parse_string(text, "bibtex").entries
-        return {key: _reference(key, entry) for key, entry in entries.items()}
-    except (PybtexError, UnicodeError) as error:
-        place = f"{source}:{getattr(error, 'lineno', None) or 1}"
-        fix = "Check that each entry has its own key, and its braces and commas."
-        raise SeriesError(Fault(place, f"this is not valid BibTeX: {error}", fix)) from None
+    """An entry that cannot be read has a fault, which matters only if it is cited."""
+    logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
+    blocks = parse_string(re.sub(r"(?m)^[ \t]*%.*", "", text), parse_stack=[]).blocks
+    strings: dict[str, str] = {}
+    found: dict[str, Reference] = {}
+    for block in blocks:
+        place, entry = f"{source}:{(block.start_line or 0) + 1}", _readable(block)
+        if isinstance(entry, String):
+            strings[entry.key.lower()] = _value(entry.value, strings)
+        elif isinstance(entry, Entry):
+            fields = {each.key.lower(): each.value for each in reversed(entry.fields)}
+            values = {n: _value(fields[n], strings) for n in (*PUBLIC, "crossref") if n in fields}
+            made = Reference(entry.key, entry.entry_type, values, place)
+            found[entry.key] = second(found[entry.key], made) if entry.key in found else made
+        elif entry is None and (key := re.match(r"@\w+\s*[{(]\s*([^\s,]+)", block.raw or "")):
+            fault = Fault(place, f"'{key[1]}' is not valid BibTeX", "Check its braces and commas.")
+            found[key[1]] = Reference(key[1], "", {}, place, fault)
+    by_case = {key.lower(): each for key, each in found.items()}
+    for each in found.values():
+        if parent := by_case.get(each.fields.pop("crossref", "").lower()):
+            inherited = {"booktitle": parent.fields.get("title", "")} | parent.fields
+            each.fields.update({n: e for n, e in inherited.items() if n not in each.fields})
+    return found
 
 
-def _plain(latex: str) -> str:
-    latex = re.sub(r"\\(?:emph|text(?:it|bf|sc|tt|rm)|url)\b", "", latex)
-    return str(Text.from_latex(re.sub(r"(?<!\\)%", r"\\%", latex)).render_as("text"))
+def second(first: Reference, again: Reference) -> Reference:
+    """The reference for a key that is given twice."""
+    cause = f"the key '{again.key}' is also at {first.place}"
+    fault = Fault(again.place, cause, "Give one of them another key.")
+    return first if first.fields == again.fields else first._replace(fault=fault)
 
 
-def _reference(key: str, entry: Entry) -> Reference:
-    people = entry.persons.get("author") or entry.persons.get("editor") or []
-    authors = tuple(
-        (
-            _plain(" ".join(person.prelast_names + person.last_names)),
-            _plain(" ".join(person.first_names + person.middle_names)),
-        )
-        for person in people
-    )
-    raw = {name: entry.fields[name] for name in PUBLIC if name in entry.fields}
-    lines = {"author": " and ".join(map(str, people))} | raw
-    body = "".join(f"  {name} = {{{value}}},\n" for name, value in lines.items() if value)
-    fields = {name: value if name in VERBATIM else _plain(value) for name, value in raw.items()}
-    return Reference(key, authors, fields, f"@{entry.type}{{{key},\n{body}}}\n")
+def _readable(block: Any) -> Any:
+    is_failed = isinstance(block, ParsingFailedBlock | DuplicateBlockKeyBlock)
+    return block.ignore_error_block if is_failed else block
+
+
+def _value(raw: str, strings: dict[str, str]) -> str:
+    """Without its braces or quotes, and with `#` and the file's abbreviations followed."""
+    pieces, depth, is_quoted = [""], 0, False
+    for token in re.findall(r'\\.|[{}"#]|[^{}"#\\]+', raw, re.S) if "#" in raw else [raw]:
+        depth += (token == "{") - (token == "}")
+        is_quoted ^= token == '"' and not depth
+        is_joint = token == "#" and not (depth or is_quoted)
+        pieces[-1:] = [pieces[-1], ""] if is_joint else [pieces[-1] + token]
+    stripped = (each.strip() for each in pieces)
+    values = (e[1:-1] if e[:1] in '{"' else strings.get(e.lower(), e) for e in stripped)
+    return " ".join("".join(values).split())

@@ -4,6 +4,8 @@ import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from onrecord.support.faults import Fault
+
 SERIES = "series"
 
 
@@ -79,9 +81,15 @@ class Settings(NamedTuple):
 
 class Reference(NamedTuple):
     key: str
-    authors: tuple[tuple[str, str], ...]  # family name, given names
-    fields: dict[str, str]
-    bibtex: str
+    kind: str
+    fields: dict[str, str]  # in TeX
+    place: str
+    fault: Fault | None = None
+
+    @property
+    def bibtex(self) -> str:
+        body = "".join(f"  {name} = {{{value}}},\n" for name, value in self.fields.items())
+        return f"@{self.kind}{{{self.key},\n{body}}}\n"
 
 
 class Series(NamedTuple):
@@ -92,6 +100,7 @@ class Series(NamedTuple):
     references: dict[str, Reference]
     # Notes that exist but could not be read, so that nothing else is blamed for their absence.
     unreadable: frozenset[str]
+    references_key: str = ""  # changes with them
 
     @property
     def page_and_notes(self) -> dict[str, Note]:

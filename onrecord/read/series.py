@@ -2,13 +2,14 @@
 
 import os
 import re
+from functools import partial
 from pathlib import Path
 
 from onrecord.read.model import SERIES, Note, Passage, Reference, Series, Settings
 from onrecord.support import limits
 from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault, SeriesError
-from onrecord.support.files import read_text, walk
+from onrecord.support.files import digest, read_text, walk
 
 SERIES_SOURCE = f"content/{SERIES}.md"
 RESERVED = (SERIES, "assets", "corrections", "search")
@@ -32,7 +33,7 @@ def read_series(root: Path, cache: Cache) -> tuple[Series, list[Fault]]:
     require_series(root)
     faults: list[Fault] = []
     notes: dict[str, Note] = {}
-    references: dict[str, Reference] = {}
+    bibliographies: dict[str, str] = {}
     unreadable = set()
     settings = Settings()
     for name in walk(root / "content", skip=".record"):
@@ -42,7 +43,7 @@ def read_series(root: Path, cache: Cache) -> tuple[Series, list[Fault]]:
             continue
         try:
             if suffix.lower() == ".bib":
-                references |= _references(root, source, cache)
+                bibliographies[source] = read_text(root, source)
             elif suffix.lower() == ".md" and "/" in name:
                 cause = "only the files directly in content/ are notes"
                 faults.append(Fault(source, cause, "Move it there to publish it.", warning=True))
@@ -54,7 +55,9 @@ def read_series(root: Path, cache: Cache) -> tuple[Series, list[Fault]]:
             unreadable.add(slug)
     page = notes.pop(SERIES, Note(SERIES, SERIES_SOURCE, "", Passage("", 1), Passage("", 1)))
     ordered = dict(sorted(notes.items(), key=lambda item: (item[1].date, item[0])))
-    series = Series(root, page, settings, ordered, references, frozenset(unreadable))
+    key = digest(bibliographies)
+    references = cache.get("_references", key, partial(_references, bibliographies))
+    series = Series(root, page, settings, ordered, references, frozenset(unreadable), key)
     return series, faults + _address_faults(ordered)
 
 
@@ -76,15 +79,14 @@ def _note(root: Path, slug: str, source: str, cache: Cache) -> tuple[Note, Setti
     return cache.get(f"{slug}.note", (source, text), parse)
 
 
-def _references(root: Path, source: str, cache: Cache) -> dict[str, Reference]:
-    text = read_text(root, source)
-
-    def parse() -> dict[str, Reference]:
+def _references(texts: dict[str, str]) -> dict[str, Reference]:
+    found: dict[str, Reference] = {}
+    for source, text in texts.items():
         from onrecord.read import bibliography
 
-        return bibliography.parse(text, source)
-
-    return cache.get(source.replace("/", "-"), text, parse)
+        for key, each in bibliography.parse(text, source).items():
+            found[key] = bibliography.second(found[key], each) if key in found else each
+    return found
 
 
 def _address_faults(notes: dict[str, Note]) -> list[Fault]:

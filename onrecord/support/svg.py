@@ -2,6 +2,8 @@
 
 from onrecord.support import tree
 
+COLUMN_POINTS = 500
+
 
 def inline(drawing: str, prefix: str, description: str) -> str:
     """Ids are the page's, so two figures must not share any."""
@@ -15,3 +17,8 @@ def inline(drawing: str, prefix: str, description: str) -> str:
                 element.attributes[key] = f"{start}{prefix}-{value[len(start) :]}"
     svg.attributes |= {"role": "img", "aria-label": description}
     return tree.to_html(svg)
+
+
+def is_wide(drawing: str) -> bool:
+    """Whether it was drawn for more than the column of text."""
+    return float(drawing.partition('viewBox="')[2].split()[2]) > COLUMN_POINTS

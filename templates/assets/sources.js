@@ -1,10 +1,14 @@
-// Shows where a number came from. Until a reader asks, numbers are plain text: no tab stops, no
+// Shows where a number came from, and what a citation cites.
+// Until a reader asks, numbers are plain text: no tab stops, no
 // roles. "Check the numbers" makes them buttons, for the keyboard and for screen readers.
 (() => {
   let panel, asked;
 
   const make = (tag, text, more = {}) =>
     Object.assign(document.createElement(tag), { textContent: text, ...more });
+
+  const referenceOf = (element) =>
+    element.matches("a.citation") && document.getElementById(decodeURIComponent(element.hash.slice(1)));
 
   function facts(element) {
     const { key } = element.dataset;
@@ -30,20 +34,23 @@
   }
 
   function open(element) {
-    const list = make("dl", "");
-    for (const [name, value] of facts(element)) {
+    const reference = referenceOf(element);
+    const list = make(reference ? "div" : "dl", "", { innerHTML: reference?.innerHTML ?? "" });
+    for (const [name, value] of reference ? [] : facts(element)) {
       list.append(make("dt", name), make("dd", ""));
       list.lastChild.append(value);
     }
-    panel = make("div", "", { className: "source", role: "dialog", tabIndex: -1, ariaLabel: "Source of this value" });
+    const ariaLabel = reference ? "Reference" : "Source of this value";
+    panel = make("div", "", { className: "source", role: "dialog", tabIndex: -1, ariaLabel });
     panel.append(list);
     document.body.append(panel);
     const box = element.getBoundingClientRect();
     const widest = document.documentElement.clientWidth - panel.offsetWidth - 16;
     panel.style.left = `${scrollX + Math.max(16, Math.min(box.left, widest))}px`;
-    panel.style.top = `${scrollY + box.bottom + 6}px`;
+    const fits = box.bottom + panel.offsetHeight + 12 < innerHeight;
+    panel.style.top = `${scrollY + (fits ? box.bottom + 6 : Math.max(6, box.top - panel.offsetHeight - 6))}px`;
     (asked = element).classList.add("asked");
-    if (element.role) panel.focus();
+    if (element.role || reference) panel.focus({ preventScroll: true });
   }
 
   function reveal(button) {
@@ -56,13 +63,18 @@
     }
   }
 
-  document.addEventListener("click", ({ target }) => {
+  document.addEventListener("click", (event) => {
+    const { target } = event;
     if (panel?.contains(target)) return;
-    const element = target.closest("[data-key]");
+    const citation = target.closest("a.citation");
+    const element = citation ?? target.closest("[data-key]");
     const again = element === asked;
     close();
     if (target.matches(".reveal")) reveal(target);
-    else if (element && !again && !target.closest("a") && getSelection().isCollapsed) open(element);
+    else if (citation && referenceOf(citation)) {
+      event.preventDefault();
+      if (!again) open(citation);
+    } else if (element && !again && !target.closest("a") && getSelection().isCollapsed) open(element);
   });
 
   document.addEventListener("keydown", (event) => {

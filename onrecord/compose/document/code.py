@@ -1,8 +1,12 @@
 """Blocks of code, highlighted."""
 
+import re
+
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import Value
 from onrecord.support.tree import Element, Text
+
+TITLE = re.compile(r"""\b(?:title|filename)=(?:["']([^"']*)["']|([^\s}]+))""")
 
 
 def highlight(document: Document) -> None:
@@ -20,6 +24,8 @@ def highlight(document: Document) -> None:
             language = info.replace(",", " ").strip("{.} ").partition(" ")[0]
             code.children = code.adopt([Text(source, _html(source, language))])
             block.replace(box := Element("div", {"class": "code"}))
+            if title := TITLE.search(info):
+                box.append(Element("p", {"class": "title"}, title[1] or title[2]))
             box.append(block)
 
 

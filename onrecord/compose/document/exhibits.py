@@ -10,14 +10,28 @@ from onrecord.support.faults import nearest
 from onrecord.support.tree import Element, Node, Text
 
 NAMES = {"tbl": "Table", "fig": "Figure"}
+KINDS = NAMES | {"eq": "Equation", "sec": "Section"}
 
 
 def place(document: Document) -> dict[str, str]:
     """Put each exhibit in place of its token, and give their names by their ids."""
     names: dict[str, str] = {}
     counts: Counter[str] = Counter()
-    for node in document.root.standing_for(Exhibit):
-        exhibit: Exhibit = node.stands_for
+
+    def number(kind: str, own_id: str) -> tuple[str, str, Element]:
+        counts[kind] += 1
+        anchor = f"{kind}-{own_id or counts[kind]}"
+        names[anchor] = name = f"{NAMES[kind]}\xa0{counts[kind]}"
+        return anchor, name, Element("b", {"class": "label"}, Text(f"{name}.", None, name))
+
+    for node in document.root.walk():
+        if isinstance(node, Element) and (node.has_class("picture") or node.has_class("captioned")):
+            kind, _, own_id = node.attributes.get("id", "").partition("-")
+            for caption in node.find("figcaption")[:1] if kind in NAMES else ():
+                node.attributes["id"], _, label = number(kind, own_id)
+                caption.children[:0] = caption.adopt([label, " "])
+        if not (isinstance(node, Text) and isinstance(exhibit := node.stands_for, Exhibit)):
+            continue
         if document.body not in node.ancestors() or node.inside(
             *tree.HEADINGS, "a", "em", "strong", "td", "th", "pre", "code"
         ):
@@ -28,17 +42,9 @@ def place(document: Document) -> dict[str, str]:
         if exhibit.kind not in NAMES:
             _lift(node, Element(tree.COMMENT, {"text": "corrections"}))
             continue
-        counts[exhibit.kind] += 1
-        anchor = f"{exhibit.kind}-{exhibit.id or counts[exhibit.kind]}"
-        names[anchor] = name = f"{NAMES[exhibit.kind]}\xa0{counts[exhibit.kind]}"
+        anchor, name, label = number(exhibit.kind, exhibit.id)
         words = document.inline(exhibit.caption, node.place)
-        caption = Element(
-            "figcaption",
-            {},
-            Element("b", {"class": "label"}, Text(f"{name}.", None, name)),
-            " ",
-            *words,
-        )
+        caption = Element("figcaption", {}, label, " ", *words)
         make = tables.computed if exhibit.kind == "tbl" else _figure
         _lift(node, make(document, node, caption, anchor, name))
     for node in document.root.standing_for(Exhibit):
@@ -66,7 +72,7 @@ def _is_seen(node: Node) -> bool:
 def _figure(document: Document, node: Text, caption: Element, anchor: str, name: str) -> Element:
     exhibit: Exhibit = node.stands_for
     figure, origin = exhibit.content
-    attributes = {"class": "chart", "id": anchor, **origin}
+    attributes = {"class": "chart" + " wide" * svg.is_wide(figure.svg), "id": anchor, **origin}
     made = Element("figure", attributes)
     made.place = node.place
     document.set_attribute(made, "alt", document.inline(exhibit.alt, node.place))
@@ -75,18 +81,27 @@ def _figure(document: Document, node: Text, caption: Element, anchor: str, name:
     document.downloads[f"{anchor}.svg"], document.marks[anchor] = figure.svg, figure.marks
     made.append(
         Text(" ", svg.inline(figure.svg, anchor, attributes["data-alt"] or words or name), figure),
+        Text(
+            "",
+            f'<a class="download enlarge" href="{anchor}.svg" '
+            f'aria-label="Enlarge {name}">Enlarge</a>',
+        ),
         caption,
     )
     return made
 
 
-def refer(document: Document, names: dict[str, str] | None) -> None:
-    """Link each `@tbl-ID` and `@fig-ID`. Without names, as in a plan, it points into the note."""
+def refer(document: Document, names: dict[str, str], is_note: bool) -> None:
+    """Link each `@fig-ID` and its like. In a plan or a reason, it may point into the note."""
     for node in document.spans("reference"):
-        target = node.words[1:]
-        name = f"the {NAMES[target[:3]].lower()}" if names is None else names.get(target)
+        command, _, label = node.words.rstrip("}").partition("{")
+        target = label or node.words[1].lower() + node.words[2:]
+        kind = None if is_note else KINDS.get(target.partition("-")[0])
+        name = names.get(target, kind and f"the {kind.lower()}")
+        if name and label:  # TeX's \ref and \eqref give only the number
+            name = ("(%s)" if "eq" in command else "%s") % name.partition("\xa0")[2]
         if name:
             node.replace(Element("a", {"class": "reference", "href": f"#{target}"}, name))
         elif all(fault.warning for fault in document.stash.faults):  # else one may be the cause
             fix = nearest(target, names) if names else 'Give table() or figure() an id="…".'
-            document.fault(node, f"@{target} refers to nothing", fix)
+            document.fault(node, f"{node.words} refers to nothing", fix)

@@ -1,13 +1,15 @@
 """Headings' levels and ids."""
 
 import re
+from html import escape
 from itertools import count
 
 from onrecord.compose.document.footnotes import is_footnote
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import Heading, Value
+from onrecord.compose.stash import TOKENS
 from onrecord.support import tree
-from onrecord.support.tree import Element, Node
+from onrecord.support.tree import Element, Node, Text
 
 
 def anchor(document: Document) -> tuple[Heading, ...]:
@@ -23,15 +25,32 @@ def anchor(document: Document) -> tuple[Heading, ...]:
             heading.attributes["id"] = next(name for name in names if name not in taken)
             taken.add(heading.attributes["id"])
         level, name = min(6, int(heading.tag[1]) + shift), heading.attributes["id"]
-        listed.append(Heading(level, name, heading.text(is_footnote)))
+        listed.append(Heading(level, name, heading.text(is_footnote), _listed(heading)))
         link = {"class": "anchor", "href": f"#{name}", "aria-label": "Link to this section"}
         heading.tag = f"h{level}"
         heading.append(Element("a", link))
     return tuple(listed)
 
 
+def names(document: Document) -> dict[str, str]:
+    """What `@sec-ID` calls each section."""
+    headings = document.body.find(*tree.HEADINGS)
+    return {e.attributes["id"]: e.text(is_footnote) for e in headings if "id" in e.attributes}
+
+
+def _listed(heading: Element) -> str:
+    """Its words and its maths, for the contents."""
+    texts = (each for each in heading.walk(is_footnote) if isinstance(each, Text))
+    return "".join(e.html or "" if _is_maths(e) else escape(e.words) for e in texts).strip()
+
+
+def _is_maths(node: Node) -> bool:
+    return getattr(getattr(node, "stands_for", None), "kind", "") == "maths"
+
+
 def _lasting(node: Node) -> str:
     """A number stays out of an id, so that a correction breaks no link."""
     value = getattr(node, "stands_for", None)
     is_number = isinstance(value, Value) and value.kind in ("number", "words")
-    return "" if is_number else node.words
+    typed = TOKENS.sub("", value.source) if value and _is_maths(node) else node.words
+    return "" if is_number else typed

@@ -1,10 +1,11 @@
 """Lines of Markdown to HTML, with Python-Markdown."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from html import escape
 from importlib import import_module
-from itertools import groupby
+from itertools import accumulate, count, groupby
 from string import punctuation
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
@@ -13,7 +14,7 @@ import markdown
 from markdown.inlinepatterns import SubstituteTagInlineProcessor
 from markdown.util import AtomicString
 
-from onrecord.compose.document import spans
+from onrecord.compose.document import foreign, spans
 from onrecord.compose.document.blocks import CODE, TAG, Block, Outline
 from onrecord.compose.stash import Line, Place, Stash
 from onrecord.support import limits
@@ -34,6 +35,14 @@ DEFINITION = re.compile(
     r"""\[((?:[^][\\]|\\.)+)\]:\s*(<[^<>\n]*>|\S+)(?:\s+("[^"]*"|'[^']*'|\([^()]*\)))? *(?:\n|$)"""
 )
 ESCAPE = re.compile(r"\\(?=[^\w\s])")
+PICTURE = re.compile(
+    r"""!\[(?P<alt>.*)\]\((?P<target>\S+?)(?: +"(?P<title>.*)")?\)"""
+    r"""\{#(?P<id>fig-[\w-]+)(?P<more>.*)\}""",
+    re.S,
+)
+TABLE_CAPTION = re.compile(
+    r"(?:Table)?: +(?P<words>.*?)\s*(?:\{#(?P<id>tbl-[\w-]+)[^{}]*\})?", re.S
+)
 PLACES, FOOTNOTE, TIGHT = "data-places", "data-footnote", "data-tight"
 
 
@@ -65,6 +74,8 @@ class Markup:
         self._links: dict[str, tuple[str, str]] = {}
         self._handles: list[str] = []  # `[@name]` is no citation where it is defined as a link
         self._converter: Any = None
+        self._footnotes: list[Element] = []  # those that were written in their sentences
+        self._footnote_names = (f"inline-{number}" for number in count(1))
 
     def blocks(self, lines: list[Line]) -> str:
         outline = Outline()
@@ -94,6 +105,8 @@ class Markup:
         signs = tuple(name for name, (sign, _) in EXTENSIONS.items() if re.search(sign, text))
         converter = self._converter = _converter(signs).reset()
         self._add_children(root, top := Element("div"))
+        top.extend(self._footnotes)
+        self._footnotes = []
         converter.references |= self._links
         for processor in converter.treeprocessors:
             processor.run(top)
@@ -142,6 +155,7 @@ class Markup:
             named = {FOOTNOTE: block.label} if block.label else {}
             self._add_children(block, add("div" if named else "blockquote", [], **named))
         elif block.kind in CODE:
+            self._refuse(foreign.in_fence(block.label), [Line("", block.place)])
             code = SubElement(add("pre", block.lines, **{"data-code": block.label}), "code")
             code.text = self._converter.htmlStash.store(escape(text.rstrip()))
         elif block.kind == "html":
@@ -157,8 +171,29 @@ class Markup:
         elif lines := self._without_definitions(block):
             bare = {TIGHT: ""} if block.kind == "inline" or (tight and not block.label) else {}
             element = add(f"h{block.label}" if block.label else "p", lines, **bare)
-            element.text = self._protect("\n".join(each.text.lstrip(" \t") for each in lines))
-            element.text = element.text.strip(" \t")
+            text = self._protect("\n".join(each.text.lstrip(" \t") for each in lines))
+            self._refuse(foreign.in_prose(text), lines)
+            element.text = self._take_footnotes(text, lines).strip(" \t")
+            if block.kind == "paragraph":
+                _make_figure(element, parent)
+
+    def _refuse(self, found: Iterable[tuple[int, str, str]], lines: list[Line]) -> None:
+        for offset, cause, fix in found:
+            self.stash.fault(lines[offset].place.line, cause, fix)
+
+    def _take_footnotes(self, text: str, lines: list[Line]) -> str:
+        """Put a call in place of each `^[…]`."""
+        while match := re.search(r"(?<![\\\[])\^\[", text):
+            start = match.start()
+            depths = accumulate({"[": 1, "]": -1}.get(each, 0) for each in text[start + 1 :])
+            if (end := next((n for n, depth in enumerate(depths, start + 1) if not depth), 0)) == 0:
+                break
+            name, own = next(self._footnote_names), lines[text.count("\n", 0, start) :]
+            self._footnotes.append(note := Element("div", {FOOTNOTE: name}))
+            words = self._protect(text[start + 2 : end])
+            SubElement(note, "p", {PLACES: self._places(own)}).text = words
+            text = text[:start] + self._protect(f"[^{name}]") + text[end + 1 :]
+        return text
 
     def _without_definitions(self, block: Block) -> list[Line]:
         """A paragraph's lines after those that define links."""
@@ -175,7 +210,7 @@ class Markup:
     def _add_table(self, block: Block, parent: Element) -> None:
         # In a table, a pipe is escaped even in code.
         rows = [re.sub(r"`[^`]*`", lambda m: m[0].replace("\\|", "|"), t) for t, _ in block.lines]
-        text = "\n".join(map(self._protect, rows))
+        text = self._take_footnotes("\n".join(map(self._protect, rows)), block.lines)
         tables = self._converter.parser.blockprocessors["table"]
         if not tables.test(parent, text):
             cause = "this table's line of dashes has another number of columns than its headings"
@@ -186,6 +221,25 @@ class Markup:
             parent[-1].iter("tr"), [block.lines[0], *block.lines[2:]], strict=False
         ):
             row.set(PLACES, self._places([line]))
+
+
+def _make_figure(paragraph: Element, parent: Element) -> None:
+    """Of an image with an id such as {#fig-map}, or of a table and the caption below it."""
+    text, above = paragraph.text or "", parent[-2] if len(parent) > 1 else None
+    if picture := PICTURE.fullmatch(text):
+        described = re.search(r'fig-alt="([^"]*)"', picture["more"])
+        alt = described[1] if described else picture["alt"] * bool(picture["title"])
+        size = "".join(re.findall(r'\bwidth="?[\d%]+"?', picture["more"])[:1])
+        paragraph.text = f"![{alt}]({picture['target']})" + f"{{{size}}}" * bool(size)
+        paragraph.attrib |= {"class": "picture", "id": picture["id"]}
+        SubElement(paragraph, "figcaption").text = picture["title"] or picture["alt"]
+    elif above is not None and above.tag == "table" and (said := TABLE_CAPTION.fullmatch(text)):
+        paragraph.text = None
+        paragraph.attrib |= {"class": "captioned", "id": said["id"] or "tbl-"}
+        SubElement(paragraph, "figcaption").text = said["words"]
+        parent.remove(above)
+        paragraph.append(above)
+    paragraph.tag = "figure" if len(paragraph) else paragraph.tag
 
 
 def as_lines(text: str, place: Place) -> list[Line]:

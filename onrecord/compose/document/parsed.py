@@ -6,7 +6,7 @@ from onrecord.compose.document.markup import PLACES, TIGHT, Markup
 from onrecord.compose.document.spans import Span
 from onrecord.compose.lines import to_lines
 from onrecord.compose.model import Value
-from onrecord.compose.stash import BRACE, RESERVED, TOKENS, Line, Place, Stash
+from onrecord.compose.stash import BRACE, MARKS, RESERVED, TOKENS, Line, Place, Stash
 from onrecord.support import tree
 from onrecord.support.tree import Element, Node, Text
 
@@ -112,7 +112,9 @@ class Document:
             self._next_line(thing.source.count("\n"))
         else:
             words = thing.source if isinstance(thing, Span) else getattr(thing, "text", "")
-            node = Text(words.replace(BRACE, "{"), getattr(thing, "html", None), thing)
+            node = Text(
+                MARKS.sub("", words).replace(BRACE, "{"), getattr(thing, "html", None), thing
+            )
             node.place = self._place
             yield node
             self._next_line(words.count("\n") * isinstance(thing, Span))

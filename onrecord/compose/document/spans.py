@@ -10,15 +10,20 @@ NEXT_LINE = r"\n(?![ \t>]*(?:\n|(?:[-*+]|1[.)]|\#+)[ ]|\||```))"
 CODE = rf"""(?P<code>(?<!`)(?P<ticks>`++)
     (?:[^`\n]++|{NEXT_LINE}|(?!(?P=ticks)(?!`))`++)+?(?P=ticks)(?!`))"""
 RAW_CODE = r"(?P<raw><(?P<element>pre|code|kbd|samp|script|style)\b(?s:.*?)</(?P=element)>)"
-MATHS = rf"""(?P<maths>\$\$(?:[^$\\\n]|\\[\s\S]|\n(?![ \t>]*\n))+\$\$
-    | (?<!\w)\$(?![\s$]|\{{\{{)                        # not a price: $5 to $10, ${{{{ a }}}}
-      (?:[^$\\\n`{WORD}]|\\.|{NEXT_LINE})+(?<!\s)\$(?![\d{WORD}]|\{{\{{))"""
+ENVIRONMENT = r"(?:equation|align|alignat|gather|multline|eqnarray|flalign)\*?"
+MATHS = rf"""(?P<maths>\$\$(?:[^$\\\n]|\\[\s\S]|\$(?!\$)|\n(?![ \t>]*\n))+\$\$
+      (?:[ ]*\{{\#eq-[\w-]+\}})?
+    | \\begin\{{(?P<environment>{ENVIRONMENT})\}}(?:.|\n(?![ \t>]*\n))+?\\end\{{(?P=environment)\}}
+    | (?<!\w)\$(?![\s${WORD}]|\{{\{{)                  # not a price: $5 to $10, ${{{{ a }}}}
+      (?:[^$\\\n`]|\\.|{NEXT_LINE})+(?<!\s)\$(?![\d{WORD}]|\{{\{{))"""
 # Escapes, links' targets, tags and addresses are passed over, so that nothing in them starts one.
 PASSED_OVER = r"\\[^\n{] | \]\([^(){}\s]*\) | </?[A-Za-z][^<>{}`$\n]*> | https?://[^\s<{`]+"
-KEY = r"\w(?:[\w:./-]*\w)?"
+KEY = r"(?:\w(?:[\w:./+-]*\w)?|\{[^\s{}]+\})"
+NUMBERED = "(?:tbl|fig|eq|sec)-"
 REFERENCES = rf"""(?P<footnote>\[\^[^][\n]+\])
-    | (?P<citations>\[(?:[^][@]*[\s;])?-?@(?!tbl-|fig-)\w[^][]*\](?![(\[]))
-    | (?<![\w/])(?:(?P<reference>@(?:tbl|fig)-\w+(?:-\w+)*)|(?P<citation>@{KEY}))"""
+    | (?<!\^)(?P<citations>\[(?:[^][@]*[\s;])?-?@(?!{NUMBERED})[\w{{][^][]*\](?![(\[]))
+    | (?<![\w/])(?:(?P<reference>@(?i:{NUMBERED})\w+(?:-\w+)*|\\(?:eq)?ref\{{[^{{}}]+\}})
+                  |(?P<citation>@{KEY}))"""
 
 
 def pattern(*kinds: str, first: str = "") -> re.Pattern[str]:

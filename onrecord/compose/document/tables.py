@@ -3,13 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import Grid
 from onrecord.support.tree import Element, Node, Text
 
+LONG_LABEL, PAGE_WIDTH = 18, 140  # in characters
+SAMPLED = 200  # rows
 CELLS = {
     "label": '<th scope="row">{}</th>',
     "number": '<td class="number">{}</td>',
@@ -31,6 +33,8 @@ def computed(document: Document, node: Text, caption: Element, anchor: str, name
     searched = (each.texts for each in grid.columns if each.kind != "number" or not grid.is_long)
     text = " ".join(map(" ".join, searched))
     body = Text(f" {text} ", f"""<tbody{' class="long"' * grid.is_long}>{rows}</tbody>""", grid)
+    headed = zip(head.find("th", "td"), grid.columns, strict=True)
+    sample = ([cell.text(), *column.texts[:SAMPLED]] for cell, column in headed)
     caption.attributes["id"] = f"{anchor}-caption"
     label = {"aria-labelledby": f"{anchor}-caption"}
     table = Element("table", label, Element("thead", {}, head), "\n", body)
@@ -38,7 +42,7 @@ def computed(document: Document, node: Text, caption: Element, anchor: str, name
         "figure",
         {"class": "table", "id": anchor, **grid.origin},
         caption,
-        *_boxed(table, anchor, name),
+        *_boxed(table, anchor, name, sample),
     )
 
 
@@ -56,12 +60,21 @@ def offer(document: Document, has_downloads: bool) -> None:
             for cell in table.find("th"):
                 cell.tag = "th" if cell.children else "td"
             table.replace(box := Element("div", {"class": "table"}))
-            box.append(*_boxed(table, anchor, f"Unnumbered table {count}")[: 1 + has_downloads])
+            boxed = _boxed(table, anchor, f"Unnumbered table {count}", zip(*rows, strict=False))
+            box.append(*boxed[: 1 + has_downloads])
         document.downloads[f"{anchor}.csv"] = _csv(rows)
 
 
-def _boxed(table: Element, anchor: str, name: str) -> list[Node]:
-    box = {"class": "scroll", "role": "region", "tabindex": "0", "aria-label": name}
+def _boxed(table: Element, anchor: str, name: str, columns: Iterable[Sequence[str]]) -> list[Node]:
+    """Each column is its heading and its cells. Print needs to know how wide they come."""
+    widths = [
+        (max(map(len, [*heading.split(), ""])), max(map(len, ["", *cells])))
+        for heading, *cells in columns
+    ]
+    width = sum(max(heading, min(cell, LONG_LABEL)) + 2 for heading, cell in widths)
+    kinds = {"long-labels": widths and widths[0][1] > LONG_LABEL, "landscape": width > PAGE_WIDTH}
+    box = {"class": " ".join(["scroll", *filter(kinds.get, kinds)]), "style": f"--width:{width}"}
+    box |= {"role": "region", "tabindex": "0", "aria-label": name}
     link = f'<a class="download" href="{anchor}.csv" download aria-label="{name} as CSV">CSV</a>'
     return [Element("div", box, table), Text("", link)]
 

@@ -175,6 +175,8 @@ class Templates:
     def _syntax_fix(self, error: jinja2.TemplateSyntaxError) -> str:
         if match := re.search(r"No filter named '(\w+)'", error.message or ""):
             return nearest(match[1], [name for name in self.environment.filters if name[0] != "_"])
+        if "unexpected '<'" in (error.message or ""):
+            return "{{< … >}} is another tool's syntax. Use Markdown, HTML or a result instead."
         if re.search("unexpected char '[“”‘’]'", error.message or ""):
             return "Use straight quotes inside {{ }} and {% %}."
         return (

@@ -21,21 +21,17 @@ IN_MARKDOWN = spans.pattern(spans.CODE, spans.RAW_CODE, spans.MATHS, JINJA, firs
 IN_HTML = spans.pattern(spans.RAW_CODE, spans.MATHS, JINJA, first="{\n")
 IN_TAG = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|%\}|[{}]""", re.S)
 OPENING = re.compile(r"\{(?=[{%#]|\Z)")
+SPACED_TAG = re.compile(r"(\{\{ +[\w(][^{}\\\n]*? \}\})")
 STATEMENT = re.compile(r"[ \t>]*(?=\{%|\{#[\s-]|<!--)")
 
 
 def shield(passage: Passage, stash: Stash) -> tuple[str, str]:
     """The source for Jinja, and the Markdown that there is without it."""
     source, bare, line = [], [], passage.line
-    for kind, part in _parts(passage.text + "\n"):
+    for kind, part in _with_values(_parts(passage.text + "\n")):
         breaks = "\n" * part.count("\n")
         if kind == "comment" and "-->" not in part:
             stash.fault(line, "this comment is never closed", "End it with -->.")
-        if kind == "maths" and re.search(r"\{\{ \S.* \}\}", part):
-            fix = "To show a result, end the maths before it: $x =$ {{ x }}."
-            stash.fault(
-                line, "Jinja leaves maths alone, so this is not filled in", fix, warning=True
-            )
         if kind in ("comment", "remark", "tag"):
             source.append(f"{{#{breaks}#}}" if kind == "comment" else part)
             bare.append((stash.token(Value("", "…")) if part[:2] == "{{" else "") + breaks)
@@ -44,6 +40,14 @@ def shield(passage: Passage, stash: Stash) -> tuple[str, str]:
             bare.append(part)
         line += len(breaks)
     return "".join(source).removesuffix("\n"), "".join(bare).removesuffix("\n")
+
+
+def _with_values(parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """In maths and <pre>, a tag has spaces inside its braces, and TeX's `{{a}}` has none."""
+    for kind, part in parts:
+        is_open = kind == "maths" or (kind == "raw" and part.startswith("<pre"))
+        for position, piece in enumerate(SPACED_TAG.split(part) if is_open else [part]):
+            yield "tag" if position % 2 else kind, piece
 
 
 def _parts(text: str) -> Iterator[tuple[str, str]]:
