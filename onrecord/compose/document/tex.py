@@ -13,6 +13,7 @@ TOKEN = re.compile(
 COMMANDS = {
     **dict.fromkeys((r"\mbox", r"\hbox"), r"\text"),
     r"\pmb": r"\boldsymbol",
+    "’": "'",
     **dict.fromkeys((r"\mathbbm", r"\mathds"), r"\mathbb"),
     **dict.fromkeys((r"\newline", r"\cr"), "\\\\"),
     **dict.fromkeys((r"\smash", r"\hfill", r"\allowbreak", r"\nobreak", r"\ensuremath"), ""),
