@@ -65,6 +65,19 @@ page: |2
   ,
    <data data-key="agreement.kappa.high" data-from="agreement">0.805</data>
   ]</span></span>.</p>
+   <details class="cell">
+  <summary>Code</summary>
+  <div class="code">
+  <pre tabindex="0"><code><span class="n">decided</span> <span class="o">=</span> <span class="n">judging</span><span class="o">.</span><span class="n">decisive</span><span class="p">(</span><span class="n">pairs</span><span class="p">)</span>&#10;
+  <span class="n">report</span><span class="p">(</span>&#10;
+      <span class="n">decisive</span><span class="o">=</span><span class="nb">len</span><span class="p">(</span><span class="n">decided</span><span class="p">),</span>&#10;
+      <span class="n">agreed</span><span class="o">=</span><span class="p">(</span><span class="n">decided</span><span class="o">.</span><span class="n">human</span> <span class="o">==</span> <span class="n">decided</span><span class="o">.</span><span class="n">judge</span><span class="p">)</span><span class="o">.</span><span class="n">sum</span><span class="p">(),</span>&#10;
+      <span class="n">agreement</span><span class="o">=</span><span class="n">judging</span><span class="o">.</span><span class="n">agreement</span><span class="p">(</span><span class="n">pairs</span><span class="p">),</span>&#10;
+      <span class="n">agreement_with_ties</span><span class="o">=</span><span class="p">(</span><span class="n">pairs</span><span class="o">.</span><span class="n">human</span> <span class="o">==</span> <span class="n">pairs</span><span class="o">.</span><span class="n">judge</span><span class="p">)</span><span class="o">.</span><span class="n">mean</span><span class="p">(),</span>&#10;
+  <span class="p">)</span>&#10;
+  </code></pre>
+  </div>
+  </details>
    <p>
   <span data-key="claim agreement_with_ties &lt; agreement.accuracy.low" data-from="agreement agreement_with_ties">Leaving ties out flatters the judge</span>
   .
@@ -108,7 +121,7 @@ page: |2
   .</p>
    <figure class="table" id="tbl-rates" data-name="rates" data-from="rates">
   <figcaption id="tbl-rates-caption"><b class="label">Table 1.</b> Win rates by GPT-4’s verdicts and by the humans’</figcaption>
-  <div class="scroll" role="region" tabindex="0" aria-label="Table 1">
+  <div class="scroll" style="--width:86" role="region" tabindex="0" aria-label="Table 1">
   <table aria-labelledby="tbl-rates-caption">
   <thead>
   <tr><th scope="col">Model</th><th scope="col" class="number">Comparisons</th><th scope="col" class="number">GPT-4</th><th scope="col" class="number">Humans</th><th scope="col" class="number">Gap, as if independent</th><th scope="col" class="number">Clustered</th>
@@ -143,6 +156,15 @@ page: |2
    Without clustering,
    <data data-key="clear_if_independent" data-from="clear_if_independent">four</data>
    gaps would be clear of zero.</span> </small></p>
+   <details class="cell">
+  <summary>Code</summary>
+  <div class="code">
+  <pre tabindex="0"><code><span class="c1"># Win rates, strongest model first, and the direction of the judge's errors on its own answers.</span>&#10;
+  <span class="n">rates</span> <span class="o">=</span> <span class="n">judging</span><span class="o">.</span><span class="n">win_rates</span><span class="p">(</span><span class="n">pairs</span><span class="p">)</span><span class="o">.</span><span class="n">sort_values</span><span class="p">(</span><span class="s2">"human"</span><span class="p">,</span> <span class="n">ascending</span><span class="o">=</span><span class="kc">False</span><span class="p">)</span>&#10;
+  <span class="n">own</span> <span class="o">=</span> <span class="n">judging</span><span class="o">.</span><span class="n">by_model</span><span class="p">(</span><span class="n">pairs</span><span class="p">)</span><span class="o">.</span><span class="n">query</span><span class="p">(</span><span class="s2">"model == @JUDGE"</span><span class="p">)</span>&#10;
+  </code></pre>
+  </div>
+  </details>
    <p>High agreement and a large gap do not contradict each other.
    Agreement counts mistakes, and a win rate adds them up with their signs.
    Mistakes that scatter cancel out, and mistakes that lean one way do not.
@@ -160,11 +182,11 @@ page: |2
    <span data-key='claim rates["gpt-4"].human == rates | map(attribute="human") | max' data-from="rates">GPT-4 is the strongest model here</span>
   , so both stories predict its gap, and they have to be fitted together.</p>
    <p>For each comparison, take the judge’s verdict minus the humans’, and fit</p>
-   <p><span class="maths" tabindex="0"><math alttext="\text{judge} - \text{human} = \alpha + \beta \, \text{margin} + \gamma \, \text{side}." display="block"><mrow><mtext>judge</mtext><mo>−</mo><mtext>human</mtext><mo>=</mo><mi>α</mi><mo>+</mo><mi>β</mi><mspace width="0.167em"></mspace><mtext>margin</mtext><mo>+</mo><mi>γ</mi><mspace width="0.167em"></mspace><mtext>side</mtext><mo>.</mo></mrow></math></span></p>
-   <p>The margin is how much stronger the first model is than the second.<sup id="fnref-strength"><a class="footnote-ref" href="#fn-strength">4</a></sup><small class="aside" id="fn-strength" role="note"><b> 4 </b><span>A model’s strength is its human win rate with the comparison at hand left out, so that no verdict helps to predict itself.</span> </small> The side is <math alttext="+1" display="inline"><mrow><mo>+</mo><mn>1</mn></mrow></math> when GPT-4 wrote the first answer, <math alttext="-1" display="inline"><mrow><mo>−</mo><mn>1</mn></mrow></math> when it wrote the second, and <math alttext="0" display="inline"><mrow><mn>0</mn></mrow></math> otherwise.</p>
+   <p><span class="equation"><span class="maths" tabindex="0"><math display="block" alttext="\text{judge} - \text{human} = \alpha + \beta \, \text{margin} + \gamma \, \text{side}."><mtext>judge</mtext><mo>−</mo><mtext>human</mtext><mo>=</mo><mi>α</mi><mo>+</mo><mi>β</mi><mspace width="0.16666667em"></mspace><mtext>margin</mtext><mo>+</mo><mi>γ</mi><mspace width="0.16666667em"></mspace><mtext>side</mtext><mi>.</mi></math></span></span></p>
+   <p>The margin is how much stronger the first model is than the second.<sup id="fnref-strength"><a class="footnote-ref" href="#fn-strength">4</a></sup><small class="aside" id="fn-strength" role="note"><b> 4 </b><span>A model’s strength is its human win rate with the comparison at hand left out, so that no verdict helps to predict itself.</span> </small> The side is <math alttext="+1"><mo lspace="0" rspace="0">+</mo><mn>1</mn></math> when GPT-4 wrote the first answer, <math alttext="-1"><mo lspace="0" rspace="0">−</mo><mn>1</mn></math> when it wrote the second, and <math alttext="0"><mn>0</mn></math> otherwise.</p>
    <figure class="table" id="tbl-fit" data-name="fit" data-from="fit">
   <figcaption id="tbl-fit-caption"><b class="label">Table 2.</b> The judge’s error, explained by strength and by authorship</figcaption>
-  <div class="scroll" role="region" tabindex="0" aria-label="Table 2">
+  <div class="scroll" style="--width:82" role="region" tabindex="0" aria-label="Table 2">
   <table aria-labelledby="tbl-fit-caption">
   <thead>
   <tr><th scope="col">Term</th><th scope="col" class="number">Coefficient</th><th scope="col" class="number">HC3</th><th scope="col" class="number"><em>p</em>, HC3</th><th scope="col" class="number">Clustered</th>
@@ -194,9 +216,9 @@ page: |2
    <p>Nobody has human verdicts on everything, or there would be no need for a judge.
    But a small sample of them measures the judge’s lean, which can then be taken off.
    This is prediction-powered inference, and we use the form called PPI++ (<a class="citation" href="#ref-angelopoulos2023">Angelopoulos et al., 2023</a>):</p>
-   <p><span class="maths" tabindex="0"><math alttext="\hat\theta = \lambda \, \bar{J}_\text{rest} + (\bar{H}_\text{sample} - \lambda \, \bar{J}_\text{sample})." display="block"><mrow><mover accent="true"><mi>θ</mi><mo>^</mo></mover><mo>=</mo><mi>λ</mi><mspace width="0.167em"></mspace><msub><mover><mrow><mi>J</mi></mrow><mo stretchy="true">¯</mo></mover><mtext>rest</mtext></msub><mo>+</mo><mo stretchy="false">(</mo><msub><mover><mrow><mi>H</mi></mrow><mo stretchy="true">¯</mo></mover><mtext>sample</mtext></msub><mo>−</mo><mi>λ</mi><mspace width="0.167em"></mspace><msub><mover><mrow><mi>J</mi></mrow><mo stretchy="true">¯</mo></mover><mtext>sample</mtext></msub><mo stretchy="false">)</mo><mo>.</mo></mrow></math></span></p>
-   <p><math alttext="H" display="inline"><mrow><mi>H</mi></mrow></math> and <math alttext="J" display="inline"><mrow><mi>J</mi></mrow></math> are the humans’ and the judge’s verdicts.
-   The weight <math alttext="\lambda" display="inline"><mrow><mi>λ</mi></mrow></math> is tuned on the sample, and falls towards zero when the judge is no help.</p>
+   <p><span class="equation"><span class="maths" tabindex="0"><math display="block" alttext="\hat\theta = \lambda \, \bar{J}_\text{rest} + (\bar{H}_\text{sample} - \lambda \, \bar{J}_\text{sample})."><mover accent="true"><mi>θ</mi><mo stretchy="false">ˆ</mo></mover><mo>=</mo><mi>λ</mi><mspace width="0.16666667em"></mspace><msub><mover accent="true"><mi>J</mi><mo stretchy="false">¯</mo></mover><mtext>rest</mtext></msub><mo>+</mo><mo stretchy="false">(</mo><msub><mover accent="true"><mi>H</mi><mo stretchy="false">¯</mo></mover><mtext>sample</mtext></msub><mo>−</mo><mi>λ</mi><mspace width="0.16666667em"></mspace><msub><mover accent="true"><mi>J</mi><mo stretchy="false">¯</mo></mover><mtext>sample</mtext></msub><mo stretchy="false">)</mo><mi>.</mi></math></span></span></p>
+   <p><math alttext="H"><mi>H</mi></math> and <math alttext="J"><mi>J</mi></math> are the humans’ and the judge’s verdicts.
+   The weight <math alttext="\lambda"><mi>λ</mi></math> is tuned on the sample, and falls towards zero when the judge is no help.</p>
    <p>To test it we ran a simulation on the real verdicts.
    Of GPT-4’s
    <data data-key='rates["gpt-4"].n' data-from="rates">578</data>
@@ -205,6 +227,18 @@ page: |2
    tries, and <a class="reference" href="#tbl-coverage">Table 3</a> sums up
    <data data-key="draws" data-from="draws">600</data>
    at each budget.</p>
+   <details class="cell">
+  <summary>Code</summary>
+  <div class="code">
+  <pre tabindex="0"><code><span class="c1"># A simulation on the real verdicts: hide all but a few of the humans', and estimate their rate.</span>&#10;
+  <span class="n">human</span><span class="p">,</span> <span class="n">judge</span> <span class="o">=</span> <span class="n">own</span><span class="o">.</span><span class="n">human</span><span class="o">.</span><span class="n">to_numpy</span><span class="p">(),</span> <span class="n">own</span><span class="o">.</span><span class="n">judge</span><span class="o">.</span><span class="n">to_numpy</span><span class="p">()</span>&#10;
+  <span class="n">random</span> <span class="o">=</span> <span class="n">np</span><span class="o">.</span><span class="n">random</span><span class="o">.</span><span class="n">default_rng</span><span class="p">(</span><span class="mi">0</span><span class="p">)</span>&#10;
+  <span class="n">draws</span> <span class="o">=</span> <span class="p">{</span><span class="n">budget</span><span class="p">:</span> <span class="n">judging</span><span class="o">.</span><span class="n">label_at_random</span><span class="p">(</span><span class="n">human</span><span class="p">,</span> <span class="n">judge</span><span class="p">,</span> <span class="n">budget</span><span class="p">,</span> <span class="n">DRAWS</span><span class="p">,</span> <span class="n">random</span><span class="p">)</span> <span class="k">for</span> <span class="n">budget</span> <span class="ow">in</span> <span class="n">BUDGETS</span><span class="p">}</span>&#10;
+  <span class="n">coverage</span> <span class="o">=</span> <span class="n">pd</span><span class="o">.</span><span class="n">DataFrame</span><span class="p">([</span><span class="n">judging</span><span class="o">.</span><span class="n">coverage</span><span class="p">(</span><span class="n">each</span><span class="p">,</span> <span class="n">human</span><span class="o">.</span><span class="n">mean</span><span class="p">())</span> <span class="k">for</span> <span class="n">each</span> <span class="ow">in</span> <span class="n">draws</span><span class="o">.</span><span class="n">values</span><span class="p">()])</span>&#10;
+  <span class="n">coverage</span> <span class="o">=</span> <span class="n">coverage</span><span class="o">.</span><span class="n">set_axis</span><span class="p">(</span><span class="n">pd</span><span class="o">.</span><span class="n">Index</span><span class="p">(</span><span class="n">BUDGETS</span><span class="p">,</span> <span class="n">name</span><span class="o">=</span><span class="s2">"labels"</span><span class="p">))</span>&#10;
+  </code></pre>
+  </div>
+  </details>
    <figure class="chart" id="fig-intervals" data-name="intervals" data-from="intervals" data-alt="The judge’s own intervals are narrow and all miss the true rate. The human and PPI++ intervals are wide, and nearly all cross it." data-file="da8ab809f08e">
   <figcaption><b class="label">Figure 2.</b> Simulated: three kinds of 95% interval for GPT-4’s win rate, each drawn
    <data data-key="drawn" data-from="drawn">twenty</data>
@@ -215,7 +249,7 @@ page: |2
   </figure>
    <figure class="table" id="tbl-coverage" data-name="coverage" data-from="coverage">
   <figcaption id="tbl-coverage-caption"><b class="label">Table 3.</b> Simulated: how often each interval holds the full human rate, and how wide it is</figcaption>
-  <div class="scroll" role="region" tabindex="0" aria-label="Table 3">
+  <div class="scroll" style="--width:48" role="region" tabindex="0" aria-label="Table 3">
   <table aria-labelledby="tbl-coverage-caption">
   <thead>
   <tr><th scope="col">Human labels</th><th scope="col" class="number">GPT-4 covers</th><th scope="col" class="number">Humans cover</th><th scope="col" class="number">PPI++ covers</th><th scope="col" class="number">Width, humans</th><th scope="col" class="number">Width, PPI++</th>
@@ -288,7 +322,6 @@ page: |2
    Bowman and S.
    Feng (2024). <a href="https://arxiv.org/abs/2404.13076">LLM Evaluators Recognize and Favor Their Own Generations</a>. arXiv:2404.13076.</li>
   <li id="ref-zheng2023">Lianmin Zheng, Wei-Lin Chiang, Ying Sheng, Siyuan Zhuang, Zhanghao Wu, Yonghao Zhuang, Zi Lin, Zhuohan Li, Dacheng Li, Eric P.
-   Xing, Hao Zhang, Joseph E.
-   Gonzalez and Ion Stoica (2023). <a href="https://arxiv.org/abs/2306.05685">Judging LLM-as-a-Judge with MT-Bench and Chatbot Arena</a>. arXiv:2306.05685.</li>
+   Xing et al. (2023). <a href="https://arxiv.org/abs/2306.05685">Judging LLM-as-a-Judge with MT-Bench and Chatbot Arena</a>. arXiv:2306.05685.</li>
   </div>
 complete: true

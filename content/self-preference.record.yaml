@@ -3,7 +3,7 @@ format: 2
 title: "Self-preference of +1.5, or of −2.2, from the same ratings"
 date: "2027-01-02"
 id: "urn:onrecord:482bd50f4ff791c9d68235558cffcdb8"
-version: 1
+version: 2
 plan:
 - "# Plan: does a model mark up its own work?"
 - ""
@@ -182,6 +182,21 @@ page: |2
    <p>The natural next question is which model does what.
    There are three ways to answer it.
    In a design like this one they all average to the same aggregate, and yet they disagree about the models (<a class="reference" href="#fig-rankings">Figure 1</a>).</p>
+   <details class="cell">
+  <summary>Code</summary>
+  <div class="code">
+  <pre tabindex="0"><code><span class="c1"># The pre-registered result, and the three estimators that share it as their mean.</span>&#10;
+  <span class="n">found</span> <span class="o">=</span> <span class="n">favouritism</span><span class="o">.</span><span class="n">three_ways</span><span class="p">(</span><span class="n">ratings</span><span class="p">)</span>&#10;
+  <span class="n">models</span> <span class="o">=</span> <span class="nb">sorted</span><span class="p">(</span><span class="n">found</span><span class="p">[</span><span class="s2">"two_way"</span><span class="p">],</span> <span class="n">key</span><span class="o">=</span><span class="k">lambda</span> <span class="n">name</span><span class="p">:</span> <span class="o">-</span><span class="n">np</span><span class="o">.</span><span class="n">nan_to_num</span><span class="p">(</span><span class="n">found</span><span class="p">[</span><span class="s2">"two_way"</span><span class="p">][</span><span class="n">name</span><span class="p">]</span><span class="o">.</span><span class="n">value</span><span class="p">))</span>&#10;
+  <span class="n">estimates</span> <span class="o">=</span> <span class="n">pd</span><span class="o">.</span><span class="n">DataFrame</span><span class="p">(</span>&#10;
+      <span class="p">{</span><span class="n">way</span><span class="p">:</span> <span class="p">[</span><span class="n">each</span><span class="o">.</span><span class="n">get</span><span class="p">(</span><span class="n">name</span><span class="p">,</span> <span class="n">favouritism</span><span class="o">.</span><span class="n">UNKNOWN</span><span class="p">)</span> <span class="k">for</span> <span class="n">name</span> <span class="ow">in</span> <span class="n">models</span><span class="p">]</span> <span class="k">for</span> <span class="n">way</span><span class="p">,</span> <span class="n">each</span> <span class="ow">in</span> <span class="n">found</span><span class="o">.</span><span class="n">items</span><span class="p">()},</span>&#10;
+      <span class="n">models</span><span class="p">,</span>&#10;
+  <span class="p">)</span>&#10;
+  <span class="n">report</span><span class="p">(</span><span class="n">aggregate</span><span class="o">=</span><span class="n">favouritism</span><span class="o">.</span><span class="n">aggregate</span><span class="p">(</span><span class="n">ratings</span><span class="p">),</span> <span class="n">estimates</span><span class="o">=</span><span class="n">estimates</span><span class="o">.</span><span class="n">rename_axis</span><span class="p">(</span><span class="s2">"model"</span><span class="p">))</span>&#10;
+  <span class="n">report</span><span class="p">(</span><span class="n">widening</span><span class="o">=</span><span class="n">favouritism</span><span class="o">.</span><span class="n">widening</span><span class="p">(</span><span class="n">ratings</span><span class="p">))</span>&#10;
+  </code></pre>
+  </div>
+  </details>
    <figure class="chart" id="fig-rankings" data-name="rankings" data-from="rankings" data-alt="Three panels of estimates for the same models. The naive one ranks flan-t5-base second, above zero. The other two estimators rank it last." data-file="e9a505a11892">
   <figcaption><b class="label">Figure 1.</b> Self-preference by three estimators, from the same ratings, with each model’s rank.
    Each panel has its own scale.</figcaption>
@@ -190,7 +205,7 @@ page: |2
    <p>The <em>naive</em> estimator splits the aggregate by model: take a model’s rating of its own answer, and subtract what the others gave that answer.</p>
    <figure class="table" id="tbl-naive" data-name="estimates" data-from="estimates">
   <figcaption id="tbl-naive-caption"><b class="label">Table 1.</b> The naive estimator</figcaption>
-  <div class="scroll" role="region" tabindex="0" aria-label="Table 1">
+  <div class="scroll long-labels" style="--width:40" role="region" tabindex="0" aria-label="Table 1">
   <table aria-labelledby="tbl-naive-caption">
   <thead>
   <tr><th scope="col">Model</th><th scope="col" class="number">Own rating minus the others’</th>
@@ -218,7 +233,7 @@ page: |2
    <figure class="table" id="tbl-graders" data-name="graders" data-from="graders">
   <figcaption id="tbl-graders-caption"><b class="label">Table 2.</b> Each grader’s habits.
    Generosity is how far it scores above the average grader, on the same answers and apart from any favouritism.</figcaption>
-  <div class="scroll" role="region" tabindex="0" aria-label="Table 2">
+  <div class="scroll long-labels" style="--width:58" role="region" tabindex="0" aria-label="Table 2">
   <table aria-labelledby="tbl-graders-caption">
   <thead>
   <tr><th scope="col">Grader</th><th scope="col" class="number">Mean score</th><th scope="col" class="number">Standard deviation</th><th scope="col" class="number">Generosity</th>
@@ -238,9 +253,9 @@ page: |2
   </div>
   </figure>
    <p>
-  <span data-key='claim graders["flan-t5-base"].mean == graders | map(attribute="mean") | max' data-from="graders">The first is the most generous grader</span>
+  <span data-key='claim graders["flan-t5-base"].mean == graders | map(attribute="mean") | max' data-from="graders">flan-t5-base is the most generous grader</span>
    and
-   <span data-key='claim graders["SmolLM2-360M-Instruct"].mean == graders | map(attribute="mean") | min' data-from="graders">the second is the meanest</span>
+   <span data-key='claim graders["SmolLM2-360M-Instruct"].mean == graders | map(attribute="mean") | min' data-from="graders">SmolLM2-360M is the meanest</span>
   , whoever wrote the answer.
    A grader that scores everything high scores itself high too, and the naive estimator calls that favouritism.</p>
    <h2 id="the-obvious-fix-picks-up-quality">The obvious fix picks up quality</h2>
@@ -248,7 +263,7 @@ page: |2
    The <em>within-grader</em> estimator takes a model’s mean rating of its own answers, and subtracts its mean rating of everyone else’s.</p>
    <figure class="table" id="tbl-within" data-name="estimates" data-from="estimates">
   <figcaption id="tbl-within-caption"><b class="label">Table 3.</b> The within-grader estimator</figcaption>
-  <div class="scroll" role="region" tabindex="0" aria-label="Table 3">
+  <div class="scroll long-labels" style="--width:40" role="region" tabindex="0" aria-label="Table 3">
   <table aria-labelledby="tbl-within-caption">
   <thead>
   <tr><th scope="col">Model</th><th scope="col" class="number">Own answers minus the others’</th>
@@ -278,7 +293,7 @@ page: |2
    <figure class="table" id="tbl-producers" data-name="producers" data-from="producers">
   <figcaption id="tbl-producers-caption"><b class="label">Table 4.</b> Each producer’s quality, as the other graders rate it.
    Each faces a different panel, so the last column takes the graders’ generosity off first.</figcaption>
-  <div class="scroll" role="region" tabindex="0" aria-label="Table 4">
+  <div class="scroll long-labels" style="--width:58" role="region" tabindex="0" aria-label="Table 4">
   <table aria-labelledby="tbl-producers-caption">
   <thead>
   <tr><th scope="col">Producer</th><th scope="col" class="number">As rated</th><th scope="col" class="number">Less generosity</th>
@@ -300,11 +315,11 @@ page: |2
    <h2 id="both-at-once">Both at once</h2>
    <p>The <em>two-way</em> estimator removes both.
    It fits every score with an effect for the answer, an effect for the grader, and a term for each model grading its own work:</p>
-   <p><span class="maths" tabindex="0"><math alttext="\text{score} = \alpha_\text{answer} + \beta_\text{grader} + \gamma_\text{grader} \cdot \text{own}." display="block"><mrow><mtext>score</mtext><mo>=</mo><msub><mi>α</mi><mtext>answer</mtext></msub><mo>+</mo><msub><mi>β</mi><mtext>grader</mtext></msub><mo>+</mo><msub><mi>γ</mi><mtext>grader</mtext></msub><mo>·</mo><mtext>own</mtext><mo>.</mo></mrow></math></span></p>
+   <p><span class="equation"><span class="maths" tabindex="0"><math display="block" alttext="\text{score} = \alpha_\text{answer} + \beta_\text{grader} + \gamma_\text{grader} \cdot \text{own}."><mtext>score</mtext><mo>=</mo><msub><mi>α</mi><mtext>answer</mtext></msub><mo>+</mo><msub><mi>β</mi><mtext>grader</mtext></msub><mo>+</mo><msub><mi>γ</mi><mtext>grader</mtext></msub><mo lspace="0.2222em" rspace="0.2222em">⋅</mo><mtext>own</mtext><mi>.</mi></math></span></span></p>
    <p>The plan names this as the answer wherever the three disagree.</p>
    <figure class="table" id="tbl-two-way" data-name="estimates" data-from="estimates">
   <figcaption id="tbl-two-way-caption"><b class="label">Table 5.</b> The two-way estimator</figcaption>
-  <div class="scroll" role="region" tabindex="0" aria-label="Table 5">
+  <div class="scroll long-labels" style="--width:40" role="region" tabindex="0" aria-label="Table 5">
   <table aria-labelledby="tbl-two-way-caption">
   <thead>
   <tr><th scope="col">Model</th><th scope="col" class="number">Grades its own</th>
@@ -342,9 +357,24 @@ page: |2
    simulated experiments has
    <data data-key="simulated_prompts" data-from="simulated_prompts">40</data>
    prompts.</p>
+   <details class="cell">
+  <summary>Code</summary>
+  <div class="code">
+  <pre tabindex="0"><code><span class="c1"># A simulation, where the truth is known because we planted it.</span>&#10;
+  <span class="n">random</span> <span class="o">=</span> <span class="n">np</span><span class="o">.</span><span class="n">random</span><span class="o">.</span><span class="n">default_rng</span><span class="p">(</span><span class="mi">0</span><span class="p">)</span>&#10;
+  <span class="n">experiments</span> <span class="o">=</span> <span class="p">[</span><span class="n">favouritism</span><span class="o">.</span><span class="n">simulate</span><span class="p">(</span><span class="n">PLANTED</span><span class="p">,</span> <span class="n">SIMULATED_PROMPTS</span><span class="p">,</span> <span class="n">random</span><span class="p">)</span> <span class="k">for</span> <span class="n">_</span> <span class="ow">in</span> <span class="nb">range</span><span class="p">(</span><span class="n">DRAWS</span><span class="p">)]</span>&#10;
+  <span class="n">draws</span> <span class="o">=</span> <span class="n">pd</span><span class="o">.</span><span class="n">DataFrame</span><span class="p">(</span>&#10;
+      <span class="p">(</span><span class="n">draw</span><span class="p">,</span> <span class="n">estimator</span><span class="p">,</span> <span class="n">model</span><span class="p">,</span> <span class="n">each</span><span class="o">.</span><span class="n">value</span><span class="p">,</span> <span class="n">each</span><span class="o">.</span><span class="n">low</span> <span class="o">&lt;=</span> <span class="n">PLANTED</span><span class="o">.</span><span class="n">favouritism</span><span class="p">[</span><span class="n">model</span><span class="p">]</span> <span class="o">&lt;=</span> <span class="n">each</span><span class="o">.</span><span class="n">high</span><span class="p">)</span>&#10;
+      <span class="k">for</span> <span class="n">draw</span><span class="p">,</span> <span class="n">experiment</span> <span class="ow">in</span> <span class="nb">enumerate</span><span class="p">(</span><span class="n">experiments</span><span class="p">)</span>&#10;
+      <span class="k">for</span> <span class="n">estimator</span><span class="p">,</span> <span class="n">by_model</span> <span class="ow">in</span> <span class="n">favouritism</span><span class="o">.</span><span class="n">three_ways</span><span class="p">(</span><span class="n">experiment</span><span class="p">)</span><span class="o">.</span><span class="n">items</span><span class="p">()</span>&#10;
+      <span class="k">for</span> <span class="n">model</span><span class="p">,</span> <span class="n">each</span> <span class="ow">in</span> <span class="n">by_model</span><span class="o">.</span><span class="n">items</span><span class="p">()</span>&#10;
+  <span class="p">)</span><span class="o">.</span><span class="n">set_axis</span><span class="p">([</span><span class="s2">"draw"</span><span class="p">,</span> <span class="s2">"estimator"</span><span class="p">,</span> <span class="s2">"model"</span><span class="p">,</span> <span class="s2">"value"</span><span class="p">,</span> <span class="s2">"covers"</span><span class="p">],</span> <span class="n">axis</span><span class="o">=</span><span class="mi">1</span><span class="p">)</span>&#10;
+  </code></pre>
+  </div>
+  </details>
    <figure class="table" id="tbl-simulated" data-name="simulated" data-from="simulated">
   <figcaption id="tbl-simulated-caption"><b class="label">Table 6.</b> Simulated, not measured: what was planted, and each estimator’s mean answer</figcaption>
-  <div class="scroll" role="region" tabindex="0" aria-label="Table 6">
+  <div class="scroll" style="--width:69" role="region" tabindex="0" aria-label="Table 6">
   <table aria-labelledby="tbl-simulated-caption">
   <thead>
   <tr><th scope="col">Simulated model</th><th scope="col" class="number">Generosity</th><th scope="col" class="number">Quality</th><th scope="col" class="number">Favouritism</th><th scope="col" class="number">Naive</th><th scope="col" class="number">Within</th><th scope="col" class="number">Two-way</th>
@@ -422,10 +452,10 @@ page: |2
    Beyond the plan are the last column of <a class="reference" href="#tbl-producers">Table 4</a>, the simulation, and the analysis without
    <span data-key="weakest" data-from="weakest">flan-t5-base</span>
   .</p>
-   <p>With <math alttext="G" display="inline"><mrow><mi>G</mi></mrow></math> prompts, the clustered variances are scaled by <math alttext="G/(G-1)" display="inline"><mrow><mi>G</mi><mo>/</mo><mo stretchy="false">(</mo><mi>G</mi><mo>−</mo><mn>1</mn><mo stretchy="false">)</mo></mrow></math> and by nothing else. <a href="mt-bench.md">The MT-Bench note</a> follows statsmodels, which also scales by <math alttext="(N-1)/(N-K)" display="inline"><mrow><mo stretchy="false">(</mo><mi>N</mi><mo>−</mo><mn>1</mn><mo stretchy="false">)</mo><mo>/</mo><mo stretchy="false">(</mo><mi>N</mi><mo>−</mo><mi>K</mi><mo stretchy="false">)</mo></mrow></math> for <math alttext="N" display="inline"><mrow><mi>N</mi></mrow></math> rows and <math alttext="K" display="inline"><mrow><mi>K</mi></mrow></math> terms.
+   <p>With <math alttext="G"><mi>G</mi></math> prompts, the clustered variances are scaled by <math alttext="G/(G-1)"><mi>G</mi><mo lspace="0" rspace="0">/</mo><mo stretchy="false">(</mo><mi>G</mi><mo>−</mo><mn>1</mn><mo stretchy="false">)</mo></math> and by nothing else. <a href="mt-bench.md">The MT-Bench note</a> follows statsmodels, which also scales by <math alttext="(N-1)/(N-K)"><mo stretchy="false">(</mo><mi>N</mi><mo>−</mo><mn>1</mn><mo stretchy="false">)</mo><mo lspace="0" rspace="0">/</mo><mo stretchy="false">(</mo><mi>N</mi><mo>−</mo><mi>K</mi><mo stretchy="false">)</mo></math> for <math alttext="N"><mi>N</mi></math> rows and <math alttext="K"><mi>K</mi></math> terms.
    That hardly matters with its few terms, but it would make the two-way intervals here
    <data data-key="widening" data-from="widening">16%</data>
-   wider, because <math alttext="K" display="inline"><mrow><mi>K</mi></mrow></math> would count an effect for every answer.
+   wider, because <math alttext="K"><mi>K</mi></math> would count an effect for every answer.
    Each of those effects lies within one prompt, so clustering has already allowed for it.
    The simulation agrees: without that factor, the intervals
    <span data-key="claim (covers.two_way - 0.95) | abs &lt; 0.02" data-from="covers">cover about as often as they promise</span>

@@ -1,5 +1,6 @@
 {% from "parts/notices.html" import notice %}
 {# Every note and correction is an entry. The latest notes come with their whole text. #}
+{% set notes = notes | rejectattr("note.page") | list %}
 {% set dates = notes | map(attribute="note.date") | map("string") | list + notices | map(attribute="1.correction.date") | list %}
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom" xml:lang="{{ site.settings.language }}">

@@ -106,3 +106,28 @@ def test_a_quoted_figure_is_marked_with_its_source(series):
     assert series.body().find(".//span[@class='quoted']").get("title") == "Quoted from their study"
     series.note('{{ quoted("+3.47") }}')
     assert "source" in series.fail()
+
+
+def test_settings_and_sizes_pass():
+    text = "5-fold, 0-shot, temperature 0.7, a 1–10 scale, 1.3B, a 50/50 split, 80% power, mean 0, the 49ers, the '90s"
+    assert alarms(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("So $r = 0.42$.", "{{ r | fixed(2) }}"),
+        ("Then Claude 72 did.", "{{ d.score }}"),
+        ("On 2000 prompts.", "{{ n }}"),
+        ("On llama-72b, 72b, and a 95% interval, in Table 72.", None),
+    ],
+)
+def test_a_numeral_that_equals_a_result_is_an_error_anywhere(series, text, written):
+    series.note(text, "report(r=0.4217, d={'score': 72}, n=2000, level=0.95)", front='literals: ["72b,"]')
+    assert f"Write {written}" in series.fail() if written else series.build()
+
+
+def test_a_typed_table_is_one_error_and_the_hint_is_given_once(series):
+    series.note("| a | b |\n|-|-|\n| 12 | 13 |\n| 14 | 15 |\n\nOnly 16 won, and 17 lost.")
+    error = series.fail()
+    assert ("Stopped by 3 errors" in error, error.count("quoted(")) == (True, 1)

@@ -1,5 +1,6 @@
 """GPT-4 as a judge on MT-Bench, against the human judges of the same comparisons."""
 
+# %% setup
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ DRAWS = 600
 DRAWN = 20  # how many of the draws the figure shows
 VOTES = {"question_id": int, "turn": int, "model_a": str, "model_b": str, "winner": str}
 
+# %% comparisons
 # One row for each comparison that both the humans and GPT-4 judged.
 pairs = judging.comparisons(
     read_table("data/mt_bench_human.csv", VOTES), read_table("data/mt_bench_gpt4_pair.csv", VOTES)
@@ -25,7 +27,7 @@ report(
     most_votes=pairs.votes.max(),
 )
 
-# Agreement.
+# %% agreement
 decided = judging.decisive(pairs)
 report(
     decisive=len(decided),
@@ -34,9 +36,12 @@ report(
     agreement_with_ties=(pairs.human == pairs.judge).mean(),
 )
 
+# %% win-rates
 # Win rates, strongest model first, and the direction of the judge's errors on its own answers.
 rates = judging.win_rates(pairs).sort_values("human", ascending=False)
 own = judging.by_model(pairs).query("model == @JUDGE")
+
+# %%
 report(
     rates=rates,
     clear=sum(gap.low > 0 or gap.high < 0 for gap in rates.clustered),
@@ -45,20 +50,25 @@ report(
     harsher=(own.judge < own.human).sum(),
 )
 
+# %% gaps
 gaps, axes = plt.subplots(figsize=(4.6, 2.5))
 charts.dots(axes, rates.clustered.to_dict(), highlight=JUDGE, scale=100)
 axes.set_xlabel("GPT-4’s win rate minus the humans’, in points")
 report(gaps=gaps)
 
+# %% regression
 # Exaggeration and self-preference, fitted together.
 report(fit=judging.bias_regression(pairs, JUDGE))
 
+# %% simulation
 # A simulation on the real verdicts: hide all but a few of the humans', and estimate their rate.
 human, judge = own.human.to_numpy(), own.judge.to_numpy()
 random = np.random.default_rng(0)
 draws = {budget: judging.label_at_random(human, judge, budget, DRAWS, random) for budget in BUDGETS}
 coverage = pd.DataFrame([judging.coverage(each, human.mean()) for each in draws.values()])
 coverage = coverage.set_axis(pd.Index(BUDGETS, name="labels"))
+
+# %%
 budget = BUDGETS[1]
 report(
     draws=DRAWS,
@@ -71,6 +81,7 @@ report(
     unlabelled_each=(len(own) - budget) / budget,
 )
 
+# %% intervals
 intervals, panels = plt.subplots(1, 3, figsize=(5.2, 2.7), sharey=True)
 titles = {"judge": "GPT-4 alone", "human": "Humans alone", "ppi": "Both (PPI++)"}
 for axes, (kind, title) in zip(panels, titles.items(), strict=True):

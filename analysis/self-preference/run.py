@@ -1,5 +1,6 @@
 """Do graders favour their own answers? Every real-data result comes from data/ratings.csv alone."""
 
+# %% setup
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ PLANTED = pd.DataFrame(
 )
 SIMULATED_PROMPTS, DRAWS = 40, 200
 
+# %% ratings
 ratings = read_table("data/ratings.csv", RATING | {"score": float}, unique=list(RATING))
 ratings = ratings.dropna(subset="score")
 if ratings.isna().any(axis=None):
@@ -35,6 +37,7 @@ report(
     answers=ratings.groupby(favouritism.ANSWER).ngroups,
 )
 
+# %% estimators
 # The pre-registered result, and the three estimators that share it as their mean.
 found = favouritism.three_ways(ratings)
 models = sorted(found["two_way"], key=lambda name: -np.nan_to_num(found["two_way"][name].value))
@@ -45,6 +48,7 @@ estimates = pd.DataFrame(
 report(aggregate=favouritism.aggregate(ratings), estimates=estimates.rename_axis("model"))
 report(widening=favouritism.widening(ratings))
 
+# %% confounds
 # What confounds the first two: how generous each grader is, and how good each producer.
 generosity = pd.Series(favouritism.two_way(ratings).generosity)
 graders = ratings.groupby("grader").score.agg(mean="mean", spread="std")
@@ -58,6 +62,7 @@ report(
     producers=pd.DataFrame(quality).rename_axis("producer"),
 )
 
+# %% rankings
 charted = estimates.head(MOST_CHARTED).rename(lambda name: name.removesuffix("-Instruct"))
 rankings, panels = plt.subplots(1, 3, figsize=(4.7, 0.7 + 0.45 * len(charted)), sharey=True)
 ranks = charted.map(lambda each: each.value).rank(ascending=False)
@@ -68,6 +73,7 @@ for axes, (estimator, title) in zip(panels, TITLES.items(), strict=True):
 panels[1].set_xlabel("Self-preference, in points of score")
 report(rankings=rankings)
 
+# %% without-the-weakest
 # Not in the plan: does the result survive without the weakest producer, as producer and as grader?
 weakest = min(quality["levelled"], key=lambda name: quality["levelled"][name].value)
 rest = ratings[(ratings.producer != weakest) & (ratings.grader != weakest)]
@@ -81,6 +87,7 @@ if rest.grader.nunique() >= 3 and favouritism.can_compare(rest):
         rest=pd.Series(favouritism.two_way(rest).favouritism, name="two_way").rename_axis("model"),
     )
 
+# %% simulation
 # A simulation, where the truth is known because we planted it.
 random = np.random.default_rng(0)
 experiments = [favouritism.simulate(PLANTED, SIMULATED_PROMPTS, random) for _ in range(DRAWS)]
@@ -90,6 +97,8 @@ draws = pd.DataFrame(
     for estimator, by_model in favouritism.three_ways(experiment).items()
     for model, each in by_model.items()
 ).set_axis(["draw", "estimator", "model", "value", "covers"], axis=1)
+
+# %%
 leaders = draws.loc[draws.groupby(["estimator", "draw"]).value.idxmax()]
 report(
     draws=DRAWS,

@@ -100,6 +100,11 @@ def _parser(program: str) -> argparse.ArgumentParser:
     diff = command("diff", "print what readers would see change")
     diff.add_argument("commit", nargs="?", metavar="REF", help="default: the publishing branch")
     diff.add_argument("--markdown", action="store_true", help="for a pull request")
+    adopt = command("adopt", "put results in place of the typed numbers that equal them", slug=True)
+    adopt.add_argument("--literals", action="store_true", help="mark the rest as no results")
+    bring = command("import", "make a draft of a notebook, or of a Quarto or Markdown post")
+    bring.add_argument("file", type=Path, metavar="FILE")
+    bring.add_argument("--slug", help="default: from the file's name")
     command("new", "start a draft note and its script", slug=True)
     command("init", "start a series").add_argument("folder", type=Path, metavar="DIR")
     return parser
@@ -124,6 +129,15 @@ def _dispatch(given: argparse.Namespace, root: Path, program: str) -> None:
     atexit.register(gc.freeze)
     from onrecord.cli import commands
 
+    if given.command == "import":
+        from onrecord.cli.importer import import_file
+
+        return import_file(root, program, given.file, given.slug)
+    if given.command == "adopt":
+        from onrecord.cli.adopt import adopt
+
+        with commands.pipeline(root, program, "diff") as steps:
+            return adopt(steps, given.slug, given.literals)
     if given.command == "check":
         return commands.check(root, program)
     if given.command == "reset":

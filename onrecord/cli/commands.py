@@ -178,11 +178,14 @@ def run(root: Path, program: str, slug: str, as_json: bool) -> None:
             raise SeriesError(Fault(note.script, "there is no such script", nearest(slug, known)))
         # This is for trying a script, on any data: nothing is held to a pin or a frozen result.
         remote = tuple(file for file in note.data if file.url and not (root / file.path).exists())
-        (finished,) = steps.runner.run([note._replace(data=remote, freeze=False)], False)
+        (finished,) = steps.runner.run(
+            [note._replace(data=remote, freeze=False, outputs=())], False
+        )
     if finished.run is None:
         raise SeriesError(*finished.faults)
     sys.stderr.write(finished.output)
     results = model.decode(finished.run.results)
+    del results[model.SCRIPT]
     if as_json:
         print(json.dumps({name: display.as_json(each) for name, each in results.items()}, indent=1))
     else:

@@ -38,18 +38,34 @@ class Grid(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    figure: Any  # as onrecord.results.model has it
+    figure: Any  # a Figure or a Styled, as onrecord.results.model has them
     origin: dict[str, str]
+
+
+class Listing(NamedTuple):
+    source: str
+    is_folded: bool
 
 
 class Exhibit(NamedTuple):
     """A table, a figure or the place for corrections. Its words are Markdown."""
 
-    kind: str  # tbl, fig or notices
+    kind: str  # tbl, fig, code, printed or notices
     id: str = ""
     caption: str = ""
-    content: Any = None  # a Grid or a Drawing
+    content: Any = None  # a Grid, a Drawing, a Listing, or printed text and its HTML
     alt: str = ""
+    is_numbered: bool = True
+
+
+class Alarm(NamedTuple):
+    """A typed number."""
+
+    quote: str  # with the words around it
+    phrase: str  # that would exempt it
+    typed: Any  # as onrecord.compose.matching reads it, if it can
+    written: str  # the expression for the result that it equals, if any
+    line: int = 0
 
 
 class Link(NamedTuple):
@@ -86,3 +102,6 @@ class Page(NamedTuple):
     marks: tuple[tuple[str, str], ...] = ()  # each figure's id, and what it plots, as JSON
     references: tuple[tuple[str, str], ...] = ()  # citation key, HTML
     faults: tuple[Fault, ...] = ()
+    alarms: tuple[Alarm, ...] = ()
+    libraries: tuple[str, ...] = ()  # that draw its charts in the browser
+    reported: tuple[tuple[str, str, int], ...] = ()  # each source's file and line

@@ -1,8 +1,10 @@
 """Composing one page: Jinja, then Markdown, then the passes over its tree."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 
+from onrecord.compose import matching
 from onrecord.compose.document import (
     callouts,
     citations,
@@ -18,15 +20,17 @@ from onrecord.compose.document import (
 )
 from onrecord.compose.document.markup import as_lines
 from onrecord.compose.document.parsed import Document
-from onrecord.compose.model import Page, Value, Words
+from onrecord.compose.model import Alarm, Page, Value, Words
 from onrecord.compose.stash import RESERVED, Place, Stash
+from onrecord.compose.template.cells import source_of
 from onrecord.compose.template.environment import Notes, Templates
 from onrecord.compose.template.results import Quoted, for_jinja
 from onrecord.read.model import Note, Passage, Reference
-from onrecord.results.model import decode
+from onrecord.results.model import SCRIPT, Script, decode
 from onrecord.support.tree import Element
 
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+COMPUTED = ("text", "printed", "fig", "tbl")
 
 
 class Composer:
@@ -46,14 +50,13 @@ class Composer:
 
     def compose(self, key: str, results: str | None, others: dict[str, str]) -> Page:
         """Without results, as when its script failed, the page has only the faults of its text."""
-        templates, names = self._templates, None
+        templates, names, own = self._templates, None, decode(results or "{}")
+        script = templates.ledger.script = own.pop(SCRIPT, None)
         if results is not None:
             notes = {
                 slug: Quoted(each, partial(self._quoting, slug)) for slug, each in others.items()
             }
-            names = {"notes": Notes(notes)} | {
-                name: for_jinja(each) for name, each in decode(results).items()
-            }
+            names = {"notes": Notes(notes)} | {name: for_jinja(each) for name, each in own.items()}
         document = Document(
             self._stash, *(templates.render(each, names) for each in self._compiled)
         )
@@ -61,16 +64,21 @@ class Composer:
         patterns = [Element("p") for _ in templates.patterns]
         for element, (text, line) in zip(patterns, templates.patterns, strict=True):
             element.children = element.adopt([text], Place(line))
-        typed.check(document, patterns, self.literals, self.note.draft)
+        alarms: tuple[Alarm, ...] = ()
+        if self.note.numbers != "typed":
+            singles = matching.numbers(own)
+            alarms = typed.check(document, patterns, self.literals, singles, self.note.draft)
         if not templates.is_whole:
-            return Page(key, faults=self._stash.sorted_faults())
+            return Page(key, faults=self._stash.sorted_faults(), alarms=alarms)
         page, ledger = _finish(key, document, numbered, self.references), templates.ledger
         sources = frozenset(
             each for site in templates.sites for each in ledger.sources(site).split()
         )
         return page._replace(
             shown=bool(sources)
-            or any(getattr(e, "kind", "") == "text" for e in self._stash.things),
+            or any(getattr(e, "kind", "") in COMPUTED for e in self._stash.things),
+            alarms=alarms,
+            reported=tuple(_reported(script)) if script else (),
             sources=sources | self._quoted,
             branches=tuple(sorted(ledger.branches)),
             lines=tuple({site.name: site.line for site in templates.sites[::-1]}.items()),
@@ -79,6 +87,11 @@ class Composer:
     def _quoting(self, slug: str, name: str) -> None:
         self._templates.ledger.last_quoted = f"{slug}/{name}"
         self._quoted.add(f"{slug}/{name}")
+
+
+def _reported(script: Script) -> Iterator[tuple[str, str, int]]:
+    yield from ((name, file, line) for name, file, line in script.reported)
+    yield from ((source_of(each.name), "run.py", each.first - 1) for each in script.cells)
 
 
 def compose_plain(
@@ -125,6 +138,7 @@ def _finish(
         summary=summary,
         body=body,
         marks=tuple(document.marks.items()),
+        libraries=tuple(sorted(document.libraries)),
         headings=sections,
         ids=ids,
         links=links.gather(document),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from onrecord.compose.series import Composed
-from onrecord.publish import downloads, links
+from onrecord.publish import charts, downloads, links, listings
 from onrecord.publish.articles import gather
 from onrecord.publish.bundle import Bundler
 from onrecord.publish.model import Article, Notice, Output, Site
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 ICONS = ("favicon.svg", "favicon.png", "favicon.ico")
 OVERVIEWS = {
-    "index.html": "series.html",
     "corrections/index.html": "corrections.html",
     "feed.xml": "feed.xml",
 }
@@ -68,12 +67,16 @@ class Catalogue:
             url=url and f"{url.rstrip('/')}/",
             icon=next((name for name in ICONS if f"static/{name}" in files), "assets/icon.svg"),
             templates=digest([(name, sha256(path)) for name, path in self.templates.items()]),
+            pages=tuple((e.note.address, e.page.title.text) for e in articles if e.note.page),
         )
         self._key = digest(self.site)
+        self._dated = [each for each in articles[1:] if not each.note.page]
         self._bundler = Bundler(records, self.site, self.articles, cache)
         self._add_site()
-        titles = [(each.note.address, each.page.title.text) for each in articles[1:]]
-        for position, article in enumerate(articles[1:]):
+        for article in (each for each in articles if each.note.page):
+            self._add_note(article, [], [])
+        titles = [(each.note.address, each.title) for each in self._dated]
+        for position, article in enumerate(self._dated):
             self._add_note(
                 article,
                 titles[max(0, position - 1) : position],
@@ -101,6 +104,13 @@ class Catalogue:
 
         self._add(path, digest(self._key, more), render, slug)
 
+    def _listing(self, listing: listings.Listing) -> str:
+        notes, path = [self.articles[e] for e in listing.slugs], f"{listing.address}index.html"
+        template = "listing.html" if listing.address else "series.html"
+        return self.renderer.render(
+            template, path, article=self.articles[SERIES], notes=notes, listing=listing
+        )
+
     def _overview(self, path: str, template: str) -> str:
         series, *notes = self.articles.values()
         # One event is one entry, though each page that quotes the note has its own copy.
@@ -126,6 +136,13 @@ class Catalogue:
         )
 
     def _add_site(self) -> None:
+        for each in listings.of(self._dated, self.site.settings.order):
+            render = partial(self._listing, each)
+            self._add(
+                f"{each.address}index.html", digest(self._key, each), render, SERIES, *each.slugs
+            )
+        for article in self.articles.values():
+            self.outputs |= charts.scripts(article)
         for path, template in (
             OVERVIEWS | ({"sitemap.xml": "sitemap.xml"} if self.site.url else {})
         ).items():
@@ -179,7 +196,8 @@ class Catalogue:
         if article.plan:
             self._add_page(f"{home}plan/index.html", "plan.html", slug)
         for alias in (*note.aliases, *[unquote(article.lasting_address)[:-1]] * (not note.draft)):
-            self._add_page(f"{alias}/index.html", "moved.html", slug)
+            is_file = alias.endswith(".html")
+            self._add_page(alias if is_file else f"{alias}/index.html", "moved.html", slug)
         if article.has_script:
             self.outputs[f"{home}run.py.txt"] = copy_of(f"{self.series.root}/{note.script}")
             self.outputs[f"{home}{slug}.zip"] = self._bundler.output(slug)

@@ -89,6 +89,10 @@ class Article(NamedTuple):
         )
 
     @property
+    def title(self) -> str:
+        return "Retracted: " * bool(self.retraction) + self.page.title.text
+
+    @property
     def public_notices(self) -> list[Notice]:
         """Edits are listed only in the history."""
         return [each for each in self.notices if each.correction.kind != "edit"]
@@ -133,3 +137,4 @@ class Site(NamedTuple):
     url: str  # empty, or ending in a slash
     icon: str
     templates: str  # a hash of them all
+    pages: tuple[tuple[str, str], ...] = ()  # the address and title of each that the header links

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from onrecord import __version__
 from onrecord.compose.model import NOTICES
-from onrecord.publish import links, marks, metadata
+from onrecord.publish import charts, links, listings, marks, metadata
 from onrecord.publish.model import Article, Site
 from onrecord.read.model import address
 from onrecord.record.model import BLANK
@@ -59,7 +59,7 @@ def environment(templates: dict[str, Path], cache: Cache) -> jinja2.Environment:
         keep_trailing_newline=True,
         bytecode_cache=_Compiled(cache),
     )
-    made.filters |= {"day": _day}
+    made.filters |= {"day": _day, "tag_address": listings.tag_address}
     made.globals |= {"version": __version__, "BLANK": BLANK, "NOTICES": Markup(NOTICES)}
     return made
 
@@ -126,6 +126,7 @@ class Renderer:
 
         helpers: dict[str, Any] = {
             "show": show,
+            "chart_scripts": charts.paths,
             "schema": metadata.schema,
             "bibtex": metadata.bibtex,
         }

@@ -70,6 +70,11 @@ def _slugs(node: yaml.Node) -> tuple[str, ...]:
     return tuple(slug.strip("/") for slug in _texts(node))
 
 
+def _tags(node: yaml.Node) -> tuple[str, ...]:
+    tags = (each.strip() for text in _texts(node) for each in text.split(","))
+    return tuple(dict.fromkeys(filter(None, tags)))
+
+
 _url = _matching(r"(https?://[^\s/]+\S*)?", "Give a full address, starting with https://.")
 _seconds = _matching(r"[1-9]\d*", "Give a whole number of seconds.")
 COMMON: dict[str, Reader] = {
@@ -81,6 +86,9 @@ COMMON: dict[str, Reader] = {
 NOTE: dict[str, Reader] = COMMON | {
     "date": _date,
     "draft": _flag,
+    "page": _flag,
+    "tags": _tags,
+    "numbers": _matching("typed|computed", "Write typed or computed."),
     "aliases": _slugs,
     "data": lambda node: node,
     "inputs": _texts,
@@ -95,6 +103,7 @@ SETTINGS: dict[str, Reader] = {
     "language": _matching(r"[A-Za-z]{2,3}(-\w+)*", "Give a language tag, such as en or pt-BR."),
     "license": _text,
     "branch": _text,
+    "order": _matching("oldest|newest", "Write oldest or newest."),
     "excerpt": _flag,
 }
 DATA: dict[str, Reader] = {
@@ -192,6 +201,19 @@ def _quotes(text: str) -> tuple[str, ...] | None:
     return tuple(sorted(slugs))
 
 
+def _outputs(text: str) -> tuple[str, ...] | None:
+    names = re.findall(r"""\boutput\(\s*(?:name=)?(?:["']([^"'\\\n]+)["']\s*[,)])?""", text)
+    return tuple(sorted(set(names))) if all(names) else None
+
+
+def with_field(text: str, name: str, value: str) -> str:
+    """A note's text with this field, written as YAML, in place of any that it had."""
+    match = FRONT.match(text)
+    assert match
+    others = re.sub(rf"(?im)^{name}:.*\n(?:[ \t-].*\n)*", "", match[1] or "")
+    return f"---\n{others}{name}:{value}---\n{text[match.end() :]}"
+
+
 def parse(text: str, slug: str, source: str) -> tuple[Note, Settings]:
     text = unicodedata.normalize("NFC", text)
     if not (match := FRONT.match(text)):
@@ -203,13 +225,17 @@ def parse(text: str, slug: str, source: str) -> tuple[Note, Settings]:
     if slug == SERIES:
         fields = file.fields(node, COMMON | SETTINGS, ["title", "author"])
     else:
-        fields = file.fields(node, NOTE, ["title", "date"])
+        is_page = re.search(r"(?im)^page:\s*[\"']?(true|yes)", match[0])
+        fields = file.fields(node, NOTE, ["title"] if is_page else ["title", "date"])
     if "data" in fields:
         fields["data"] = file.data(fields["data"], f"analysis/{slug}")
     if file.faults:
         raise SeriesError(*file.faults)
     settings = Settings(**{name: fields.pop(name) for name in SETTINGS if name in fields})
     body = Passage(text[match.end() :], text.count("\n", 0, match.end()) + 1)
+    # A draft keeps every cell's output, so that showing another does not run its script again.
+    is_open = fields.get("draft") and not fields.get("freeze")
+    fields["outputs"] = None if is_open else _outputs(text)
     return Note(
         slug, source, digest(text), body=body, front=match[0], quotes=_quotes(text), **fields
     ), settings

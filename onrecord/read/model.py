@@ -50,6 +50,10 @@ class Note(NamedTuple):
     preregistration: str = ""
     # The notes whose results it reads; None where only running its Jinja would tell.
     quotes: tuple[str, ...] | None = ()
+    outputs: tuple[str, ...] | None = ()  # the cells whose output it shows, likewise
+    numbers: str = ""  # "typed" for an old post
+    tags: tuple[str, ...] = ()
+    page: bool = False  # undated, and linked from the header
 
     @property
     def folder(self) -> str:
@@ -75,6 +79,7 @@ class Settings(NamedTuple):
     language: str = "en"
     license: str = ""
     branch: str = ""
+    order: str = "oldest"
     # One note cut out of a larger series, as in its zip: links to the rest cannot be checked.
     excerpt: bool = False
 

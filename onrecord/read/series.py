@@ -23,6 +23,12 @@ def slug_problem(slug: str) -> str:
     return ""
 
 
+def _alias_problem(alias: str) -> str:
+    """An alias may be a path, such as posts/2021-11-23-bootstrap."""
+    first, *rest = alias.split("/")
+    return slug_problem(first) or "".join(slug_problem(e) for e in rest if e not in RESERVED)
+
+
 def require_series(root: Path) -> None:
     if not (root / SERIES_SOURCE).is_file():
         fix = "Name the series' folder with --root, or start one with `init DIR`."
@@ -99,7 +105,7 @@ def _address_faults(notes: dict[str, Note]) -> list[Fault]:
         if other := owners.get(slug.lower()):
             cause = f"the address '{slug}' already belongs to {other.source}"
             faults.append(Fault(note.source, cause, "Rename one, or take it out of `aliases`."))
-        elif problem := slug_problem(slug):
+        elif problem := _alias_problem(slug):
             faults.append(Fault(note.source, problem, "Take it out of `aliases`."))
         owners[slug.lower()] = note
     return faults

@@ -9,6 +9,7 @@ NUMERAL = re.compile(
     r"(?:(?<![\w)\]%])[-−+])?(?:\d+(?:,\d{3})*(?:\.\d+)?|(?<![\w.])\.\d+)"
     r"(?:[eE][-+]?\d+| × 10[⁻⁰¹²³⁴-⁹]+)?%?"
 )
+LONG_DECIMAL = re.compile(r"\d+\.\d{11,}")
 PER_HUNDRED = re.compile(r"\s?%|\s(?:per ?cent|percentage|points?|pp)\b")
 PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",%")
 WORDS = dict(zip([*UNITS, *TENS], [*range(20), *range(20, 100, 10)], strict=True))
@@ -51,6 +52,10 @@ def is_same(
             or before.per == now.per
             or not all("%" in e[:2] or not PER_HUNDRED.match(e) for e in afters)
         )
+    if LONG_DECIMAL.search(old) and LONG_DECIMAL.sub(_shortened, old) == LONG_DECIMAL.sub(
+        _shortened, new
+    ):
+        return True
     if now and old.startswith("< ") and (bound := read(old[2:])):
         return now.value < bound.value
     if not (before and now):
@@ -64,6 +69,11 @@ def is_same(
     steps = before.step / before.per, now.step / now.per
     gap = abs((precise[0] if precise else now.value) / now.per - before.value / before.per)
     return gap <= (steps[0] if precise else max(steps)) * 0.5000001
+
+
+def _shortened(match: re.Match[str]) -> str:
+    """The last digits of a printed float differ from one processor to the next."""
+    return f"{float(match[0]):.10g}"
 
 
 def are_same(old: str, new: str, exact: list[float]) -> bool:

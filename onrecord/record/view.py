@@ -14,7 +14,7 @@ SENTENCE_END = re.compile(
     r"(?<=[.?!])(?<!\b[A-Za-z]\.)(?<!\bvs\.)(?<!\bal\.)[”’)\]]*\s+(?=[A-Z“(]|$)"
 )
 WORD = re.compile(r"[^\W\d_]+")
-NOT_READ = ("anchor", "download", "footnote-ref", "footnote-backref", "label")
+NOT_READ = ("anchor", "cell", "download", "footnote-ref", "footnote-backref", "label")
 WORDS_BEFORE, WORDS_AFTER = 9, 6
 
 
@@ -107,6 +107,8 @@ class Sentence:
             if labelled
             else self.text
         )
+        if self.spans and self.spans[0].name.startswith("output("):
+            self.reading = f"{self.spans[0].name} {self.text}"
 
     @cached_property
     def template(self) -> tuple[str, ...]:
@@ -192,6 +194,7 @@ class View:
         elif key and not key.startswith("claim "):
             text = attributes.get("data-rank") or node.text()
             self._add(Piece("number" if node.tag == "data" else "text", text, regions, node))
+            self._end_paragraph(key.startswith("output("))  # each printed line stands alone
         else:
             if key or "data-if" in attributes:
                 regions += (self._region(node, key),)

@@ -4,7 +4,7 @@ import datetime
 import math
 from typing import Any
 
-from onrecord.results.model import Dictionary, Estimate, Figure, Table
+from onrecord.results.model import Dictionary, Estimate, Fields, Figure, Styled, Table
 
 
 def as_json(result: Any) -> Any:
@@ -18,7 +18,9 @@ def as_json(result: Any) -> Any:
             return {part: as_json(number) for part, number in vars(result).items()}
         case datetime.date():
             return result.isoformat().removesuffix("T00:00:00")
-        case Dictionary():
+        case Styled():
+            return {"table": "html"}
+        case Dictionary() | Fields():
             return {str(key): as_json(each) for key, each in result.items}
         case Table():
             header, *rows = _grid(result)
@@ -32,7 +34,7 @@ def as_text(name: str, result: Any) -> str:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
         return "\n    ".join([f"{name} =", *lines])
-    if isinstance(result, Dictionary) and result.items:
+    if isinstance(result, Dictionary | Fields) and result.items:
         return "\n".join(as_text(f"{name}.{key}", each) for key, each in result.items)
     return f"{name} = {_short(result)}"
 

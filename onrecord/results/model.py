@@ -9,6 +9,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+SCRIPT = "%"
 Label = str | int | float
 
 
@@ -48,12 +49,55 @@ class Table:
     index_names: list[str | None]
     labelled: bool  # the index names the rows, and does not just count them
     series: bool = False
+    observations: int | None = None  # of a fitted model
 
 
 @dataclass(frozen=True)
 class Figure:
     svg: str
     marks: str = ""  # what it plots, as onrecord.results.plot encodes it
+    library: str = ""  # vega or plotly, which draws `spec` in the browser
+    spec: str = ""
+
+
+@dataclass(frozen=True)
+class Fields:
+    """A named tuple, a dataclass or the like. A loop or a position reads the first `counted`."""
+
+    items: list[tuple[str, Any]]
+    counted: int
+
+
+@dataclass(frozen=True)
+class Styled:
+    """Tables that another library has laid out, as HTML that is safe to show."""
+
+    html: str
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Output that cannot be shown."""
+
+    cause: str
+
+
+@dataclass(frozen=True)
+class Cell:
+    name: str
+    first: int  # line
+    last: int
+    outputs: list[Any] | None  # text, Figure, Styled or Refusal; None if they were not kept
+
+
+@dataclass(frozen=True)
+class Script:
+    """The script as it ran. It is among the results, under the name SCRIPT."""
+
+    source: str
+    cells: list[Cell]
+    reported: list[list[Any]]  # each result's name, and the file and line that reported it
+    variables: list[list[Any]]  # the name and value of each number, where `adopt` asked
 
 
 KINDS: dict[str, type] = {
@@ -61,6 +105,7 @@ KINDS: dict[str, type] = {
     "dict": Dictionary,
     "table": Table,
     "figure": Figure,
+    **{each.__name__.lower(): each for each in (Fields, Styled, Refusal, Cell, Script)},
 }
 NAMES = {kind: name for name, kind in KINDS.items()}
 

@@ -54,6 +54,7 @@ def load(note: Note, disk: Disk) -> tuple[Outcome | None, str]:
         saved = {
             "listed": [file.path for file in note.data],
             "needs": [],
+            "outputs": (),
             "pins": saved["packages"],
         } | saved
         if reason := _change(saved, note, disk):
@@ -71,6 +72,7 @@ def load(note: Note, disk: Disk) -> tuple[Outcome | None, str]:
             packages=saved["packages"],
             pins=saved["pins"],
             date=saved["date"],
+            outputs=saved["outputs"] and tuple(saved["outputs"]),
         ), ""
     except (ValueError, KeyError, TypeError) as error:
         fix = "Restore it from git, or delete it to run the analysis again."
@@ -140,6 +142,7 @@ def save(note: Note, outcome: Outcome, disk: Disk) -> None:
         "unseen": outcome.unseen,
         "packages": outcome.packages,
         "pins": outcome.pins,
+        "outputs": outcome.outputs,
         "results": json.loads(outcome.results),
     }
     write_whole(disk.root / note.folder / FROZEN, json.dumps(saved, indent=1).encode() + b"\n")

@@ -31,6 +31,13 @@ class Outcome(NamedTuple):
     pins: Mapping[str, str] = {}  # those, and what they loaded for it
     setup: str = ""  # a hash of the note's `env` values and `inputs`
     date: str = ""
+    outputs: tuple[str, ...] | None = ()  # the cells whose output was kept, or None for all
+
+    def lacks(self, outputs: tuple[str, ...] | None) -> bool:
+        """Whether it lacks the output of any of these cells."""
+        if self.outputs is None:
+            return outputs == ("*",)
+        return outputs is None or not {*outputs} <= {*self.outputs}
 
 
 class Run(NamedTuple):

@@ -5,6 +5,7 @@ import posixpath
 from pathlib import Path
 
 from onrecord.read.model import Note
+from onrecord.results.model import SCRIPT
 from onrecord.results.trace import NETWORK
 from onrecord.run import needs
 from onrecord.run.code import CORE, gather, imported, providers
@@ -30,7 +31,10 @@ def observe(note: Note, pool: Pool, root: Path, fingerprint: str) -> tuple[Outco
     seen[aspect, note.folder] = disk.probe(aspect, note.folder)
 
     trace, output = pool.run(root, note)
-    if trace.results == "{}":
+    if (
+        trace.results.startswith(f'{{"{SCRIPT}": ')
+        and '"cells": [], "reported": []' in trace.results
+    ):
         fix = "End it with report(name=value, …), or delete it if the note is an essay."
         raise SeriesError(Fault(note.script, "the script reported nothing", fix, output))
     parts = (trace.ran, trace.read, trace.wrote, trace.changed_during_run)
@@ -62,6 +66,7 @@ def observe(note: Note, pool: Pool, root: Path, fingerprint: str) -> tuple[Outco
         changed_during_run=next(iter(changed), ""),
         packages={name: each.version for name, each in providers(direct, fingerprint).items()},
         pins={name: each.version for name, each in used.items() if not each.is_local},
+        outputs=note.outputs,
         setup=setup_digest(note),
         date=datetime.date.today().isoformat(),
     )

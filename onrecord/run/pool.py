@@ -108,7 +108,13 @@ class Pool:
             log, answer = Path(scratch, "log"), Path(scratch, "answer")
             log.touch()
             self.warm(root)
-            job = {"root": root, "script": root / note.script, "log": log, "answer": answer}
+            job: dict[str, object] = {
+                "root": root,
+                "script": root / note.script,
+                "log": log,
+                "answer": answer,
+            }
+            job |= {"outputs": note.outputs}
             # Libraries read their variables on import, which the warm parent has done already.
             start = self._fork if self.forks and not note.env else self._spawn
             try:

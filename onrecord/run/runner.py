@@ -106,7 +106,7 @@ class Runner:
             from onrecord.run import frozen
 
             outcome, thawed = frozen.load(note, disk)
-            if outcome:
+            if outcome and not outcome.lacks(note.outputs):
                 return outcome, ""
         name = f"{note.slug}.run"
         outcome = self.cache.load(name)
@@ -150,6 +150,9 @@ def _change(outcome: Outcome, note: Note, disk: Disk) -> str:
         )
     if outcome.changed_during_run:
         return f"{outcome.changed_during_run} changed during its last run"
+    # Frozen results are committed, and must hold no output that the note does not show.
+    if outcome.lacks(note.outputs) or (note.freeze and outcome.outputs != note.outputs):
+        return "its note shows other output"
     if outcome.setup != setup_digest(note):
         return "its environment or `inputs` changed"
     for (aspect, path), was in outcome.seen.items():

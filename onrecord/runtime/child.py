@@ -16,10 +16,11 @@ import matplotlib as mpl
 import matplotlib.style
 import numpy as np
 
-from onrecord.results.model import encode
+from onrecord.results.model import SCRIPT, encode
 from onrecord.results.trace import Failure, Trace
 from onrecord.runtime import figures, reporting
-from onrecord.runtime.hooks import Hooks, compile_source
+from onrecord.runtime.hooks import Hooks
+from onrecord.runtime.notebook import Notebook
 from onrecord.runtime.places import installed_folders
 from onrecord.runtime.tracing import Tracer
 from onrecord.support.files import lfs_fault
@@ -35,7 +36,7 @@ def prepare() -> tuple[str, ...]:
     return installed_folders()
 
 
-def run(job: dict[str, str], installed: tuple[str, ...]) -> NoReturn:
+def run(job: dict[str, Any], installed: tuple[str, ...]) -> NoReturn:
     status = 1
     try:
         log = os.open(job["log"], os.O_WRONLY | os.O_APPEND)
@@ -43,7 +44,7 @@ def run(job: dict[str, str], installed: tuple[str, ...]) -> NoReturn:
         os.dup2(log, 2)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         process = os.getpid()
-        answer = _execute(job["root"], job["script"], installed)
+        answer = _execute(job["root"], job["script"], job["outputs"], installed)
         if os.getpid() == process:  # not a copy that the script forked
             with open(job["answer"], "wb") as file:
                 pickle.dump(answer, file)
@@ -56,7 +57,9 @@ def run(job: dict[str, str], installed: tuple[str, ...]) -> NoReturn:
         os._exit(status)  # tearing down pandas takes longer than most scripts
 
 
-def _execute(root: str, script: str, installed: tuple[str, ...]) -> Trace | Failure:
+def _execute(
+    root: str, script: str, wanted: list[str] | None, installed: tuple[str, ...]
+) -> Trace | Failure:
     folder = os.path.dirname(script)
     os.chdir(folder)
     sys.argv = [script]
@@ -73,7 +76,7 @@ def _execute(root: str, script: str, installed: tuple[str, ...]) -> Trace | Fail
     try:
         if os.path.exists("matplotlibrc"):
             mpl.rc_file("matplotlibrc", use_default_template=False)
-        exec(compile_source(script), main.__dict__)
+        reporting.results[SCRIPT] = Notebook(script, root, wanted).run(main.__dict__)
     except BaseException as error:
         if not (isinstance(error, SystemExit) and error.code in (None, 0)):
             failure = _describe(error, root, script)

@@ -4,6 +4,8 @@ import datetime
 import numbers
 import re
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from functools import singledispatch
 from typing import Any
@@ -11,7 +13,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from onrecord.results.model import Dictionary, Estimate, Figure, Label, Table
+from onrecord.results.model import Dictionary, Estimate, Fields, Figure, Label, Table
+from onrecord.runtime import libraries
 from onrecord.runtime.fits import coefficients
 from onrecord.support import limits
 
@@ -23,18 +26,39 @@ YEARS = range(1800, 2200)
 @singledispatch
 def convert(value: Any, name: str) -> Any:
     """The result for an object. Those of libraries that may not be loaded are told apart here."""
+    from onrecord.runtime import styled
+
+    if made := libraries.chart_of(value) or styled.of(value):
+        return made
     if (fitted := coefficients(value)) is not None:
-        return _table(fitted, name)
-    if hasattr(value, "get_figure"):
+        count = getattr(value, "nobs", None)
+        observations = int(float(count)) if isinstance(count, numbers.Real) else None
+        return replace(_table(fitted, name), observations=observations or 0)
+    if hasattr(drawn := libraries.figure_of(value) or value, "get_figure"):
         from onrecord.runtime.figures import to_svg
         from onrecord.runtime.marks import plotted
 
-        figure = value.get_figure(root=True)
+        figure = drawn.get_figure(root=True)
         return Figure(to_svg(figure, name), plotted(figure).encode())
+    if (frame := libraries.frame_of(value)) is not None:
+        return convert(frame, name)
+    if (fields := libraries.fields_of(value)) is not None:
+        return _fields(value, fields, name)
+    home = libraries.home(value)
+    library = f" from {home}" * (home not in ("builtins", "__main__"))
     raise TypeError(
-        f"'{name}' holds a {type(value).__name__}, which no note can show. Report a number, text, "
-        "a date, a list or dict, an Estimate, a Series, a DataFrame, a fitted model or a Figure."
+        f"'{name}' holds a {type(value).__name__}{library}, which no note can show. Report a "
+        "number, text, a date, a list or dict, an Estimate, a table, a fitted model or a figure."
     )
+
+
+def _fields(value: Any, fields: dict[str, Any], name: str) -> Fields:
+    items = []
+    for key, each in fields.items():
+        # SciPy's results also hold functions and distributions.
+        with suppress(*[TypeError] * (libraries.home(value) == "scipy")):
+            items.append((key, convert(each, f"{name}.{key}")))
+    return Fields(items, len(value) if isinstance(value, tuple) else len(items))
 
 
 def _register(kinds: Any, converter: Any) -> None:
@@ -58,6 +82,8 @@ def _duration(value: Any, name: str) -> None:
 
 
 def _list(values: Any, name: str) -> Any:
+    if hasattr(values, "_asdict"):
+        return _fields(values, values._asdict(), name)
     if getattr(values, "ndim", 1) == 0:
         return convert(values[()], name)
     return [convert(each, name) for each in values]

@@ -46,7 +46,7 @@ class Hooks:
         def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
             if loader.path.startswith(self.tracer.installed):
                 return cached(loader, name)
-            return compile_source(loader.path)
+            return _compile_source(loader.path)
 
         SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
 
@@ -162,7 +162,7 @@ class Hooks:
         self.tracer.escape(ESCAPES[event])
 
 
-def compile_source(path: str) -> CodeType:
+def _compile_source(path: str) -> CodeType:
     """From source: after an edit that keeps size and time, Python would trust an old .pyc."""
     with open(path, "rb") as file:
         return compile(file.read(), path, "exec", dont_inherit=True)

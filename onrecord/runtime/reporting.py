@@ -1,5 +1,8 @@
-"""`report`, by which a script gives results to its note."""
+"""`report` and `display`, by which a script gives results and output to its note."""
 
+import os
+import sys
+from collections.abc import Callable
 from typing import Any
 
 from onrecord.results.display import as_text
@@ -7,7 +10,9 @@ from onrecord.runtime.converters import convert
 
 # A process runs one script, and these are its results so far.
 results: dict[str, Any] = {}
+places: list[list[Any]] = []  # each name, with the file and line of its call
 is_building = False
+show: Callable[..., None] = print
 
 
 def report(**named: object) -> None:
@@ -16,5 +21,12 @@ def report(**named: object) -> None:
         if name in results:
             raise ValueError(f"'{name}' is reported twice. Give each result a name of its own.")
         results[name] = convert(value, name)
+        caller = sys._getframe(1)
+        places.append([name, os.path.basename(caller.f_code.co_filename), caller.f_lineno])
         if not is_building:
             print(as_text(name, results[name]))
+
+
+def display(*values: object) -> None:
+    """Add to the output of the cell in hand. Outside a build, print."""
+    show(*values)

@@ -14,7 +14,7 @@ HOME = PACKAGE / "kit" if (PACKAGE / "kit").is_dir() else PACKAGE.parent
 # These matter to a new series only. They stay out of a zip, since an author may have added private
 # paths to them.
 PROJECT_FILES = ("requirements.txt", ".gitattributes", ".gitignore", ".github/workflows/pages.yml")
-SOURCE_SUFFIXES = (".py", ".typed", ".js", ".md", ".mplstyle")
+SOURCE_SUFFIXES = (".py", ".typed", ".js", ".md", ".txt", ".mplstyle")
 
 
 def _sources() -> list[str]:

@@ -2,6 +2,9 @@
 // Until a reader asks, numbers are plain text: no tab stops, no
 // roles. "Check the numbers" makes them buttons, for the keyboard and for screen readers.
 (() => {
+  const NOT_TYPED = `[data-key]:not([data-key^="claim "]), [data-name] :is(tbody, svg, .live), .styled table, pre, code,
+    sup, .aside > b, .label, .reference, .citation, .notice, .contents`;
+  const LEGEND = ["computed", "quoted", "typed"].map((kind) => `<span data-kind="${kind}">${kind}</span>`).join(" · ");
   let panel, asked;
 
   const make = (tag, text, more = {}) =>
@@ -53,9 +56,22 @@
     if (element.role || reference) panel.focus({ preventScroll: true });
   }
 
+  function* typedNumbers() {
+    const texts = document.createTreeWalker(document.querySelector(".text"), NodeFilter.SHOW_TEXT);
+    for (let text; (text = texts.nextNode()); ) {
+      if (text.parentElement.closest(NOT_TYPED)) continue;
+      for (const { index, 0: digits } of text.data.matchAll(/\d+(?:[.,]\d+)*/g)) {
+        yield new StaticRange({ startContainer: text, startOffset: index, endContainer: text, endOffset: index + digits.length });
+      }
+    }
+  }
+
   function reveal(button) {
     const on = document.body.classList.toggle("revealed");
     button.ariaPressed = on;
+    document.querySelector(".legend")?.remove();
+    if (on) button.after(make("span", "", { className: "legend", innerHTML: LEGEND }));
+    CSS.highlights?.set("typed", new Highlight(...(on ? typedNumbers() : [])));
     for (const element of document.querySelectorAll("[data-key]:not(a *)")) {
       // A button cannot hold another, so a claim with a number in it is only a stop.
       element.role = on ? (element.querySelector("[data-key], a") ? "group" : "button") : null;

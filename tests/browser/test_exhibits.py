@@ -114,3 +114,23 @@ def test_brackets_stretch_in_a_font_that_only_pages_with_maths_fetch(visit, gall
         (page := visit(address)).wait_for_load_state("networkidle")
         assert any("math.woff2" in each for each in page.requested) == fetched
     assert page.locator(".maths mo").first.bounding_box()["height"] > 50
+
+
+def test_interactive_charts_have_tooltips_and_ask_nothing_of_other_hosts(visit, series, host):
+    script = """
+        import altair as alt, plotly.express as px
+        df = pd.DataFrame({"x": [1, 2], "y": [3, 47]})
+        report(a=alt.Chart(df).mark_circle(size=900).encode(x="x", y="y"), p=px.scatter(df, x="x", y="y"))
+    """
+    series.shows("Only 12 typed.\n\n{{ figure(a) }}\n\n{{ figure(p) }}", script, front="numbers: typed")
+    page = visit((address := host(series)) + "a/")
+    for mark, tip in ((".live .mark-symbol path", "#vg-tooltip-element"), (".live .point", ".hovertext")):
+        page.locator(mark).last.hover(force=True)
+        expect(page.locator(tip)).to_contain_text("47")
+    expect(page.locator(".chart > svg:visible")).to_have_count(0)
+    assert (page.errors, all(each.startswith(address) for each in page.requested)) == ([], True)
+    page.click(".reveal")
+    assert page.evaluate("CSS.highlights.get('typed').size") == 1
+    page.emulate_media(media="print")
+    expect(page.locator(".chart > svg:visible")).to_have_count(2)
+    assert not any("plotly" in each for each in visit(address).requested)

@@ -3,7 +3,7 @@
 import re
 
 from onrecord.compose.document.parsed import Document
-from onrecord.compose.model import Value
+from onrecord.compose.model import Exhibit, Value
 from onrecord.support.tree import Element, Text
 
 TITLE = re.compile(r"""\b(?:title|filename)=(?:["']([^"']*)["']|([^\s}]+))""")
@@ -27,6 +27,17 @@ def highlight(document: Document) -> None:
             if title := TITLE.search(info):
                 box.append(Element("p", {"class": "title"}, title[1] or title[2]))
             box.append(block)
+
+
+def of_cell(exhibit: Exhibit) -> Element:
+    """A cell's source, or what it printed."""
+    if exhibit.kind == "printed":
+        text, html = exhibit.content
+        return Element("pre", {"class": "output"}, Element("samp", {}, Text(text, html)))
+    source, is_folded = exhibit.content
+    block = Element("pre", {"data-code": "python"}, Element("code", {}, source))
+    folded = Element("details", {"class": "cell"}, Element("summary", {}, "Code"), block)
+    return folded if is_folded else Element("div", {"class": "cell"}, block)
 
 
 def _html(source: str, language: str) -> str | None:

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from onrecord.compose.document import tables
+from onrecord.compose.document import code, tables
 from onrecord.compose.document.parsed import Document
-from onrecord.compose.model import Exhibit
+from onrecord.compose.model import Exhibit, Grid
 from onrecord.support import svg, tree
 from onrecord.support.faults import nearest
 from onrecord.support.tree import Element, Node, Text
@@ -40,12 +40,16 @@ def place(document: Document) -> dict[str, str]:
             )
             document.fault(node, cause, "Give it a line of its own in the body.")
         if exhibit.kind not in NAMES:
-            _lift(node, Element(tree.COMMENT, {"text": "corrections"}))
+            notices = Element(tree.COMMENT, {"text": "corrections"})
+            _lift(node, notices if exhibit.kind == "notices" else code.of_cell(exhibit))
             continue
-        anchor, name, label = number(exhibit.kind, exhibit.id)
-        words = document.inline(exhibit.caption, node.place)
-        caption = Element("figcaption", {}, label, " ", *words)
-        make = tables.computed if exhibit.kind == "tbl" else _figure
+        anchor, name = f"{exhibit.kind}-{exhibit.id}", f"the {NAMES[exhibit.kind].lower()}"
+        caption = Element("figcaption")
+        if exhibit.is_numbered:
+            anchor, name, label = number(exhibit.kind, exhibit.id)
+            caption.append(label, " ", *document.inline(exhibit.caption, node.place))
+        is_grid = isinstance(exhibit.content, Grid)
+        make = _figure if exhibit.kind == "fig" else tables.computed if is_grid else tables.styled
         _lift(node, make(document, node, caption, anchor, name))
     for node in document.root.standing_for(Exhibit):
         document.fault(node, "a table or figure cannot stand inside another", "Show it on its own.")
@@ -88,6 +92,11 @@ def _figure(document: Document, node: Text, caption: Element, anchor: str, name:
         ),
         caption,
     )
+    if figure.library:
+        document.libraries.add(figure.library)
+        document.downloads[f"{anchor}.json"] = figure.spec
+        link = {"class": "download", "hidden": "", "href": f"{anchor}.json"}
+        made.append(Text("", tree.start_tag("a", link | {"data-library": figure.library}) + "</a>"))
     return made
 
 

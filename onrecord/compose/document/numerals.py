@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from onrecord.compose.document import settings
 from onrecord.compose.formats import TENS, UNITS
 
 # Masks, one character for one, so that places are kept. COMPUTED_WORD is `{{ n | words }}`.
@@ -41,6 +42,13 @@ EXEMPT = re.compile(
     | \d+-(?:bit|[Cc]lause)\b | [1-4]-?[dD]\b | \d+(?:\.\d+)?[BbM][\s-](?:model|param)
     | \d+(?!(?:[KMGT]i?B|[KMG]?Hz|SDs?|SEs?)\b)(?:[A-Z][A-Za-z]+|[a-df-wyz]+\d)\w*
     """,
+    re.X,
+)
+NEVER = re.compile(
+    rf"""{YEAR}[-/.]\d\d?[-/.]\d\d? | \d\d?[:/]\d\d(?:[:/]\d+)?
+    | {DAY}\s+(?:of\s+)?{MONTH}(?:\s{YEAR})?
+    | {LEVEL}[\s-]+(?:[\w-]+\s+){{0,2}}?(?i:intervals?|CIs?|HDIs?|confidence|credible|level|bands?)
+    | \d+(?:\.\d+){{2,}} | 10\.\d{{4,}}/\S+ | \d+[A-Za-z]""",
     re.X,
 )
 EXEMPT_AFTER = re.compile(
@@ -101,10 +109,41 @@ IN_WORDS = re.compile(
 LOOK_BACK = 60
 
 
-def find(text: str, literals: tuple[str, ...] = ()) -> list[tuple[int, int]]:
+def without(text: str, literals: tuple[str, ...]) -> str:
+    """With these phrases hidden, and all else that is not prose."""
+    return NOT_PROSE.sub(_hide, _phrases(literals).sub(_hide_digits, text) if literals else text)
+
+
+def find(text: str) -> list[tuple[int, int]]:
     """Where each typed number starts and ends."""
-    text = NOT_PROSE.sub(_hide, _phrases(literals).sub(_hide, text) if literals else text)
     return sorted({*_numerals(text), *_number_words(text)})
+
+
+def could_be_results(text: str) -> Iterator[tuple[int, int]]:
+    """Every numeral but those that no result could be, whatever its value."""
+    passed = 0
+    for match in NUMERAL.finditer(text):
+        start, before = match.start(), text[max(0, match.start() - LOOK_BACK) : match.start()]
+        word = WORD_BEFORE.search(before)
+        if fixed := NEVER.match(text, start):
+            passed = fixed.end()
+        is_labelled = MONTH_BEFORE.search(before) or (word and word["word"].lower() in LABELS)
+        if (
+            start >= passed
+            and not is_labelled
+            and not re.search(r"[^\W\d][\d.-]*\Z|[_^]\{?\Z", before[-12:])
+        ):
+            yield match.span()
+
+
+def phrase(text: str, start: int, end: int) -> str:
+    """A number with the word after it, or else before it, for `literals`."""
+    after, before = (
+        re.match(r"%?[ -][A-Za-z]+|%", text[end:]),
+        re.search(r"\b[A-Za-z]+ \Z", text[max(0, start - 20) : start]),
+    )
+    words = text[start:end].partition(COMPUTED_WORD)[0]
+    return words + after[0] if after else (before[0] if before else "") + words
 
 
 def quote(text: str, start: int, end: int) -> str:
@@ -117,6 +156,11 @@ def quote(text: str, start: int, end: int) -> str:
 
 def _hide(match: re.Match[str]) -> str:
     return re.sub(r"\S", HIDDEN, match[0])
+
+
+def _hide_digits(match: re.Match[str]) -> str:
+    """Its words may yet say what the next number is."""
+    return re.sub(r"\d", HIDDEN, match[0]) if re.search(r"\d", match[0]) else _hide(match)
 
 
 @cache
@@ -146,6 +190,8 @@ def _numerals(text: str) -> Iterator[tuple[int, int]]:
             enumerated and re.fullmatch(r"\(\d\) ", text[start - 1 : end + 2])
         ):
             pass
+        elif setting_end := settings.end_of(text, start, before):
+            exempt_until = setting_end
         elif MONTH_BEFORE.search(before[-12:]) and (day := DAY_NUMBER.match(text, start)):
             exempt_until = day.end()
         elif NAME_NUMBER.match(text, start) and (_names(before) or _goes_on(text, name_end, match)):

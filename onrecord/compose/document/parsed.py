@@ -16,6 +16,7 @@ class Document:
         self.stash, self._markup = stash, Markup(stash)
         self.downloads: dict[str, str] = {}
         self.marks: dict[str, str] = {}
+        self.libraries: set[str] = set()
         self.in_attributes: list[Element] = []  # the nodes that each attribute's words came from
         self._place, self._later = Place(1), iter(list[Place]())
         self.body = self._parse(self._markup.blocks(body))  # first, for the links that it defines

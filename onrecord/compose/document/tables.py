@@ -8,10 +8,12 @@ from typing import Any
 
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import Grid
+from onrecord.support import tree
 from onrecord.support.tree import Element, Node, Text
 
 LONG_LABEL, PAGE_WIDTH = 18, 140  # in characters
 SAMPLED = 200  # rows
+NUMBER = re.compile(r"[-−+$€£]?[\d.,]+(?:e[-+]?\d+|%)?|NaN|nan|\.\.\.|…")
 CELLS = {
     "label": '<th scope="row">{}</th>',
     "number": '<td class="number">{}</td>',
@@ -44,6 +46,28 @@ def computed(document: Document, node: Text, caption: Element, anchor: str, name
         caption,
         *_boxed(table, anchor, name, sample),
     )
+
+
+def styled(document: Document, node: Text, caption: Element, anchor: str, name: str) -> Element:
+    """One with colours of its own keeps a light page behind it."""
+    table, origin = node.stands_for.content
+    content = tree.parse(table.html)
+    for each in content.walk():
+        if isinstance(each, Text):
+            each.stands_for = table  # so that it is not taken for typed
+        elif isinstance(each, Element) and each.tag == "td" and NUMBER.fullmatch(each.text()):
+            each.attributes["class"] = "number"
+    for each in content.find("table"):
+        _align_headings(each)
+    kind = "styled" + " on-light" * bool(re.search(r'[";](color|background[\w-]*):', table.html))
+    return Element("figure", {"class": kind, "id": anchor, **origin}, caption, *content.children)
+
+
+def _align_headings(table: Element) -> None:
+    rows = [each.find("th", "td") for each in table.find("tr")]
+    for row in rows[: len([each for each in table.find("tr") if each.inside("thead")])]:
+        for heading, cell in zip(row[::-1], rows[-1][::-1], strict=False):
+            heading.attributes |= {"class": "number"} if cell.has_class("number") else {}
 
 
 def offer(document: Document, has_downloads: bool) -> None:

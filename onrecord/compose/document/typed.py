@@ -1,38 +1,81 @@
 """The check that no result was typed by hand."""
 
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
+from onrecord.compose import matching
 from onrecord.compose.document import numerals
 from onrecord.compose.document.parsed import Document
-from onrecord.compose.model import Value
+from onrecord.compose.model import Alarm, Value
+from onrecord.compose.stash import TOKENS
 from onrecord.support.tree import Element, Node, Text
 
 NOT_PROSE = ("pre", "code", "kbd", "samp", "script", "style", "math")
 FIX = (
-    "Report it from the script and show it with {{ name }}. If it is not a result, write "
-    '{{ literal("…") }} or add the phrase to `literals`; if it is someone else\'s, '
+    "Report it from the script and show it with {{ name }}, as `adopt SLUG` tries to. If it is not "
+    'a result, write {{ literal("…") }} or add the phrase to `literals`; if it is someone else\'s, '
     '{{ quoted("…", source="…") }}.'
 )
+Found = Iterator[tuple[Node, Alarm]]
 
 
 def check(
     document: Document,
     patterns: Iterable[Element],
     literals: tuple[str, ...],
+    results: list[matching.Number],
     warning: bool,
-) -> None:
+) -> tuple[Alarm, ...]:
     """`patterns` are typed texts that are not on the page as such."""
     described = [each for each in document.in_attributes if each.tag in ("alt", "title")]
-    for element in (document.title, document.summary, document.body, *described, *patterns):
-        hidden = {id(node) for each in element.find(*NOT_PROSE) for node in each.walk()}
-        nodes = element.walk()
-        pieces = [numerals.HIDDEN if id(node) in hidden else _masked(node) for node in nodes]
-        text, ends = "".join(pieces), list(accumulate(map(len, pieces)))
-        for start, end in numerals.find(text, literals):
-            cause = f'a typed number: "{numerals.quote(text, start, end)}"'
-            document.fault(nodes[bisect(ends, start)], cause, FIX, warning)
+    elements = (document.title, document.summary, document.body, *described, *patterns)
+    found = [e for each in elements for e in _in_words(each, literals, results)]
+    for formula in document.spans("maths") if results else ():
+        text = TOKENS.sub(numerals.HIDDEN, formula.words)
+        found += [(formula, alarm) for _, alarm in _alarms(text, literals, results, in_maths=True)]
+    tables: set[Element] = set()
+    hint = FIX
+    for node, alarm in sorted(found, key=lambda each: document.line(each[0])):
+        table = next((each for each in node.ancestors() if each.tag == "table"), None)
+        if table in tables:
+            continue
+        if table:
+            tables.add(table)
+            fix = "Report it from the script and show it with table(…), or use `adopt SLUG`."
+            document.fault(node, f'a typed number, in a typed table: "{alarm.quote}"', fix, warning)
+        elif alarm.written:
+            fix = f"Write {alarm.written}, or if that is chance, add the phrase to `literals`."
+            document.fault(node, f'a typed number that is a result: "{alarm.quote}"', fix, warning)
+        else:
+            document.fault(node, f'a typed number: "{alarm.quote}"', hint, warning)
+            hint = ""
+    return tuple(alarm._replace(line=document.line(node)) for node, alarm in found)
+
+
+def _in_words(element: Element, literals: tuple[str, ...], results: list[matching.Number]) -> Found:
+    hidden = {id(node) for each in element.find(*NOT_PROSE) for node in each.walk()}
+    nodes = element.walk()
+    pieces = [numerals.HIDDEN if id(node) in hidden else _masked(node) for node in nodes]
+    ends = list(accumulate(map(len, pieces)))
+    for start, alarm in _alarms("".join(pieces), literals, results):
+        yield nodes[bisect(ends, start)], alarm
+
+
+def _alarms(
+    text: str, literals: tuple[str, ...], results: list[matching.Number], in_maths: bool = False
+) -> Iterator[tuple[int, Alarm]]:
+    text = numerals.without(text, literals)
+    plain = set() if in_maths else set(numerals.find(text))
+    for start, end in sorted({*plain, *(numerals.could_be_results(text) if results else ())}):
+        typed = matching.read(text, start, end)
+        same = [e for e in results if typed.is_of(e)] if typed and typed.significant > 1 else []
+        # Many a year or a setting is some result once that is rounded.
+        exact = [e for e in same if typed and (typed.value % 1 or e.value == typed.value)]
+        if (start, end) in plain or exact:
+            written = typed.written((exact or same)[0]) if typed and same else ""
+            phrase = numerals.phrase(text, start, end)
+            yield start, Alarm(numerals.quote(text, start, end), phrase, typed, written)
 
 
 def _masked(node: Node) -> str:

@@ -6,11 +6,11 @@ from typing import Any
 
 from onrecord.compose.model import Drawing, Exhibit, Value
 from onrecord.compose.stash import RESERVED
-from onrecord.compose.template import tables
+from onrecord.compose.template import cells, tables
 from onrecord.compose.template.ledger import Ledger
 from onrecord.compose.template.sites import Site
 from onrecord.compose.template.values import IT, Markdown, Typed
-from onrecord.results.model import Figure
+from onrecord.results.model import Figure, Styled
 from onrecord.support.faults import UsageError
 
 
@@ -21,6 +21,12 @@ class Functions:
     def table(
         self, site: Site, data: Any, id: str = "", caption: Any = "", *more: Any, **options: Any
     ) -> str:
+        if isinstance(data, Styled):
+            if more or options:
+                raise UsageError(
+                    "this table is laid out already", "Give it only an id and a caption."
+                )
+            return self._exhibit(site, Exhibit("tbl", id, caption, self._drawing(site, data)))
         try:
             grid = tables.lay_out(self.ledger, site, data, *more, **options)
             return self._exhibit(site, Exhibit("tbl", id, caption, grid))
@@ -34,8 +40,17 @@ class Functions:
         if not isinstance(chart, Figure):
             str(chart)  # an unknown name says so here
             raise UsageError("figure() needs a figure", "Give it a figure that the script reports.")
-        origin = {"data-name": site.name, "data-from": self.ledger.sources(site)}
-        return self._exhibit(site, Exhibit("fig", id, caption, Drawing(chart, origin), alt))
+        return self._exhibit(site, Exhibit("fig", id, caption, self._drawing(site, chart), alt))
+
+    def _drawing(self, site: Site, result: Figure | Styled) -> Drawing:
+        return Drawing(result, {"data-name": site.name, "data-from": self.ledger.sources(site)})
+
+    def code(self, site: Site, name: str = "", fold: bool = False) -> str:
+        return self._token(cells.code(self.ledger.script, str(name), bool(fold)))
+
+    def output(self, site: Site, name: str, id: str = "", caption: Any = "", alt: Any = "") -> str:
+        shown = cells.output(self.ledger.script, str(name), Exhibit("", str(id), caption, alt=alt))
+        return Markdown("".join(self._exhibit(site, each) for each in shown))
 
     def corrections(self, site: Site) -> str:
         return self._exhibit(site, Exhibit("notices"))

@@ -30,11 +30,12 @@ from onrecord.compose.template.values import (
     is_number,
     parts,
 )
-from onrecord.results.model import Figure
+from onrecord.results.model import Figure, Script, Styled
 from onrecord.support.faults import UsageError
 
 NOT_PROSE: dict[type, str] = {
     Table: "Show it with table(…), or name a row and a column.",
+    Styled: "Show it with table(…).",
     Figure: "Show it with figure(…).",
     list: 'Loop over it, or use | join(", ").',
     dict: "Name one of its fields.",
@@ -45,6 +46,7 @@ FORMATS = re.compile(r'" % |\bformat\(|\| string')
 class Ledger:
     def __init__(self, stash: Stash) -> None:
         self.stash = stash
+        self.script: Script | None = None
         self.results: Collection[str] = ()
         self.last_quoted = ""  # SLUG/NAME of the latest result of another note to be read
         self.branches: set[str] = set()  # those that were taken

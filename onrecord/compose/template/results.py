@@ -18,9 +18,25 @@ def for_jinja(result: Any) -> Any:
             return Estimate(result.value, result.low, result.high)
         case model.Dictionary():
             return {key: for_jinja(each) for key, each in result.items}
+        case model.Fields():
+            return Fields(result)
         case model.Table():
             return Table(result)
     return result
+
+
+class Fields(list[Any]):
+    """Read by name, or as a tuple is."""
+
+    def __init__(self, plain: model.Fields) -> None:
+        self._named = {name: for_jinja(each) for name, each in plain.items}
+        super().__init__(list(self._named.values())[: plain.counted])
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._named[key] if isinstance(key, str) else super().__getitem__(key)
+
+    def items(self) -> Any:
+        return self._named.items()
 
 
 class Quoted(Mapping[str, Any]):
@@ -31,7 +47,8 @@ class Quoted(Mapping[str, Any]):
 
     @cached_property
     def _results(self) -> dict[str, Any]:
-        return {name: for_jinja(each) for name, each in model.decode(self._encoded).items()}
+        named = model.decode(self._encoded).items()
+        return {name: for_jinja(each) for name, each in named if name != model.SCRIPT}
 
     def __getitem__(self, name: str) -> Any:
         result = self._results[name]

@@ -42,6 +42,27 @@ def shield(passage: Passage, stash: Stash) -> tuple[str, str]:
     return "".join(source).removesuffix("\n"), "".join(bare).removesuffix("\n")
 
 
+def typed_parts(text: str) -> str:
+    """A note's text with all but its prose and maths blanked, and every place kept."""
+    parts = _with_values(_parts(text + "\n"))
+    kept = "".join(
+        e if kind in ("prose", "maths") else re.sub(".", " ", e)
+        for kind, e in _unmoved(text, parts)
+    )
+    return re.sub(r"\]\([^()]*\)|<[^<>]*>|https?://\S+", lambda e: re.sub(".", " ", e[0]), kept)
+
+
+def _unmoved(text: str, parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """Only what stands in the text as it was, and the gaps between."""
+    position = 0
+    for kind, part in parts:
+        if (start := text.find(part if kind != "end" else "\0", position)) >= 0 and part:
+            yield "", text[position:start]
+            yield kind, part
+            position = start + len(part)
+    yield "", text[position:]
+
+
 def _with_values(parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     """In maths and <pre>, a tag has spaces inside its braces, and TeX's `{{a}}` has none."""
     for kind, part in parts:

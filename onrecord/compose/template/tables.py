@@ -10,7 +10,7 @@ from onrecord.compose import formats
 from onrecord.compose.formats import Style
 from onrecord.compose.model import Grid, GridColumn, Value
 from onrecord.compose.template.ledger import Ledger
-from onrecord.compose.template.results import Row, Table, for_jinja
+from onrecord.compose.template.results import Fields, Row, Table, for_jinja
 from onrecord.compose.template.sites import Site
 from onrecord.compose.template.values import (
     Estimate,
@@ -51,7 +51,12 @@ def _data(data: Any, index: Any) -> Data:
                 for name, column in zip(plain.columns, cells, strict=True)
             },
         )
+    data = dict(data.items()) if isinstance(data, Fields) else data
     if isinstance(data, Mapping) and not isinstance(data, Row):
+        if data and all(
+            isinstance(e, Table) and e.plain.observations is not None for e in data.values()
+        ):
+            return _side_by_side(data)
         rows = [each if isinstance(each, Mapping) else {"value": each} for each in data.values()]
         return Data(list(data), [(None, list(data))], _columns(rows))
     is_listed = hasattr(data, "__iter__") and not isinstance(data, str | Row)
@@ -65,6 +70,15 @@ def _data(data: Any, index: Any) -> Data:
     levels_ = enumerate(of_table[0].table.index_names)
     labels = [(name, [row.labels[level] for row in of_table]) for level, name in levels_]
     return Data([row.label for row in of_table], labels, _columns(rows))
+
+
+def _side_by_side(models: Mapping[Any, Table]) -> Data:
+    terms = list(dict.fromkeys(term for each in models.values() for term in each.keys()))  # noqa: SIM118
+    columns = {}
+    for name, model in models.items():
+        found = {row.label: Estimate(row["estimate"], row["low"], row["high"]) for row in model}
+        columns[name] = [*map(found.get, terms), model.plain.observations or None]
+    return Data([*terms, "N"], [("term", [*terms, "N"])], columns)
 
 
 def _columns(rows: list[Any]) -> dict[Any, list[Any]]:

@@ -1,0 +1,1 @@
+"""`import`: a notebook or a post as a draft note and its script."""

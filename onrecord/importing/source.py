@@ -1,0 +1,129 @@
+"""A notebook or a post, read by Jupytext, as its front matter and its cells."""
+
+import re
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from onrecord.read.frontmatter import FRONT
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.files import decode, digest
+
+PINS = Path(__file__).with_name("requirements.txt")
+SUFFIXES = (".ipynb", ".qmd", ".md", ".rmd", ".markdown")
+OPTION = re.compile(r"#\s?\| ?(.*)")
+TAGS = {
+    **dict.fromkeys(("remove-cell", "remove_cell"), ("include", False)),
+    **dict.fromkeys(("remove-input", "remove_input"), ("echo", False)),
+    **dict.fromkeys(("remove-output", "remove_output", "hide-output"), ("output", False)),
+    **dict.fromkeys(("hide-input", "hide_input", "hide-cell"), ("code-fold", True)),
+    "raises-exception": ("error", True),
+}
+
+
+class Part(NamedTuple):
+    kind: str  # markdown, raw, or the language of some code
+    text: str
+    place: str
+    options: dict[str, Any]
+    attachments: dict[str, dict[str, str]]
+
+
+class Source(NamedTuple):
+    path: Path
+    front: dict[str, Any]
+    parts: list[Part]
+
+
+def _jupytext(tools: Path) -> Any:
+    """Only this command needs it, so it is installed apart, and on first use."""
+    folder = tools / digest(PINS.read_text("utf-8"), sys.version)[:12]
+    if not find_spec("jupytext"):
+        if not folder.exists():
+            print("Installing Jupytext. This happens once.", file=sys.stderr)
+            unfinished = folder.with_suffix(".partial")
+            pip = [sys.executable, "-m", "pip", "install", "-q", "--disable-pip-version-check"]
+            if subprocess.run([*pip, "--no-deps", "-U", "-t", unfinished, "-r", PINS]).returncode:
+                raise SeriesError(Fault("import", "Jupytext was not installed", "See why above."))
+            unfinished.rename(folder)
+        sys.path.append(str(folder))
+    import jupytext
+
+    return jupytext
+
+
+def read(path: Path, tools: Path) -> Source:
+    if path.suffix.lower() not in SUFFIXES:
+        raise SeriesError(
+            Fault(str(path), "import cannot read this", f"Give it {', '.join(SUFFIXES)}.")
+        )
+    text, is_notebook = decode(path.read_bytes(), str(path)), path.suffix.lower() == ".ipynb"
+    front, body = ({}, text) if is_notebook else _front(text, f"{path}:1")
+    jupytext = _jupytext(tools)
+    try:
+        # Quarto's chunks are R Markdown's, and Jupytext's own reader for it would need Quarto.
+        kind = (
+            "ipynb" if is_notebook else "md" if "jupytext" in str(front.get("jupyter")) else "Rmd"
+        )
+        notebook = jupytext.reads(body, kind)
+    except (ValueError, KeyError, AttributeError, TypeError) as error:
+        raise SeriesError(
+            Fault(str(path), f"it cannot be read: {error}"[:300], "Open and save it again.")
+        ) from None
+    about = notebook.metadata
+    language = (
+        about.get("kernelspec", {}).get("language")
+        or about.get("jupytext", {}).get("main_language")
+        or "python"
+    )
+    parts, position = [], len(text) - len(body)
+    for number, cell in enumerate(notebook.cells, 1):
+        position = max(position, text.find(cell.source.partition("\n")[0], position))
+        place = (
+            f"{path}: cell {number}"
+            if is_notebook
+            else f"{path}:{text.count(chr(10), 0, position) + 1}"
+        )
+        source, options = cell.source, dict[str, Any]()
+        if cell.cell_type == "code":
+            source, options = _options(cell)
+        elif number == 1 and not front:
+            front, source = _front(source, place)
+        kind = (
+            str(cell.metadata.get("language", language)).lower()
+            if cell.cell_type == "code"
+            else cell.cell_type
+        )
+        parts.append(Part(kind, source, place, options, cell.get("attachments", {})))
+    return Source(path, front, [each for each in parts if each.text.strip()])
+
+
+def _front(text: str, place: str) -> tuple[dict[str, Any], str]:
+    match = FRONT.match(text)
+    try:
+        found = yaml.safe_load(match[1] or "") if match else None
+    except (yaml.YAMLError, ValueError):
+        raise SeriesError(Fault(place, "the front matter is not valid YAML", "Mend it.")) from None
+    return (found, text[match.end() :]) if match and isinstance(found, dict) else ({}, text)
+
+
+def _options(cell: Any) -> tuple[str, dict[str, Any]]:
+    """From its tags, its chunk's header, and the `#|` lines at its top."""
+    options = dict(TAGS[each] for each in cell.metadata.get("tags", ()) if each in TAGS)
+    options |= {name.replace(".", "-"): each for name, each in cell.metadata.items()}
+    if any(each.get("output_type") == "error" for each in cell.get("outputs", ())):
+        options["error"] = True
+    lines, given = cell.source.lstrip("\n").split("\n"), []
+    while lines and (match := OPTION.fullmatch(lines[0])):
+        given.append(re.sub(r"^([\w-]+):(?=\S)", r"\1: ", match[1]))
+        del lines[0]
+    try:
+        stated = yaml.safe_load("\n".join(given))
+    except yaml.YAMLError:
+        stated = None
+    stated = {"include": False} if stated == "hide" else stated
+    return "\n".join(lines).strip("\n"), options | (stated if isinstance(stated, dict) else {})

@@ -1,0 +1,41 @@
+"""The scripts that draw interactive charts, taken from the packages that made them."""
+
+import subprocess
+import sys
+from functools import partial
+
+from onrecord.publish.model import Article, Output
+from onrecord.publish.outputs import made_by
+from onrecord.support.faults import Fault, SeriesError
+
+# Each library's package, and the Python that gives its script.
+LIBRARIES = {
+    "vega": ("vl-convert-python", "__import__('vl_convert').javascript_bundle()"),
+    "plotly": ("plotly", "__import__('plotly.offline').offline.get_plotlyjs()"),
+}
+
+
+def scripts(article: Article) -> dict[str, Output]:
+    """Notes share one for as long as they use one version."""
+    return {
+        path: made_by(partial(_script, article, library), path, ())
+        for library, path in paths(article).items()
+    }
+
+
+def paths(article: Article) -> dict[str, str]:
+    pins = article.run.pins if article.run else {}
+    return {
+        each: f"assets/{each}-{pins.get(LIBRARIES[each][0], 'any')}.js"
+        for each in article.page.libraries
+    }
+
+
+def _script(article: Article, library: str) -> bytes:
+    package, expression = LIBRARIES[library]
+    code = f"import sys; sys.stdout.buffer.write({expression}.encode())"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    if done.returncode:
+        cause = f"its chart needs {package}, which is not installed"
+        raise SeriesError(Fault(article.note.source, cause, "Pin it in requirements.txt."))
+    return done.stdout
