@@ -94,7 +94,7 @@ def test_output_is_on_the_record(series, before, after, stops):
         "import duckdb; t = duckdb.sql('select g, y from df')",
         "import pyarrow as pa; t = pa.table(df[['g', 'y']])",
         "t = df[['g', 'y']].style.format('{:.1f}', subset='y').hide()",
-        "from great_tables import GT; t = GT(df).cols_hide(['x', 'email']).fmt_number('y', decimals=1)",
+        "from great_tables import GT; t = GT(df[['g', 'y', 'email']]).cols_hide(['email']).fmt_number('y', decimals=1)",
     ],
 )  # fmt: skip
 def test_other_libraries_tables(series, code):

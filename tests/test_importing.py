@@ -71,7 +71,7 @@ def test_a_notebook_is_run_and_its_stored_output_is_not_copied(series):
     def cell(kind, source, **more):
         return {"cell_type": kind, "metadata": {}, "source": source, **more}
 
-    stale = [{"output_type": "stream", "name": "stdout", "text": "stale"}]
+    stale = [{"output_type": "stream", "name": "stdout", "text": "old result"}]
     cells = [
         cell("markdown", "# My title\nSee ![p](attachment:p.png)", attachments={"p.png": {"image/png": "AA=="}}),
         cell("code", "!pip install x\nimport seaborn\n%time print('fresh')", outputs=stale, execution_count=1),
@@ -82,7 +82,7 @@ def test_a_notebook_is_run_and_its_stored_output_is_not_copied(series):
     series.replace("content/my-notes.md", "draft: true", "")
     series.build()
     assert series.text("my-notes").endswith("print('fresh') fresh")
-    assert b"stale" not in series.published()
+    assert b"old result" not in series.published()
     assert series.site()["my-notes/p.png"] == b"\0"
 
 
