@@ -38,7 +38,10 @@ class Pipeline:
         self.cache = Cache(
             root / CACHE / "cache", kit.fingerprint(), not fresh, purpose in ("build", "preview")
         )
-        self.runner = Runner(root, self.cache, say)
+        kind = Runner
+        if purpose == "preview":
+            from onrecord.run.background import Background as kind
+        self.runner = kind(root, self.cache, say)
 
     def build(self, url: str | None = None, correction: Request | None = None) -> Built:
         """Nothing is written but the cache and frozen results."""
@@ -52,6 +55,8 @@ class Pipeline:
         runs = partial(self.runner.run, notes, purpose == "build")
         composed = Composed(series, runs, cache, lenient=purpose == "build")
         records = RecordCheck(composed, cache, self.program, correction)
+        if purpose == "preview":
+            records.foresee()
         site = Catalogue(composed, records, cache, url, drafts=purpose == "preview")
         faults = sorted(faults + composed.faults, key=lambda fault: fault.place.partition(":")[0])
         return Built(composed, records, site, faults + records.faults + site.faults)

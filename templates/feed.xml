@@ -24,7 +24,7 @@
 {% endfor %}
 {% for each in notes | reverse %}
 {% set address = each.note.address | urlencode %}
-{% set published = each.note.date.isoformat(timespec="seconds") ~ "Z" %}
+{% set published = (each.note.date - each.note.offset).isoformat(timespec="seconds") ~ "Z" %}
 <entry>
 <id>{{ each.record.record.id if each.record else address }}</id>
 <title>{{ "Retracted: " if each.retraction else "" }}{{ each.page.title.text }}</title>

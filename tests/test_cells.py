@@ -83,7 +83,11 @@ def test_output_is_on_the_record(series, before, after, stops):
     output(series, before)
     series.script(f"{FRAME}# %% c\n{after}")
     result = series.call()
-    assert (result.status, "differ" in result.err, "--kind edit" in result.err) == (stops, stops, False)
+    assert (result.status, "differ" in result.err, "--kind edit" in result.err) == (
+        stops,
+        stops,
+        False,
+    )
 
 
 @pytest.mark.parametrize(
@@ -124,7 +128,9 @@ report(gt=gt, styled=df[["y"]].style.highlight_max(color="yellow").format(lambda
         PLOTLY,
     ],
 )
-def test_other_libraries_charts_are_cached_leak_nothing_and_reproduce(series, code, tmp_path_factory):
+def test_other_libraries_charts_are_cached_leak_nothing_and_reproduce(
+    series, code, tmp_path_factory
+):
     series.shows("{{ figure(chart) }}", f"{FRAME}{code}; report(chart=chart)")
     assert b"hush" not in series.published()
     (marks,) = (data for name, data in series.records().items() if name.endswith(".json"))

@@ -60,11 +60,15 @@ def test_a_quarto_post_becomes_a_draft_that_builds(series, tmp_path_factory):
     series.build()
     series.build("check")
     text = series.text("wages")
-    assert text.startswith("The mean is 12.33 of 3, the spread 2.25, {{ as }} in Figure 1. Mind So x2")
+    assert text.startswith(
+        "The mean is 12.33 of 3, the spread 2.25, {{ as }} in Figure 1. Mind So x2"
+    )
     assert ("Codepay.plot()" in text, "Figure 1. Pay" in text, "1 + 1" in text) == (True,) * 3
     assert ("Secret" in text, "read_csv" in text) == (False, False)
     assert "23 November 2021" in series.whole("wages")
-    assert "Wages: a look" in series.whole("tags/open-data") + series.whole("posts/2021-11-23-wages")
+    assert "Wages: a look" in series.whole("tags/open-data") + series.whole(
+        "posts/2021-11-23-wages"
+    )
 
 
 def test_a_notebook_is_run_and_its_stored_output_is_not_copied(series):
@@ -73,12 +77,27 @@ def test_a_notebook_is_run_and_its_stored_output_is_not_copied(series):
 
     stale = [{"output_type": "stream", "name": "stdout", "text": "old result"}]
     cells = [
-        cell("markdown", "# My title\nSee ![p](attachment:p.png)", attachments={"p.png": {"image/png": "AA=="}}),
-        cell("code", "!pip install x\nimport seaborn\n%time print('fresh')", outputs=stale, execution_count=1),
+        cell(
+            "markdown",
+            "# My title\nSee ![p](attachment:p.png)",
+            attachments={"p.png": {"image/png": "AA=="}},
+        ),
+        cell(
+            "code",
+            "!pip install x\nimport seaborn\n%time print('fresh')",
+            outputs=stale,
+            execution_count=1,
+        ),
     ]
-    path = series.write("My Notes.ipynb", json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}))
+    path = series.write(
+        "My Notes.ipynb",
+        json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}),
+    )
     said = series.build("import", str(path)).err
-    assert ("cell 2: `!pip install x` needs IPython" in said, "requirements.txt: seaborn" in said) == (True, True)
+    assert (
+        "cell 2: `!pip install x` needs IPython" in said,
+        "requirements.txt: seaborn" in said,
+    ) == (True, True)
     series.replace("content/my-notes.md", "draft: true", "")
     series.build()
     assert series.text("my-notes").endswith("print('fresh') fresh")
@@ -88,7 +107,9 @@ def test_a_notebook_is_run_and_its_stored_output_is_not_copied(series):
 
 def test_adopt_rewrites_only_what_equals_one_result_and_keeps_the_page(series):
     body = "It is 88.4% of 1,814, or −0.055 with $r = 0.42$; `88.4%`. Twice 77, near 0.87."
-    series.note(body, "report(s=0.8841, n=1814, d=-0.055, r=0.4217, a=77, b=77)", front="draft: true")
+    series.note(
+        body, "report(s=0.8841, n=1814, d=-0.055, r=0.4217, a=77, b=77)", front="draft: true"
+    )
     said = series.build("adopt", "a").out
     assert ("agrees with a and b" in said, "is NEAR but not 0.8841, from s" in said) == (True, True)
     assert series.read("content/a.md").endswith(
@@ -107,12 +128,25 @@ def test_an_old_post_says_that_its_numbers_were_typed_and_is_on_record(series):
 def test_order_tags_pages_and_paths(series):
     series.series(front="order: newest")
     for n in range(52):
-        series.note("Words.", slug=f"n{n}", title=f"Note {n}", date=f"{1950 + n}-01-01", front="tags: [C++, c]" * (n < 2))
-    series.write("content/about.md", "---\ntitle: About\npage: true\naliases: [old/me.html]\n---\nUs.")
+        series.note(
+            "Words.",
+            slug=f"n{n}",
+            title=f"Note {n}",
+            date=f"{1950 + n}-01-01",
+            front="tags: [C++, c]" * (n < 2),
+        )
+    series.write(
+        "content/about.md", "---\ntitle: About\npage: true\naliases: [old/me.html]\n---\nUs."
+    )
     series.build()
-    titles = {each: [words(e) for e in series.page(each).iter("h2")] for each in ("", "page/2", "tags/c")}
+    titles = {
+        each: [words(e) for e in series.page(each).iter("h2")] for each in ("", "page/2", "tags/c")
+    }
     assert (len(titles[""]), titles[""][0]) == (50, "Note 51")
     assert titles["page/2"] == titles["tags/c"] == ["Note 1", "Note 0"]
     assert series.page("n0").find(".//nav/a").get("href") == "../about/"
-    assert ("About" in series.read("site/feed.xml"), "January" in series.whole("about")) == (False, False)
+    assert ("About" in series.read("site/feed.xml"), "January" in series.whole("about")) == (
+        False,
+        False,
+    )
     assert "url=../about/" in series.read("site/old/me.html")

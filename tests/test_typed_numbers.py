@@ -123,7 +123,9 @@ def test_settings_and_sizes_pass():
     ],
 )
 def test_a_numeral_that_equals_a_result_is_an_error_anywhere(series, text, written):
-    series.note(text, "report(r=0.4217, d={'score': 72}, n=2000, level=0.95)", front='literals: ["72b,"]')
+    series.note(
+        text, "report(r=0.4217, d={'score': 72}, n=2000, level=0.95)", front='literals: ["72b,"]'
+    )
     assert f"Write {written}" in series.fail() if written else series.build()
 
 

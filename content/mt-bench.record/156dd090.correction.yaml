@@ -10,6 +10,7 @@ made: ""
 own: true
 kept: false
 withheld: false
+feed: "urn:onrecord:eada20ffcd7fd23c2fb89612113aaa15"
 changes:
 - {kind: "claim", where: "", old: "also overrates claude-v1"}
 - {kind: "claim", where: "", new: "claude-v1’s gap is not clear of zero"}

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from onrecord.pipeline import CACHE, Built, Pipeline, Purpose
+from onrecord.publish import hosts
 from onrecord.publish.site import staging
 from onrecord.read.model import SERIES
 from onrecord.read.series import SERIES_SOURCE, read_series, require_series
@@ -57,6 +58,7 @@ def _publish(steps: Pipeline, built: Built) -> None:
         area.stage(outputs)
         files.write(steps.root, records.all_writes())
         changed = area.commit(outputs)
+    _pass_or_stop(hosts.warnings(area.sizes))
     for folder in ("content", "site", *map(folder_of, records.writes)):
         sweep_partials(steps.root / folder)
     steps.cache.sweep({*composed.pages, *records.checked})

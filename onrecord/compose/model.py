@@ -104,4 +104,4 @@ class Page(NamedTuple):
     faults: tuple[Fault, ...] = ()
     alarms: tuple[Alarm, ...] = ()
     libraries: tuple[str, ...] = ()  # that draw its charts in the browser
-    reported: tuple[tuple[str, str, int], ...] = ()  # each source's file and line
+    reported: tuple[tuple[str, int], ...] = ()  # the script's line for each source

@@ -30,6 +30,7 @@ from onrecord.results.model import SCRIPT, Script, decode
 from onrecord.support.tree import Element
 
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+LONGEST_CALL = 60  # lines
 COMPUTED = ("text", "printed", "fig", "tbl")
 
 
@@ -78,7 +79,7 @@ class Composer:
             shown=bool(sources)
             or any(getattr(e, "kind", "") in COMPUTED for e in self._stash.things),
             alarms=alarms,
-            reported=tuple(_reported(script)) if script else (),
+            reported=tuple(_reported(script, sources)) if script else (),
             sources=sources | self._quoted,
             branches=tuple(sorted(ledger.branches)),
             lines=tuple({site.name: site.line for site in templates.sites[::-1]}.items()),
@@ -89,9 +90,15 @@ class Composer:
         self._quoted.add(f"{slug}/{name}")
 
 
-def _reported(script: Script) -> Iterator[tuple[str, str, int]]:
-    yield from ((name, file, line) for name, file, line in script.reported)
-    yield from ((source_of(each.name), "run.py", each.first - 1) for each in script.cells)
+def _reported(script: Script, shown: frozenset[str]) -> Iterator[tuple[str, int]]:
+    """A name that neither the script nor the page spells is not for readers."""
+    lines = script.source.split("\n")
+    for name, first in script.reported:
+        later = enumerate(lines[first - 1 : first + LONGEST_CALL], first)
+        own = (n for n, line in later if re.search(rf"\b{re.escape(name)} ?=", line))
+        if (line := next(own, 0)) or name in shown:
+            yield name, line or first
+    yield from ((source_of(each.name), each.first - 1) for each in script.cells)
 
 
 def compose_plain(

@@ -34,6 +34,9 @@ def convert(source: Source, slug: str) -> Draft:
         parts[first] = parts[first]._replace(text=TITLE.sub("", parts[first].text, 1))
     words = "\n".join(each.text for each in parts if each.kind == "markdown")
     ids = {slug_of(each) for each in re.findall(r"(?m)^#+ +([^{\n]+)$", words)}
+    runs = (e for e in parts if e.kind == "python" and e.options.get("eval") is not False)
+    ids |= {str(each.options.get("label")) for each in runs}
+    words = re.sub(r"(?m)^\s*:::.*", "", words)  # a division's id does not outlive it
     prose = Prose(draft, ids | set(re.findall(r"""(?:\{#|\b(?:id|name)=["'])([\w-]+)""", words)))
     formats = front.get("format") if isinstance(front.get("format"), dict) else {}
     layers = (front, formats.get("html"), front.get("execute"))  # type: ignore[union-attr]

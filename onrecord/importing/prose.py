@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import unquote
 
-from onrecord.compose.document import callouts, spans
+from onrecord.compose.document import callouts, exhibits, spans
 from onrecord.compose.document.blocks import CODE, Outline
 from onrecord.compose.stash import Line, Place
 from onrecord.importing.draft import Draft
@@ -23,6 +23,7 @@ LINK = r"""(?P<link>(?P<bang>!?)\[(?P<words>(?:[^][]|\[[^][]*\])*)\]\(\s*
     | (?P<element><(?:img|iframe|script|video|audio|link|a)\b[^<>]*>
       (?:\s*</(?:iframe|script|video)>)?)
     | (?P<shortcode>\{\{<.*?>\}\}) | (?P<jinja>\{[{%]|\{\#(?![\w-]+[^{}\n]*\}))
+    | (?<![\w/])(?P<reference>@(?P<named>[Ff]ig|[Tt]bl|[Ee]q|[Ss]ec)-\w+(?:-\w+)*)
     | (?P<span>\[(?P<inner>[^][]*)\]\{[.s][^{}]*\})"""
 PIECES = re.compile("|".join([r"\\\$", spans.CODE, LOOSE_MATHS, spans.MATHS, LINK]), re.X)
 INLINE_CODE = re.compile(r"`\{python\}\s+(.+)`", re.S)
@@ -138,6 +139,9 @@ class Prose:
                 if is_link
                 else f'<a href="{given}">{given}</a>' * ("//" in given and "<script" not in text)
             )
+        if kind == "reference" and text[1].lower() + text[2:] not in self._ids:
+            remark(f"{text} refers to nothing that could be converted")
+            return f"the {exhibits.KINDS[match['named'].lower()].lower()}"
         if kind == "shortcode":
             remark(f"{text[:50]} was dropped")
             return ""

@@ -89,6 +89,8 @@ def read(path: Path, tools: Path) -> Source:
             else f"{path}:{text.count(chr(10), 0, position) + 1}"
         )
         source, options = cell.source, dict[str, Any]()
+        if not is_notebook and (other := re.match(r"%%(\w+).*\n", source)):  # Jupytext's mark
+            cell.source, cell.metadata["language"] = source[other.end() :], other[1]
         if cell.cell_type == "code":
             source, options = _options(cell)
         elif number == 1 and not front:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from onrecord.compose.series import Composed
-from onrecord.publish import charts, downloads, links, listings
+from onrecord.publish import charts, downloads, links, listings, search, workings
 from onrecord.publish.articles import gather
 from onrecord.publish.bundle import Bundler
 from onrecord.publish.model import Article, Notice, Output, Site
@@ -82,12 +82,23 @@ class Catalogue:
                 titles[max(0, position - 1) : position],
                 titles[position + 1 : position + 2],
             )
+        self._static = [each[7:] for each in sorted(files) if each.startswith("static/")]
         self._add_static(files)
         versioned = [path for each in articles for path in self._version_paths(each)]
         self.resolver = links.Resolver(
             records, {*self.outputs, *versioned}, links.anchors(articles, broken), files, set()
         )
         self._link(self.resolver)
+
+    @property
+    def loaded(self) -> list[str]:
+        """The files that a page may load, and a browser keep."""
+        attached = (name for each in self.articles.values() for name in each.attached)
+        return [
+            *(each for each in self.outputs if each.startswith("assets/")),
+            *self._static,
+            *attached,
+        ]
 
     @cached_property
     def renderer(self) -> "Renderer":
@@ -144,17 +155,13 @@ class Catalogue:
         for article in self.articles.values():
             self.outputs |= charts.scripts(article)
         for path, template in (
-            OVERVIEWS | ({"sitemap.xml": "sitemap.xml"} if self.site.url else {})
+            OVERVIEWS
+            | ({"sitemap.xml": "sitemap.xml"} if self.site.url or self.series.settings.url else {})
         ).items():
             self._add(path, self._key, partial(self._overview, path, template), *self.articles)
         for path, template in FIXED_PAGES.items():
             self._add_page(path, template, SERIES)
-        self._add(
-            "search/index.json",
-            "",
-            partial(downloads.search_index, self.articles.values()),
-            *self.articles,
-        )
+        self.outputs |= search.Index(self.articles.values(), self.cache).outputs()
         self._add(".nojekyll", "", str)
         self.outputs |= {
             name: copy_of(path)
@@ -167,11 +174,13 @@ class Catalogue:
         note, page, home = article.note, article.page, article.note.address
         for name, text in page.downloads:
             self._add(home + name, page.key, partial(str, text))
+        for name, marks in page.marks:
+            self._add(f"{home}{name}.csv", page.key, partial(downloads.plotted, marks))
         if page.shown or article.has_script:
             self._add(f"{home}results.json", "", partial(downloads.results, article), note.slug)
         if self.site.url:
             words = (
-                page.title.text,
+                article.title,
                 self.site.title if home else "",
                 ", ".join(note.author or self.site.author),
             )
@@ -195,12 +204,59 @@ class Catalogue:
         )
         if article.plan:
             self._add_page(f"{home}plan/index.html", "plan.html", slug)
-        for alias in (*note.aliases, *[unquote(article.lasting_address)[:-1]] * (not note.draft)):
+        for alias in (
+            *self._aliases(article),
+            *[unquote(article.lasting_address)[:-1]] * (not note.draft),
+        ):
             is_file = alias.endswith(".html")
-            self._add_page(alias if is_file else f"{alias}/index.html", "moved.html", slug)
+            self._add_page(
+                alias if is_file else f"{alias}/index.html", "moved.html", slug, below=""
+            )
         if article.has_script:
             self.outputs[f"{home}run.py.txt"] = copy_of(f"{self.series.root}/{note.script}")
             self.outputs[f"{home}{slug}.zip"] = self._bundler.output(slug)
+            self._add_code(article)
+
+    def _aliases(self, article: Article) -> list[str]:
+        """Where the file system ignores case, one that differs only so is the note's own folder."""
+        note = article.note
+        return [
+            e
+            for e in note.aliases
+            if e.lower() != note.slug.lower() or not (self.series.root / "CONTENT").exists()
+        ]
+
+    def _add_code(self, article: Article) -> None:
+        note, run = article.note, article.run
+        assert run
+        for file, sha in (each for each in run.code.items() if each[0].endswith(".py")):
+            own = article if file == note.script else None
+            about = own and (own.title, own.page.reported, note.data, run.key)
+            if own or workings.address(file) not in self.outputs:
+                key = digest(self._key, sha, about)
+                self._add(workings.address(file), key, partial(self._code, file, sha, own))
+
+    def _code(self, file: str, sha: str, article: Article | None) -> str:
+        root = self.series.root
+        lines = workings.lines(root, file, sha, list(article.page.reported) if article else [])
+        data = [
+            (e, workings.first_rows(root / e.path)) for e in (article.note.data if article else ())
+        ]
+        return self.renderer.render(
+            "code.html", workings.address(file), file=file, lines=lines, article=article, data=data
+        )
+
+    def _add_former_addresses(self, article: Article) -> None:
+        """All that a renamed note had keeps answering: a page by a redirect, a file by a copy."""
+        slug, home = article.note.slug, article.note.address
+        for alias in (each for each in self._aliases(article) if "/" not in each):
+            for path in [each for each in self.outputs if each.startswith(home)]:
+                below = path.removeprefix(home)
+                if below.endswith("/index.html"):
+                    self._add_page(f"{alias}/{below}", "moved.html", slug, below=below[:-10])
+                elif below != "index.html":
+                    name = f"{alias}.zip" if below == f"{slug}.zip" else below
+                    self.outputs[f"{alias}/{name}"] = self.outputs[path]
 
     def _version_paths(self, article: Article) -> dict[str, tuple[str, int]]:
         """Each page of a note's past, with its template and its notice's position."""
@@ -287,6 +343,7 @@ class Catalogue:
         )
         for slug, article in self.articles.items():
             self._add_versions(article, keys[slug], published)
+            self._add_former_addresses(article)
         for path, (key, write, articles) in self.outputs.items():
             if articles:
                 self.outputs[path] = Output(key + digest([keys[slug] for slug in articles]), write)

@@ -1,11 +1,13 @@
-"""The site's JSON: a note's unrounded values, and the search index."""
+"""A note's values for other programs: what it shows, unrounded, and what its figures plot."""
 
+import datetime
 import json
 from collections import Counter
-from collections.abc import Iterable
+from itertools import cycle
 
 from onrecord import __version__
 from onrecord.publish.model import Article
+from onrecord.results import plot
 from onrecord.support import tree
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -40,6 +42,7 @@ def results(article: Article) -> str:
         "title": article.page.title.text,
         "onrecord": __version__,
     }
+    about |= {"retracted": article.retraction.correction.date} if article.retraction else {}
     if run and article.has_script:
         about |= {
             "script": note.script,
@@ -62,14 +65,26 @@ def results(article: Article) -> str:
     return f'{{\n{"".join(lines)} "values": {{\n{rows}\n }}\n}}\n'
 
 
-def search_index(articles: Iterable[Article]) -> str:
-    return _encode(
-        [
-            {
-                "address": each.note.address,
-                "title": "Retracted: " * bool(each.retraction) + each.page.title.text,
-                "text": f"{each.page.summary.text} {each.page.body.text}".strip(),
-            }
-            for each in articles
-        ]
-    )
+def plotted(marks: str) -> str:
+    """A figure's values as CSV, to the precision drawn."""
+    from onrecord.compose.document.tables import as_csv
+
+    rows: list[list[object]] = []
+    heading: list[object] = []
+    for number, layer in enumerate((e for e in plot.decode(marks).layers if e.kind == "marks"), 1):
+        titles = (e.title or name for e, name in zip(layer.axes, cycle("xyz")))
+        if heading != (heading := ["panel", "layer", *titles]):
+            rows.append(heading)
+        name = layer.label or number
+        rows += [[layer.panel, name, *map(_read_off, layer.axes, each)] for each in layer.marks]
+    return as_csv(rows)
+
+
+def _read_off(axis: plot.Axis, place: float | None) -> object:
+    if place is None:
+        return None
+    if axis.is_time:
+        time = datetime.datetime(1970, 1, 1) + datetime.timedelta(seconds=round(place * 86400))
+        return time.isoformat(" ").removesuffix(" 00:00:00")
+    named = (label for at, label in axis.categories if abs(at - place) < 0.5)
+    return next(named, float(f"{10**place:.3g}") if axis.is_log else place)

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 
 from onrecord.compose.model import Link
 from onrecord.publish.model import Article
-from onrecord.read.model import SERIES, Series, address
+from onrecord.read.model import SERIES, Note, Series, address
 from onrecord.record.check import RecordCheck
 from onrecord.record.model import correction_name, folder_of, version_name
 from onrecord.support import addresses
@@ -52,6 +52,7 @@ class Resolver(NamedTuple):
                     if not stays and not _is_external(link):
                         resolved[link.target], attach = self._resolve(link, note.address)
                         attached |= {attach} if attach else set()
+                        self._refuse_drafts(note, resolved[link.target])
                 except UsageError as error:
                     if any(page is each for each in settled):
                         resolved[link.target] = self._in_a_version(link, note.slug)
@@ -61,6 +62,13 @@ class Resolver(NamedTuple):
         return article._replace(
             links=tuple(resolved.items()), attached=tuple(sorted(attached))
         ), faults
+
+    def _refuse_drafts(self, note: Note, path: str) -> None:
+        """The preview has them, and the site will not."""
+        other = self.series.notes.get(unquote(path.partition("/")[0]))
+        if other and other.draft and not note.draft and other.slug not in self.records.checked:
+            cause = f"the link leads to {other.slug}.md, which is a draft"
+            raise UsageError(cause, "Publish it, or remove the link.")
 
     def _in_a_version(self, link: Link, slug: str) -> str:
         """The latest version that had what a link leads to, or else the note itself."""

@@ -6,22 +6,29 @@ from typing import Any
 from urllib.parse import quote
 
 from onrecord.publish.model import Article, Site
-from onrecord.record.model import Correction, first_release_id
+from onrecord.record.model import Correction
 
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+ORGANISATION = re.compile(
+    r"(?i)^the\s|&|\b(?:and|for|of|cent(?:re|er)|project|team|labs?|group|institute?|university"
+    r"|foundation|society|department|ministry|office|inc|ltd|gmbh|research|authors|contributors)\b"
+)
 
 
 def schema(article: Article, site: Site) -> dict[str, Any]:
-    note, page = article.note, article.page
+    note = article.note
     address = site.url and site.url + quote(note.address)
     described = {
         "@context": "https://schema.org",
         "@type": "ScholarlyArticle" if note.address else "CreativeWorkSeries",
-        "headline": page.title.text,
-        "description": page.summary.text,
-        "author": [{"name": name} for name in note.author or site.author],
+        "headline": article.title,
+        "description": article.description,
+        "author": [
+            {"@type": "Organization" if _is_organisation(name) else "Person", "name": name}
+            for name in note.author or site.author
+        ],
         "inLanguage": site.settings.language,
-        "license": site.settings.license,
+        "license": _licence(site.settings.license),
         "url": address,
         "image": address and f"{address}card.png",
         "keywords": list(note.tags),
@@ -50,7 +57,10 @@ def bibtex(article: Article, site: Site) -> str:
     changed = "Retracted" if article.retraction else "Last revised"
     fields = {
         "title": f"{{{latex(article.page.title.text)}}}",
-        "author": " and ".join(map(latex, note.author or site.author)),
+        "author": " and ".join(
+            f"{{{latex(name)}}}" if _is_organisation(name) else latex(name)
+            for name in note.author or site.author
+        ),
         "year": note.date.year,
         "howpublished": latex(site.title),
         "url": site.url and site.url + article.lasting_address,
@@ -62,11 +72,19 @@ def bibtex(article: Article, site: Site) -> str:
     return f"@misc{{{key}-{note.date.year},\n{body}\n}}"
 
 
-def correction_id(site: Site, article: Article, correction: Correction) -> str:
-    """For the feed. One made in format 1 keeps the id that release 0.1 gave it."""
+def correction_id(article: Article, correction: Correction) -> str:
+    """For the feed."""
     note_id = article.record.record.id if article.record else ""
-    if correction.made or not note_id.startswith("urn:"):
-        return f"{note_id}#correction-{correction.id}"
-    return first_release_id(
-        site.author, f"{quote(article.note.address)}#correction-{correction.id}"
-    )
+    return correction.feed or f"{note_id}#correction-{correction.id}"
+
+
+def _is_organisation(name: str) -> bool:
+    return bool(ORGANISATION.search(name))
+
+
+def _licence(text: str) -> object:
+    """schema.org takes an address or a work, and no bare name."""
+    if common := re.fullmatch(r"CC[ -](BY(?:-NC)?(?:-SA|-ND)?)[ -](\d\.\d)", text, re.I):
+        return f"https://creativecommons.org/licenses/{common[1].lower()}/{common[2]}/"
+    is_address = re.fullmatch(r"https?://\S+", text)
+    return text if is_address or not text else {"@type": "CreativeWork", "name": text}

@@ -93,6 +93,11 @@ class Article(NamedTuple):
         return "Retracted: " * bool(self.retraction) + self.page.title.text
 
     @property
+    def description(self) -> str:
+        retraction = self.retraction
+        return f"Retracted: {retraction.reason.body.text}" if retraction else self.page.summary.text
+
+    @property
     def public_notices(self) -> list[Notice]:
         """Edits are listed only in the history."""
         return [each for each in self.notices if each.correction.kind != "edit"]

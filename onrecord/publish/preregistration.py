@@ -26,6 +26,7 @@ def examine(
         if status[:1] in ("A", "C"):
             break
     committed = repository.file(repository.head, plan)
+    versions[:0] = _edits_in_merges(repository, plan)
     if not versions or committed is None:
         return Preregistration(unchecked="the plan has not been committed")
     *edits, added = versions
@@ -59,6 +60,15 @@ def examine(
         data=earliest,
         edits=tuple((each, precedes_data(each)) for each, _ in found.edits),
     )
+
+
+def _edits_in_merges(repository: Repository, path: str) -> list[Commit]:
+    """Those after which it is as in none of their parents. `--follow` passes over merges."""
+    log = repository.ask(
+        *("log", "--merges", "-c", "--name-status", "--format=%x01%H%x02%cs"),
+        *(repository.head, "--", f":(literal){path}"),
+    )
+    return [Commit(*fields) for *fields, status in ENTRY.findall(log) if status]
 
 
 def _history(repository: Repository, path: str) -> list[tuple[Commit, str]]:

@@ -2,7 +2,6 @@
 
 import datetime
 import traceback
-from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -71,11 +70,14 @@ def _day(date: str | datetime.date) -> str:
 
 def _for_feed_readers(page: tree.Element, home: str) -> None:
     for element in page.find():
-        if element.has_class("anchor") or element.tag == tree.COMMENT:
+        is_for_pages = element.has_class("download") and element.parent.has_class("chart")
+        if is_for_pages or element.has_class("anchor") or element.tag == tree.COMMENT:
             element.replace()
         elif element.tag == "tbody":  # of a long table, whose CSV is linked beside it
             element.children = []
-        elif element.has_class("download") or element.attributes.get("href", "")[:1] == "#":
+        elif element.tag == "a" and (
+            element.has_class("download") or element.attributes.get("href", "")[:1] == "#"
+        ):
             element.attributes["href"] = home + element.attributes["href"]
         elif element.has_class("chart") and "data-name" in element.attributes:  # they drop SVG
             picture = {"src": f"{home}{element.attributes['id']}.svg"}
@@ -130,7 +132,7 @@ class Renderer:
             "schema": metadata.schema,
             "bibtex": metadata.bibtex,
         }
-        helpers |= {"correction_id": partial(metadata.correction_id, site)}
+        helpers |= {"correction_id": metadata.correction_id}
         try:
             return self.environment.get_template(template).render(
                 site=site, root=root, here=here, **helpers, **context

@@ -53,6 +53,10 @@ class Staging:
             make(sorted(set(due) - set(compressed)))
             beside.result()
 
+    @property
+    def sizes(self) -> dict[str, int]:
+        return {path: was[0] for path, (_, was) in self._in_place.items() if was}
+
     def commit(self, outputs: dict[str, Output]) -> int:
         """Make site/ hold these staged outputs, and none of ours besides. Say how many changed."""
         manifest = self.site / MANIFEST
@@ -72,6 +76,7 @@ class Staging:
         list_files(ours | set(outputs))
         stale = ours - set(outputs)
         for name in stale:
+            self._in_place.pop(name, None)
             with suppress(OSError):
                 (self.site / name).unlink()
                 os.removedirs((self.site / name).parent)  # stops at the first that is not empty

@@ -51,7 +51,7 @@ def _flag(node: yaml.Node) -> bool:
 
 def _date(node: yaml.Node) -> datetime.datetime:
     try:
-        return datetime.datetime.fromisoformat(_text(node)).replace(tzinfo=None)
+        return datetime.datetime.fromisoformat(_text(node))
     except ValueError:
         fix = "Write it year first, as in 2027-01-04 or 2027-01-04 09:00."
         raise UsageError(f"is '{node.value}', which is not a date", fix) from None
@@ -227,6 +227,9 @@ def parse(text: str, slug: str, source: str) -> tuple[Note, Settings]:
     else:
         is_page = re.search(r"(?im)^page:\s*[\"']?(true|yes)", match[0])
         fields = file.fields(node, NOTE, ["title"] if is_page else ["title", "date"])
+    if date := fields.get("date"):
+        offset = date.utcoffset() or datetime.timedelta()
+        fields |= {"date": date.replace(tzinfo=None), "offset": offset}
     if "data" in fields:
         fields["data"] = file.data(fields["data"], f"analysis/{slug}")
     if file.faults:

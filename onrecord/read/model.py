@@ -51,6 +51,7 @@ class Note(NamedTuple):
     # The notes whose results it reads; None where only running its Jinja would tell.
     quotes: tuple[str, ...] | None = ()
     outputs: tuple[str, ...] | None = ()  # the cells whose output it shows, likewise
+    offset: datetime.timedelta = datetime.timedelta()  # of its date, from UTC
     numbers: str = ""  # "typed" for an old post
     tags: tuple[str, ...] = ()
     page: bool = False  # undated, and linked from the header

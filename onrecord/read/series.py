@@ -102,7 +102,7 @@ def _address_faults(notes: dict[str, Note]) -> list[Fault]:
     claims += [(alias, note) for note in notes.values() for alias in note.aliases]
     for slug, note in claims:
         # Some file systems ignore case, and would write both pages to one folder.
-        if other := owners.get(slug.lower()):
+        if (other := owners.get(slug.lower())) and (other is not note or slug == note.slug):
             cause = f"the address '{slug}' already belongs to {other.source}"
             faults.append(Fault(note.source, cause, "Rename one, or take it out of `aliases`."))
         elif problem := _alias_problem(slug):

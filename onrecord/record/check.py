@@ -1,5 +1,6 @@
 """Bringing every record up to date with its page, or finding why it may not be."""
 
+import datetime
 import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -16,6 +17,8 @@ from onrecord.support.files import digest, read_text
 
 if TYPE_CHECKING:
     from onrecord.record.review import Review
+
+FORESEEN = "This correction is pending. Your reason will stand here."
 
 
 class RecordCheck:
@@ -172,6 +175,15 @@ class RecordCheck:
         for review in correct(self.review(slug), quoting, request):
             self.checked[review.slug], self.writes[review.slug] = review.finish()
             self.corrected.append(review.slug)
+
+    def foresee(self) -> None:
+        """For the preview: give each page the correction that it would need."""
+        today = datetime.date.today().isoformat()
+        for slug in sorted(self.checked, key=lambda each: each == SERIES):
+            if pending := self.checked[slug].pending:
+                kind = "edit" if all(each.is_edit for each in pending) else "correction"
+                with suppress(SeriesError):
+                    self._correct(Request(slug, today, kind, FORESEEN, made=today), [])
 
     def _lost(self) -> list[Fault]:
         history, faults = self.published.history, []

@@ -24,8 +24,8 @@ def correct(own: Review, quoting: list[Review], request: Request) -> list[Review
     ]
     if request.kind == "update" and not (findings or has_news or touched):
         return []
-    identifier = digest(request, len(own.corrections))[:8]
-    made = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
+    identifier = digest(request[:5], len(own.corrections))[:8]
+    made = request.made or datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
     for review, found in (*touched, (own, findings)):
         if request.kind == "edit" and (changed := [each for each in found if not each.is_edit]):
             fix = (

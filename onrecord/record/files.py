@@ -43,12 +43,18 @@ def read(root: Path, slug: str, names: list[str]) -> Shelf:
     return Shelf(record, corrections, tuple(each for each in paths if each not in corrections))
 
 
+def _is_written_in_another_case(root: Path, path: str, writes: Writes) -> bool:
+    """Where the file system ignores case, a note's new record may be the very file of its old."""
+    alike = (root / e for e, text in writes.items() if text and e.lower() == path.lower())
+    return (root / path).exists() and any(map((root / path).samefile, alike))
+
+
 def write(root: Path, writes: Writes) -> None:
     """Files are deleted last, so that a kill at any moment loses nothing."""
     for path, text in sorted(writes.items(), key=lambda item: item[1] is None):
         if text is not None:
             write_whole(root / path, text.encode())
-        else:
+        elif not _is_written_in_another_case(root, path, writes):
             (root / path).unlink(missing_ok=True)
             with suppress(OSError):
                 (root / path).parent.rmdir()  # if that was the last of an old slug's

@@ -57,6 +57,7 @@ class Correction(NamedTuple):
     kept: bool = True  # whether there is a copy of the version that it replaced
     withheld: bool = False
     changes: tuple[Change, ...] = ()
+    feed: str = ""  # the id that release 0.1 gave it
 
 
 class Request(NamedTuple):
@@ -67,6 +68,7 @@ class Request(NamedTuple):
     kind: str
     reason: str
     withhold: bool = False
+    made: str = ""  # the time, if it is not now
 
 
 class Pending(NamedTuple):

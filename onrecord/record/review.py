@@ -79,6 +79,12 @@ class Review:
                 each.made,
             ),
         )
+        for position, each in enumerate(self.corrections):
+            if not (each.made or each.feed):  # feed readers hold an id that was made from these
+                home = "" if slug == SERIES else quote(f"{slug}/")
+                each = each._replace(feed=self._first_release_id(f"{home}#correction-{each.id}"))
+                self.corrections[position] = each
+                self.extra[correction_name(each)] = store.dump_correction(each)
         self.plots = cache(self._plot)
 
     @cached_property
@@ -139,10 +145,11 @@ class Review:
             )
             return uuid.uuid5(uuid.NAMESPACE_URL, digest(seed)).urn
         # Feed readers already hold the id that release 0.1 gave it.
-        address, url = "" if slug == SERIES else quote(f"{slug}/"), series.settings.url
-        return (
-            f"{url.rstrip('/')}/{address}" if url else first_release_id(series.page.author, address)
-        )
+        return self._first_release_id("" if slug == SERIES else quote(f"{slug}/"))
+
+    def _first_release_id(self, address: str) -> str:
+        url, authors = self.series.settings.url, self.series.page.author
+        return f"{url.rstrip('/')}/{address}" if url else first_release_id(authors, address)
 
     def stored(self, name: str) -> str:
         """A file of its folder, from the publishing branch if need be."""

@@ -45,7 +45,9 @@ def dump_record(record: Record) -> str:
 def dump_correction(correction: Correction) -> str:
     lines = ["# Commit this. Only its `reason` may be edited.", f"format: {FORMAT}"]
     lines += [
-        f"{name}: {_json(each)}" for name, each in correction._asdict().items() if name != "changes"
+        f"{name}: {_json(each)}"
+        for name, each in correction._asdict().items()
+        if name != "changes" and (name != "feed" or each)
     ]
     lines.append("changes:" if correction.changes else "changes: []")
     for change in correction.changes:
@@ -95,7 +97,7 @@ def load_record(text: str, path: str) -> tuple[Record, tuple[Correction, ...]]:
 def load_correction(text: str, path: str) -> Correction:
     try:
         _refuse_newer(text, path)
-        fields = _fields(text, Correction, Correction._fields)
+        fields = _fields(text, Correction, Correction._fields[:-1])
         if fields["kind"] not in KINDS or not str(fields["id"]).isalnum():
             raise DamageError(1, "its id or its kind is not valid")
         fields["changes"] = tuple(Change(**each) for each in fields["changes"])

@@ -96,7 +96,7 @@ class Script:
 
     source: str
     cells: list[Cell]
-    reported: list[list[Any]]  # each result's name, and the file and line that reported it
+    reported: list[list[Any]]  # each result's name, and the line that reported it
     variables: list[list[Any]]  # the name and value of each number, where `adopt` asked
 
 

@@ -27,3 +27,4 @@ class Failure(NamedTuple):
     cause: str
     traceback: str = ""
     fix: str = ""
+    trace: Trace | None = None  # as far as it got

@@ -3,10 +3,11 @@
 import datetime
 import posixpath
 from pathlib import Path
+from threading import Event
 
 from onrecord.read.model import Note
 from onrecord.results.model import SCRIPT
-from onrecord.results.trace import NETWORK
+from onrecord.results.trace import NETWORK, Trace
 from onrecord.run import needs
 from onrecord.run.code import CORE, gather, imported, providers
 from onrecord.run.environment import setup_digest
@@ -17,8 +18,10 @@ from onrecord.support.files import digest, is_lfs_pointer, lfs_fault, stamp
 from onrecord.support.probes import Disk
 
 
-def observe(note: Note, pool: Pool, root: Path, fingerprint: str) -> tuple[Outcome, str]:
-    """The outcome, and what the script printed."""
+def observe(
+    note: Note, pool: Pool, root: Path, fingerprint: str, outdated: Event | None = None
+) -> tuple[Outcome, str, Trace]:
+    """The outcome, what the script printed, and all that it was seen to do."""
     disk = Disk(root)
     patterns = [posixpath.normpath(posixpath.join(note.folder, each)) for each in note.inputs or ()]
     inputs = _inputs(note, patterns, disk)
@@ -30,7 +33,7 @@ def observe(note: Note, pool: Pool, root: Path, fingerprint: str) -> tuple[Outco
     seen |= {("names", each): disk.probe("names", each) for each in patterns}
     seen[aspect, note.folder] = disk.probe(aspect, note.folder)
 
-    trace, output = pool.run(root, note)
+    trace, output = pool.run(root, note, outdated)
     if (
         trace.results.startswith(f'{{"{SCRIPT}": ')
         and '"cells": [], "reported": []' in trace.results
@@ -70,7 +73,7 @@ def observe(note: Note, pool: Pool, root: Path, fingerprint: str) -> tuple[Outco
         setup=setup_digest(note),
         date=datetime.date.today().isoformat(),
     )
-    return outcome, output
+    return outcome, output, trace
 
 
 def _inputs(note: Note, patterns: list[str], disk: Disk) -> set[str]:

@@ -40,6 +40,12 @@ class _Process(NamedTuple):
     wait: Callable[[], int | None]  # the exit status, or None after a short while
 
 
+class ScriptError(SeriesError):
+    def __init__(self, fault: Fault, trace: Trace | None) -> None:
+        super().__init__(fault)
+        self.trace = trace
+
+
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
@@ -102,8 +108,8 @@ class Pool:
         while not self._lanes.empty():
             self._lanes.get().close()
 
-    def run(self, root: Path, note: Note) -> tuple[Trace, str]:
-        """What the script did, and the end of what it printed."""
+    def run(self, root: Path, note: Note, outdated: threading.Event | None) -> tuple[Trace, str]:
+        """What the script did, and the end of what it printed. Setting `outdated` ends it."""
         with tempfile.TemporaryDirectory(prefix="onrecord-", ignore_cleanup_errors=True) as scratch:
             log, answer = Path(scratch, "log"), Path(scratch, "answer")
             log.touch()
@@ -119,7 +125,7 @@ class Pool:
             start = self._fork if self.forks and not note.env else self._spawn
             try:
                 with start(json.dumps(job, default=str), note) as process:
-                    cause, fix = self._supervise(process, note, log)
+                    cause, fix = self._supervise(process, note, log, outdated or self._closing)
             except ConnectionError:
                 cause, fix = "the process that starts scripts has died", "Build again."
             with log.open("rb") as file:
@@ -132,16 +138,20 @@ class Pool:
             trace: Trace | Failure = pickle.loads(answer.read_bytes())
         if isinstance(trace, Failure):
             fix = trace.fix or f"Fix the script. `run {note.slug}` tries it on its own."
-            raise SeriesError(Fault(trace.place, trace.cause, fix, output + trace.traceback))
+            raise ScriptError(
+                Fault(trace.place, trace.cause, fix, output + trace.traceback), trace.trace
+            )
         return trace, output
 
-    def _supervise(self, process: _Process, note: Note, log: Path) -> tuple[str, str]:
+    def _supervise(
+        self, process: _Process, note: Note, log: Path, outdated: threading.Event
+    ) -> tuple[str, str]:
         """Wait for the script, and say what went wrong with its process, if anything did."""
         seconds = note.timeout or limits.SCRIPT_SECONDS
         deadline = time.monotonic() + seconds
         verdict = "", ""
         while (status := process.wait()) is None:
-            if self._closing.is_set():
+            if self._closing.is_set() or outdated.is_set():
                 verdict = "the script was interrupted", ""
             elif time.monotonic() > deadline:
                 fix = f"If it needs longer, set `timeout:` (in seconds) in {note.source}."

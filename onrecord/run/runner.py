@@ -125,7 +125,7 @@ class Runner:
 
         started = time.monotonic()
         try:
-            outcome, output = observe(note, self.pool, self.root, self.cache.salt)
+            outcome, output, _ = observe(note, self.pool, self.root, self.cache.salt)
             self.cache.store(f"{note.slug}.run", outcome)
             finished = self._finish(note, outcome, Disk(self.root), freeze)._replace(output=output)
         except SeriesError as error:

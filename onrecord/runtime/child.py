@@ -85,7 +85,8 @@ def _execute(
         name = os.path.relpath(pointer, root).replace(os.sep, "/")
         place, cause, fix, *_ = lfs_fault(os.path.relpath(script, root).replace(os.sep, "/"), name)
         return Failure(place, cause, fix=fix)
-    return failure or tracer.finish(encode(reporting.results), inherited)
+    trace = tracer.finish("" if failure else encode(reporting.results), inherited)
+    return failure._replace(trace=trace) if failure else trace
 
 
 def _restore_a_plain_start(root: str, folder: str) -> None:

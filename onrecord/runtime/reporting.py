@@ -1,6 +1,5 @@
 """`report` and `display`, by which a script gives results and output to its note."""
 
-import os
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +9,7 @@ from onrecord.runtime.converters import convert
 
 # A process runs one script, and these are its results so far.
 results: dict[str, Any] = {}
-places: list[list[Any]] = []  # each name, with the file and line of its call
+places: list[list[Any]] = []  # each name, with the script's line that led to its call
 is_building = False
 show: Callable[..., None] = print
 
@@ -22,7 +21,9 @@ def report(**named: object) -> None:
             raise ValueError(f"'{name}' is reported twice. Give each result a name of its own.")
         results[name] = convert(value, name)
         caller = sys._getframe(1)
-        places.append([name, os.path.basename(caller.f_code.co_filename), caller.f_lineno])
+        while caller.f_back and caller.f_globals.get("__name__") != "__main__":
+            caller = caller.f_back
+        places.append([name, caller.f_lineno])
         if not is_building:
             print(as_text(name, results[name]))
 

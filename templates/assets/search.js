@@ -1,61 +1,84 @@
-// Finds the notes that have every word asked for. The index is fetched at the first keystroke.
+// Finds the pages that have every word asked for. MiniSearch scores them, and whole phrases and
+// whole words come first. onrecord/publish/search.py describes the index.
 (() => {
-  const AROUND = 110;
-  const MOST = 50;
-  let index;
+  const AROUND = 110, MOST = 30, WITH_EXCERPTS = 8;
+  const WORD = /[\u3040-\u30ff\u3400-\u9fff]|(?:(?![\u3040-\u9fff])[\p{L}\p{N}_]|(?<=[\p{L}\p{N}])-(?=[\p{L}\p{N}])|(?<=\d)\.(?=\d))+/gu;
+  const [query, count, list] = ["_query", "_count", "_found"].map((id) => document.getElementById(id));
+  const fetched = new Map();
+  let latest;
 
-  // One character for one, so that a place in the folded text is the same place in the original.
-  const fold = (text) =>
-    text.replace(/[^ -@[-~]/g, (each) => ({ "−": "-", "’": "'" })[each] ?? each.normalize("NFD").toLowerCase()[0]);
+  const words = (text) =>
+    text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]|(?<=\d),(?=\d{3}(?!\d))/g, "").match(WORD) ?? [];
+  const make = (tag, more) => Object.assign(document.createElement(tag), more);
 
-  const load = async () => {
-    const pages = await (await fetch("index.json")).json();
-    return pages.map((page) => ({ ...page, inTitle: fold(page.title), inText: fold(page.text) }));
-  };
-
-  function score(page, words) {
-    const counts = words.map((word) => page.inText.split(word).length - 1 + 20 * page.inTitle.includes(word));
-    return counts.includes(0) ? 0 : counts.reduce((sum, count) => sum + Math.log1p(count), 0);
+  function load(name, as = "json") {
+    if (!fetched.has(name)) fetched.set(name, fetch(name).then((response) => response[as]()));
+    return fetched.get(name);
   }
 
-  function result(page, words) {
-    const [item, heading, link, excerpt, mark] = ["li", "h2", "a", "p", "mark"].map((tag) => document.createElement(tag));
-    Object.assign(link, { href: `../${encodeURI(page.address)}`, textContent: page.title });
-    const word = words.find((each) => page.inText.includes(each)) ?? "";
-    const start = page.inText.indexOf(word);
-    const end = start + word.length;
-    mark.textContent = page.text.slice(start, end);
-    const before = page.text.slice(Math.max(0, start - AROUND), start);
-    const after = page.text.slice(end, end + AROUND);
-    excerpt.append(
-      start > AROUND ? before.replace(/^\S*/, "…") : before,
-      mark,
-      end + AROUND < page.text.length ? after.replace(/\S*$/, "…") : after,
-    );
-    heading.append(link);
-    item.append(heading, excerpt);
+  async function find(asked) {
+    const { parts, pages } = await load("index.json");
+    const partOf = ([first, second = " "]) => (first.codePointAt(0) * 31 + second.codePointAt(0)) % parts;
+    const loaded = await Promise.all(asked.map((word) => load(`${partOf(word)}.json`)));
+    const index = new MiniSearch({ fields: ["title", "text"], tokenize: (text) => text.split(" ") });
+    const standing = pages.map((_, id) => {
+      const own = { id, title: "", text: "" };
+      asked.forEach((word, n) => {
+        for (const [found, places] of Object.entries(loaded[n][id])) {
+          if (found !== word && !(word[1] && found.startsWith(word))) continue;
+          for (const place of places.slice(0, 12)) own[place < 0 ? "title" : "text"] += ` ${found}`;
+        }
+      });
+      if (own.title || own.text) index.add(own);
+      const whole = asked.map((word, n) => new Set(Object.hasOwn(loaded[n][id], word) ? loaded[n][id][word] : []));
+      const isPhrase = [...whole[0]].some((start) => whole.every((places, n) => places.has(start + n)));
+      return isPhrase + whole.every((places) => places.size);
+    });
+    return index
+      .search(asked.join(" "), { prefix: true, combineWith: "AND", boost: { title: 3 }, bm25: { k: 1.2, b: 0, d: 0.5 } })
+      .sort((a, b) => standing[b.id] - standing[a.id] || b.score - a.score)
+      .map(({ id }) => pages[id]);
+  }
+
+  async function excerpt(address, asked) {
+    const main = new DOMParser().parseFromString(await load(`../${address}`, "text"), "text/html").querySelector("main");
+    main.querySelectorAll("nav, .byline, svg").forEach((each) => each.remove());
+    const text = main.textContent.replace(/\s+/g, " ");
+    const loose = asked.map((word) => [...word].map((each) => each.replace(".", "\\.")).join(",?"));
+    const edge = "(?<![\\p{L}\\p{N}.])";
+    const patterns = [loose.join("\\W+") + "\\b", ...loose].map((each) => new RegExp(edge + each, "iu"));
+    const { index = 0, 0: found = "" } = patterns.map((each) => each.exec(text)).find(Boolean) ?? {};
+    const end = index + found.length;
+    return [
+      text.slice(Math.max(0, index - AROUND), index).replace(index > AROUND ? /^\S*/ : /$^/, index > AROUND ? "…" : ""),
+      make("mark", { textContent: found }),
+      text.slice(end, end + AROUND).replace(/\S*$/, "…"),
+    ];
+  }
+
+  function result([address, title], position, asked) {
+    const [item, heading, words] = ["li", "h2", "p"].map((tag) => make(tag));
+    heading.append(make("a", { href: `../${address}`, textContent: title }));
+    item.append(heading, words);
+    if (position < WITH_EXCERPTS) setTimeout(async () => item.isConnected && words.append(...(await excerpt(address, asked))), 150);
     return item;
   }
 
   async function search() {
-    const [query, count, list] = ["_query", "_count", "_found"].map((id) => document.getElementById(id));
+    const asked = (latest = words(query.value));
+    history.replaceState(null, "", query.value ? `?q=${encodeURIComponent(query.value)}` : "./");
     try {
-      const pages = await (index ??= load());
-      const words = fold(query.value).split(/\s+/).filter(Boolean);
-      const found = pages.map((page) => [score(page, words), page]).filter(([points]) => points);
-      found.sort((a, b) => b[0] - a[0]);
-      count.textContent = words.length ? `${found.length} ${found.length === 1 ? "page" : "pages"} found` : "";
-      list.replaceChildren(...found.slice(0, MOST).map(([, page]) => result(page, words)));
+      const found = asked.length ? await find(asked) : [];
+      if (asked !== latest) return;
+      count.textContent = asked.length ? `${found.length} ${found.length === 1 ? "page" : "pages"} found` : "";
+      list.replaceChildren(...found.slice(0, MOST).map((page, position) => result(page, position, asked)));
     } catch {
-      index = undefined;
+      fetched.clear();
       count.textContent = "The index could not be loaded.";
     }
   }
 
-  document.addEventListener("input", search);
-  const asked = new URLSearchParams(location.search).get("q");
-  if (asked) {
-    document.getElementById("_query").value = asked;
-    search();
-  }
+  query.addEventListener("input", search);
+  query.value = new URLSearchParams(location.search).get("q") ?? query.value;
+  if (query.value) search();
 })();

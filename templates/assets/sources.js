@@ -19,13 +19,21 @@
     if (element.classList.contains("quoted")) return [["Not ours", element.title]];
     const root = document.body.dataset.root;
     const page = element.closest("[data-note]")?.dataset.note;
-    const note = element.closest("[data-from]")?.dataset.from.match(/(\S+)\//)?.[1] ?? page;
+    const from = element.closest("[data-from]")?.dataset.from.split(" ").filter(Boolean) ?? [];
+    const sources = from.map((each) => (each.includes("/") ? each.split("/") : [page, each])).filter(([slug]) => slug);
+    const script = (slug) => `${root}code/analysis/${encodeURIComponent(slug)}/run.py.html`;
     const folder = (slug) => (slug ? `${root}${encodeURIComponent(slug)}/` : root);
     const rows = key.startsWith("claim ")
       ? [["Checked", make("code", key.slice(6))]]
       : [["Unrounded", element.value ?? element.textContent], ["Name", make("code", key)]];
     if (changed) rows.push(["Changed", changed]);
-    if (note) rows.push(["Script", make("a", `analysis/${note}/run.py`, { href: `${folder(note)}run.py.txt` })]);
+    for (const [slug, name] of sources) {
+      const words = `${name.replace(/^%/, "the cell ")}, in analysis/${slug}/run.py`;
+      rows.push(["Code", make("a", words, { href: `${script(slug)}#r-${encodeURIComponent(name)}` })]);
+    }
+    for (const slug of new Set(sources.map(([slug]) => slug))) {
+      rows.push(["Data", make("a", `of ${slug}`, { href: `${script(slug)}#_data` })]);
+    }
     return [...rows, ["All values", make("a", "results.json", { href: `${folder(page)}results.json` })]];
   }
 
@@ -72,6 +80,12 @@
     document.querySelector(".legend")?.remove();
     if (on) button.after(make("span", "", { className: "legend", innerHTML: LEGEND }));
     CSS.highlights?.set("typed", new Highlight(...(on ? typedNumbers() : [])));
+    document.querySelectorAll(".pass").forEach((each) => each.remove());
+    for (const box of on ? document.querySelectorAll(":is(.scroll, .output):has([data-key])") : []) {
+      const end = make("span", "", { className: "pass", tabIndex: -1 });
+      box.before(make("button", "Skip these numbers", { className: "pass", onclick: () => end.focus() }));
+      box.after(end);
+    }
     for (const element of document.querySelectorAll("[data-key]:not(a *)")) {
       // A button cannot hold another, so a claim with a number in it is only a stop.
       element.role = on ? (element.querySelector("[data-key], a") ? "group" : "button") : null;

@@ -122,9 +122,14 @@ def test_interactive_charts_have_tooltips_and_ask_nothing_of_other_hosts(visit, 
         df = pd.DataFrame({"x": [1, 2], "y": [3, 47]})
         report(a=alt.Chart(df).mark_circle(size=900).encode(x="x", y="y"), p=px.scatter(df, x="x", y="y"))
     """
-    series.shows("Only 12 typed.\n\n{{ figure(a) }}\n\n{{ figure(p) }}", script, front="numbers: typed")
+    series.shows(
+        "Only 12 typed.\n\n{{ figure(a) }}\n\n{{ figure(p) }}", script, front="numbers: typed"
+    )
     page = visit((address := host(series)) + "a/")
-    for mark, tip in ((".live .mark-symbol path", "#vg-tooltip-element"), (".live .point", ".hovertext")):
+    for mark, tip in (
+        (".live .mark-symbol path", "#vg-tooltip-element"),
+        (".live .point", ".hovertext"),
+    ):
         page.locator(mark).last.hover(force=True)
         expect(page.locator(tip)).to_contain_text("47")
     expect(page.locator(".chart > svg:visible")).to_have_count(0)

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 PAGES = [
     *(("shipped", each) for each in ("", "mt-bench/", "self-preference/", "self-preference/plan/")),
     *(("shipped", each) for each in ("corrections/", "search/", "404.html")),
+    *(("shipped", f"code/analysis/{each}.py.html") for each in ("mt-bench/run", "charts")),
     *(("corrected", each) for each in ("", "a/", "gone/", "corrections/")),
 ]
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
@@ -85,7 +86,12 @@ def test_a_number_shows_its_source_when_asked(visit, sites, way):
     expect(panel).to_contain_text("agreement.accuracy.value")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     panel.get_by_role("link", name="run.py").click()
-    assert "judging.comparisons" in page.inner_text("body")
+    line = page.locator("code > span:has(:target)")
+    expect(line).to_have_text("agreement=judging.agreement(pairs),")
+    expect(line).to_be_in_viewport()
+    assert page.locator("td").first.inner_text() == "81"
+    page.get_by_role("link", name="analysis/judging.py").click()
+    assert "def agreement" in page.inner_text("main")
 
 
 def test_a_number_shows_its_source_by_keyboard(visit, sites):
@@ -109,3 +115,20 @@ def test_search_loads_only_when_used(visit, sites):
     expect(page.get_by_role("status")).to_have_text("1 page found")
     page.click("#_found a")
     expect(page).to_have_url(sites["shipped"] + "mt-bench/")
+
+
+def test_a_source_stays_in_view_names_each_script_and_a_table_can_be_skipped(visit, series, host):
+    series.note("{{ x }}", "report(x=1)", slug="b")
+    series.shows(
+        "{{ table(t) }}\n\n" + "Words.\n\n" * 30 + '{{ x + notes["b"].x }}',
+        "report(x=1, t={'k': 2})",
+    )
+    page = visit(host(series) + "a/", **PHONE)
+    page.locator(".reveal").press("Enter")
+    page.get_by_role("button", name="Skip these numbers").press("Enter")
+    page.keyboard.press("Tab")
+    expect(page.locator(":focus")).to_have_text("CSV")
+    (number := page.locator("p > data")).evaluate("each => each.scrollIntoView(false)")
+    number.click()
+    expect(page.get_by_role("dialog")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("link", name="run.py")).to_have_count(2)

@@ -11,6 +11,7 @@ from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from onrecord.cli.commands import pipeline
 from onrecord.cli.preview.state import Preview
+from onrecord.cli.preview.watching import watch
 from onrecord.support.faults import Fault, SeriesError
 
 PORTS = range(8000, 8020)
@@ -42,8 +43,8 @@ class _Handler(BaseHTTPRequestHandler):
         elif path == "_preview":
             seen = parse_qs(address.query).get("seen", [""])[0]
             with preview.changed:
-                preview.changed.wait_for(lambda: preview.version != seen, WAIT_SECONDS)
-            self._send(200, "version.txt", preview.version.encode())
+                preview.changed.wait_for(lambda: preview.state.version != seen, WAIT_SECONDS)
+            self._send(200, "version.txt", preview.state.version.encode())
         elif preview.has(index):
             self._send(200, index, preview.read(index))
         elif preview.has(f"{path}/index.html"):
@@ -87,7 +88,7 @@ def serve(root: Path, program: str, host: str, port: int | None) -> None:
             print(f"Previewing at http://{host}:{server.server_port}/ (Ctrl-C to stop)", flush=True)
 
         try:
-            preview.watch(announce)
+            watch(preview, announce)
         except KeyboardInterrupt:
             pass
         finally:

@@ -1,151 +1,139 @@
-"""The latest preview, and the watcher that keeps it so."""
+"""The latest preview: the site's files, its faults, and what is running."""
 
-import os
 import threading
-from collections.abc import Callable, Iterator
 from html import escape
-
-import watchfiles
+from typing import NamedTuple
 
 from onrecord.cli.commands import say
-from onrecord.pipeline import CACHE, Pipeline
+from onrecord.pipeline import Built, Pipeline
 from onrecord.publish.model import Output
 from onrecord.publish.outputs import content
 from onrecord.read.model import SERIES
+from onrecord.run.background import Background
 from onrecord.support import kit
 from onrecord.support.faults import Fault, SeriesError
-from onrecord.support.probes import probe
+from onrecord.support.files import digest
 
-SETTLE_MILLISECONDS = 10
-LOOK_UP_MILLISECONDS = 200
+EMPTY = b'<!doctype html><meta charset="utf-8"><title>Preview</title><body></body>'
+
+
+class State(NamedTuple):
+    outputs: dict[str, Output]
+    faults: list[Fault]
+    running: list[str]
+    version: str = ""  # changes with any of those
+    files: str = ""  # changes with the files that pages load
 
 
 class Preview:
     def __init__(self, steps: Pipeline) -> None:
-        self.steps = steps
-        self.changed = threading.Condition()
-        self.version = f"{os.getpid()}-0"
-        self._builds = 0
-        self._outputs: dict[str, Output] = {}
-        self._faults: list[Fault] = []
-        self._read: set[str] = set()  # files outside the series
-        self._outside: list[str] = []
+        self.steps, self.state = steps, State({}, [], [])
+        self.changed, self.wake = threading.Condition(), threading.Event()
         self._rendering = threading.Lock()
+        self._last_good: dict[str, bytes] = {}
+        self._tried: dict[str, tuple[str, tuple[Fault, ...]]] = {}
+
+    @property
+    def runner(self) -> Background:
+        runner = self.steps.runner
+        assert isinstance(runner, Background)
+        runner.wake = self.wake.set
+        return runner
 
     def rebuild(self) -> None:
-        steps, outputs = self.steps, self._outputs
+        steps, outputs, files = self.steps, self.state.outputs, self.state.files
         if kit.fingerprint() != steps.cache.salt:  # a package was installed
-            steps.runner.close()
+            self.runner.close()
             steps = self.steps = Pipeline(steps.root, steps.program, say, "preview", False)
+        runner = self.runner
         try:
-            composed, records, site, faults = steps.build(url="")
-            faults += [
-                fault._replace(cause=f"a correction is pending: {fault.cause}")
-                for fault in records.pending
-            ]
-            # A note that is broken for now keeps its last good page, under the error.
-            homes = tuple(f"{slug}/" for slug in composed.broken)
-            outputs = site.outputs | {
-                path: each
-                for path, each in outputs.items()
-                if path.startswith(homes) or (path == "index.html" and SERIES in composed.broken)
-            }
-            # Editors save by replacing a file, so it is the folder that has to be watched.
-            self._read = {
-                path
-                for run in composed.runs.values()
-                for path in run.unpublished + run.read
-                if os.path.isabs(path)
-            }
-            folders = set(map(os.path.dirname, self._read))
-            self._outside = sorted(each for each in folders if os.path.isdir(each))
+            with self._rendering:
+                built = steps.build(url="")
+            outputs, faults = self._outputs(built), self._faults(built)
+            files = digest([outputs[each].key for each in built.site.loaded if each in outputs])
         except SeriesError as error:
             faults = list(error.faults)
         except OSError as error:  # as when a file is moved just as it is read
             faults = [Fault(str(error.filename), str(error.strerror), "Save it again.")]
         for fault in faults:
-            if fault not in self._faults:
+            if fault not in self.state.faults:
                 say(f"{fault}\n")
+        running = sorted(runner.running)
+        version = digest([(path, each.key) for path, each in outputs.items()], faults, running)
         with self.changed:
-            self._builds += 1
-            self._outputs, self._faults = outputs, faults
-            self.version = f"{os.getpid()}-{self._builds}"
+            self.state = State(outputs, faults, running, version, files)
             self.changed.notify_all()
 
+    def _outputs(self, built: Built) -> dict[str, Output]:
+        """A note that is broken for now keeps its last good page, under the error."""
+        broken = built.composed.broken
+        homes = tuple(f"{slug}/" for slug in broken)
+        return built.site.outputs | {
+            path: each
+            for path, each in self.state.outputs.items()
+            if path.startswith(homes) or (path == "index.html" and SERIES in broken)
+        }
+
+    def _faults(self, built: Built) -> list[Fault]:
+        """But for those that a script's next results may answer."""
+        pending = [
+            e._replace(cause=f"a correction is pending: {e.cause}") for e in built.records.pending
+        ]
+        waiting = tuple(f"content/{slug}.md" for slug in self.runner.running)
+        faults = [each for each in built.faults + pending if not each.place.startswith(waiting)]
+        return faults + self._template_faults(built)
+
+    def _template_faults(self, built: Built) -> list[Fault]:
+        """Pages are made when asked for, but a build would try an author's templates on all."""
+        own = (self.steps.root / "templates").glob("**/*.*ml")
+        if self.steps.root == kit.HOME or not any(own):
+            return []
+        pages = {p: e for p, e in built.site.outputs.items() if p.endswith((".html", ".xml"))}
+        for path, output in pages.items():
+            if self._tried.get(path, ("",))[0] != output.key:
+                self._tried[path] = output.key, self._make(path, output)[1]
+        return list(dict.fromkeys(fault for path in pages for fault in self._tried[path][1]))
+
+    def _make(self, path: str, output: Output | None) -> tuple[bytes, tuple[Fault, ...]]:
+        try:
+            with self._rendering:
+                data = content(output) if output else EMPTY
+        except SeriesError as error:
+            return self._last_good.get(path, EMPTY), error.faults
+        self._last_good |= {path: data} if path.endswith(".html") else {}
+        return data, ()
+
     def has(self, path: str) -> bool:
-        return path in self._outputs
+        return path in self.state.outputs
 
     def read(self, path: str) -> bytes:
         """A file of the site. A page also gets the faults, and the script that reloads it."""
-        with self.changed:
-            output, faults, version = self._outputs.get(path), self._faults, self.version
-            style = "".join(
-                each.key for name, each in self._outputs.items() if name.startswith("assets/")
-            )
-        data = b'<!doctype html><meta charset="utf-8"><title>Preview</title><body></body>'
-        try:
-            with self._rendering:
-                data = content(output) if output else data
-        except SeriesError as error:
-            faults = [*error.faults, *faults]
+        state = self.state
+        data, faults = self._make(path, state.outputs.get(path))
         if not path.endswith(".html"):
             return data
-        script = (
-            f'<script src="/_preview.js" data-version="{version}" data-style="{hash(style)}">'
-            "</script>"
-        )
-        return data.replace(b"</body>", f"{_panel(faults)}{script}</body>".encode(), 1)
-
-    def watch(self, announce: Callable[[], None]) -> None:
-        """Build, and build again after each save, until interrupted."""
-        contents: dict[str, str] = {}
-        while True:
-            outside = self._outside
-            for count, changes in enumerate(self._changes(outside)):
-                # A script that rewrites its own output would otherwise set off builds for ever.
-                now = {path: probe("content", path) for _, path in changes}
-                # The first build comes once the watch is on, so that no save falls between the two.
-                if count == 0 or now.items() - contents.items():
-                    contents |= now
-                    self.rebuild()
-                    if self._builds == 1:
-                        announce()
-                if self._outside != outside:
-                    break
-
-    def _changes(self, outside: list[str]) -> Iterator[set[tuple[watchfiles.Change, str]]]:
-        """Saves in the series, and of the files elsewhere that its scripts read."""
-        root = str(self.steps.root)
-        ignored = tuple(os.path.join(root, name, "") for name in ("site", CACHE))
-        usual = watchfiles.DefaultFilter()
-
-        def matters(change: watchfiles.Change, path: str) -> bool:
-            if os.path.join(path, "").startswith(ignored):
-                return False
-            if not path.startswith(os.path.join(root, "")):
-                return path in self._read
-            return usual(change, path.removeprefix(root))
-
-        return watchfiles.watch(
-            *{root, *outside},
-            watch_filter=matters,
-            step=SETTLE_MILLISECONDS,
-            rust_timeout=LOOK_UP_MILLISECONDS,
-            yield_on_timeout=True,
-            ignore_permission_denied=True,
-        )
+        panel = _panel(list(dict.fromkeys([*faults, *state.faults])), state.running)
+        about = f'data-version="{state.version}" data-files="{state.files}"'
+        script = f'<script src="/_preview.js" {about}></script>'
+        return data.replace(b"</body>", f"{panel}{script}</body>".encode(), 1)
 
 
-def _panel(faults: list[Fault]) -> str:
-    if not faults:
+def _panel(faults: list[Fault], running: list[str]) -> str:
+    """It sticks to the window's foot, but has room of its own below the page's end."""
+    if not faults and not running:
         return ""
     errors = sum(not fault.warning for fault in faults)
     text = "\n\n".join(str(fault) for fault in sorted(faults, key=lambda fault: fault.warning))
+    summary = [f"Running {', '.join(running)}: any numbers shown are from the run before"] * bool(
+        running
+    )
+    summary += [f"{errors} to fix before publishing, {len(faults) - errors} to look at"] * bool(
+        faults
+    )
     return (
         f'<details id="_faults"{" open" * bool(errors)} '
-        'style="position:fixed;inset:auto 0 0;z-index:9;max-height:45vh;overflow:auto;'
+        'style="position:sticky;bottom:0;z-index:9;max-height:45vh;overflow:auto;margin:0 -1rem;'
         "padding:.6rem 1rem;background:#2b1a10;color:#ffe9d6;border-top:3px solid #b84a00;"
-        f'font:14px/1.45 ui-monospace,monospace"><summary>{errors} to fix before publishing, '
-        f"{len(faults) - errors} to look at</summary>"
+        f'font:14px/1.45 ui-monospace,monospace"><summary>{escape(". ".join(summary))}</summary>'
         f'<div style="white-space:pre-wrap">{escape(text)}</div></details>'
     )

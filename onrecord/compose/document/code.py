@@ -22,7 +22,7 @@ def highlight(document: Document) -> None:
             (code,) = block.find("code")
             source = "".join(each.words for each in code.walk())
             language = info.replace(",", " ").strip("{.} ").partition(" ")[0]
-            code.children = code.adopt([Text(source, _html(source, language))])
+            code.children = code.adopt([Text(source, highlighted(source, language))])
             block.replace(box := Element("div", {"class": "code"}))
             if title := TITLE.search(info):
                 box.append(Element("p", {"class": "title"}, title[1] or title[2]))
@@ -40,7 +40,7 @@ def of_cell(exhibit: Exhibit) -> Element:
     return folded if is_folded else Element("div", {"class": "cell"}, block)
 
 
-def _html(source: str, language: str) -> str | None:
+def highlighted(source: str, language: str) -> str | None:
     import pygments
     from pygments import formatters, lexers, util
 

@@ -87,8 +87,9 @@ def _figure(document: Document, node: Text, caption: Element, anchor: str, name:
         Text(" ", svg.inline(figure.svg, anchor, attributes["data-alt"] or words or name), figure),
         Text(
             "",
-            f'<a class="download enlarge" href="{anchor}.svg" '
-            f'aria-label="Enlarge {name}">Enlarge</a>',
+            f'<span class="download"><a class="enlarge" href="{anchor}.svg" '
+            f'aria-label="Enlarge {name}">Enlarge</a> <a href="{anchor}.csv" download '
+            f'aria-label="The values of {name} as CSV">CSV</a></span>',
         ),
         caption,
     )

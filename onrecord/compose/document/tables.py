@@ -86,7 +86,7 @@ def offer(document: Document, has_downloads: bool) -> None:
             table.replace(box := Element("div", {"class": "table"}))
             boxed = _boxed(table, anchor, f"Unnumbered table {count}", zip(*rows, strict=False))
             box.append(*boxed[: 1 + has_downloads])
-        document.downloads[f"{anchor}.csv"] = _csv(rows)
+        document.downloads[f"{anchor}.csv"] = as_csv(rows)
 
 
 def _boxed(table: Element, anchor: str, name: str, columns: Iterable[Sequence[str]]) -> list[Node]:
@@ -113,7 +113,7 @@ def _unrounded(grid: Grid, headings: Any) -> Iterable[Iterable[Any]]:
     return zip(*columns, strict=True)
 
 
-def _csv(rows: Iterable[Iterable[Any]]) -> str:
+def as_csv(rows: Iterable[Iterable[Any]]) -> str:
     def field(cell: Any) -> str:
         # A spreadsheet would run text that starts like a formula.
         if isinstance(cell, str) and re.match(r"(?![-+][\d.]+%?\Z)(\s*[-=+@]|[\t\r])", cell):

@@ -1,0 +1,91 @@
+"""The search index: where each word stands in each page, in parts by the word's first two letters.
+
+A query fetches only the parts for its own words. assets/search.js splits words by the same rules.
+"""
+
+import json
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+from typing import NamedTuple
+from urllib.parse import quote
+
+from onrecord.publish.model import Article, Output
+from onrecord.publish.outputs import made_by
+from onrecord.support.cache import Cache
+from onrecord.support.files import digest
+
+CHARACTERS_PER_PART, MOST_PARTS = 60_000, 256
+IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
+WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W{IDEOGRAPHS}]+(?:(?:-|(?<=\d)\.(?=\d))[^\W{IDEOGRAPHS}]+)*")
+IGNORED = re.compile(r"[\u0300-\u036f]|(?<=\d),(?=\d{3}(?!\d))")
+_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+
+
+class Entry(NamedTuple):
+    address: str
+    title: str
+    text: str
+
+
+def _entries(article: Article) -> Iterator[Entry]:
+    page, home = article.page, quote(article.note.address)
+    yield Entry(home, article.title, f"{page.summary.text} {page.body.text}")
+    if article.plan:
+        yield Entry(f"{home}plan/", f"Plan for: {article.title}", article.plan.body.text)
+    for each in (each for each in article.public_notices if each.correction.own):
+        values = (text or "" for line in each.lines[:50] for text in (line.old, line.new))
+        title = f"{each.correction.kind.capitalize()}: {each.correction.title}"
+        yield Entry(each.changes, title, " ".join([each.reason.body.text, *values]))
+
+
+def _words(text: str) -> list[str]:
+    return WORD.findall(IGNORED.sub("", unicodedata.normalize("NFKD", text).lower()))
+
+
+def _split(entries: list[Entry], count: int) -> list[list[str]]:
+    """For each entry, its JSON in each part. Places in the title are negative."""
+    split = []
+    for entry in entries:
+        places: dict[str, list[int]] = defaultdict(list)
+        title = _words(entry.title)
+        for place, word in enumerate([*title, "", *_words(entry.text)], -len(title) - 1):
+            places[word].append(place)
+        for word in [each for each in places if "-" in each]:
+            for piece in word.split("-"):
+                places[piece] += places[word]
+        parts: list[dict[str, list[int]]] = [{} for _ in range(count)]
+        for word in filter(None, places):
+            parts[(ord(word[0]) * 31 + ord(word[1:2] or " ")) % count][word] = places[word]
+        split.append(list(map(_json, parts)))
+    return split
+
+
+class Index:
+    def __init__(self, articles: Iterable[Article], cache: Cache) -> None:
+        self._cache = cache
+        self._articles = {each.note.slug: (each, list(_entries(each))) for each in articles}
+        self._entries = [entry for _, own in self._articles.values() for entry in own]
+        size = sum(len(each.text) for each in self._entries)
+        self._count = min(1 << (size // CHARACTERS_PER_PART).bit_length(), MOST_PARTS)
+
+    def outputs(self) -> dict[str, Output]:
+        key = digest([(slug, each.key) for slug, (each, _) in self._articles.items()])
+        listed = {"parts": self._count, "pages": [each[:2] for each in self._entries]}
+        parts = {f"search/{n}.json": partial(self._part, n) for n in range(self._count)}
+        makers = {"search/index.json": partial(_json, listed), **parts}
+        return {path: made_by(make, key, ()) for path, make in makers.items()}
+
+    @cached_property
+    def _split(self) -> list[list[str]]:
+        count, get = self._count, self._cache.get
+        return [
+            each
+            for slug, (article, own) in self._articles.items()
+            for each in get(f"{slug}.words", (article.key, count), partial(_split, own, count))
+        ]
+
+    def _part(self, number: int) -> str:
+        return f"[{','.join(each[number] for each in self._split)}]"

@@ -1,0 +1,48 @@
+"""Search, as readers use it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.series import Series
+
+NOTES = {
+    "Newer": "GPT-4o GPT-4o GPT-4o scored 0.72. Bias, bias, bias, in this position and that position.",
+    "Older": "GPT-4 has a position bias on 72 of 1,814 in the café, 自己評価.",
+}
+
+
+@pytest.fixture(scope="module")
+def searched(tmp_path_factory, host):
+    series = Series(tmp_path_factory.mktemp("searched"))
+    for title, text in NOTES.items():
+        series.note(text, slug=title.lower(), title=title, front="numbers: typed")
+    series.write("analysis/older/plan.md", "We foresee a lean.")
+    series.build()
+    series.correct(slug="older", reason="A duplicated shard.")
+    return host(series) + "search/"
+
+
+@pytest.mark.parametrize(
+    ("query", "titles"),
+    [
+        *((each, ["Older", "Newer"]) for each in ("GPT-4", "position bias", "“position bias”")),
+        *((each, ["Older"]) for each in ("72", "1814", "1,814", "CAFE", "評価")),
+        ("forese", ["Plan for: Older"]),
+        ("shard", ["Correction: Older"]),
+    ],
+)
+def test_whole_words_and_phrases_come_first(visit, searched, query, titles):
+    page = visit(searched)
+    page.fill("input", query)
+    expect(page.locator("#_found h2")).to_have_text(titles)
+
+
+def test_a_search_shows_its_words_and_survives_back(visit, searched):
+    page = visit(searched)
+    page.fill("input", "1814")
+    expect(page.locator("#_found mark")).to_have_text("1,814")
+    page.click("#_found a")
+    page.wait_for_url("**/older/")
+    page.go_back()
+    expect(page.locator("input")).to_have_value("1814")
+    expect(page.locator("#_found h2")).to_have_text(["Older"])
