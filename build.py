@@ -14,6 +14,8 @@ VENV = os.path.join(HERE, ".venv")
 PYTHON = os.path.join(VENV, *(("Scripts", "python.exe") if os.name == "nt" else ("bin", "python")))
 INSIDE = os.path.realpath(sys.prefix) == os.path.realpath(VENV)
 REQUIREMENTS = os.path.join(HERE, "requirements.txt")
+ARCHIVE = os.path.join(HERE, "onrecord.zip")
+GENERATOR = os.path.join(HERE, ".onrecord", "generator")
 # What state() gave after the last install that succeeded. It is also the lock on installing.
 INSTALLED = os.path.join(VENV, "installed-requirements.txt")
 # There from the start of an install until one succeeds.
@@ -107,6 +109,28 @@ def advice() -> str:
     return f"Fix it, then run this again. Any {pythons} works."
 
 
+def install_in_parallel(pip: list[str]) -> bool:
+    """A whole lock needs no resolving. Say whether it was one."""
+    import subprocess
+
+    from onrecord.support import installed
+
+    lines = installed.requirement_lines(read(REQUIREMENTS))
+    if "--hash" in read(REQUIREMENTS) or not all(map(installed.names, lines)):
+        return False
+    count, install = min(os.cpu_count() or 1, 4), ["install", "--no-compile", "--no-deps"]
+    names = sorted(installed.names("\n".join(lines)))
+    shares = ([e for e in lines if installed.names(e) & {*names[n::count]}] for n in range(count))
+    quiet = subprocess.DEVNULL
+    started = [
+        subprocess.Popen([*pip, *install, *each], stdout=quiet, stderr=quiet)
+        for each in shares
+        if each
+    ]
+    statuses = [each.wait() for each in started]
+    return not any(statuses) and not subprocess.run([*pip, "check"], capture_output=True).returncode
+
+
 def install() -> None:
     import subprocess
 
@@ -127,23 +151,17 @@ def install() -> None:
     elif not ask("import pip; print(pip.__name__)"):
         run(PYTHON, "-I", "-m", "ensurepip")
     # Without -I, pip would skip a package that it sees on PYTHONPATH.
-    run(
-        PYTHON,
-        "-I",
-        "-m",
-        "pip",
-        "install",
-        "-q",
-        "--disable-pip-version-check",
-        "-r",
-        REQUIREMENTS,
-    )
+    pip = [PYTHON, "-I", "-m", "pip", "--disable-pip-version-check"]
+    if not install_in_parallel(pip):
+        run(*pip, "install", "-q", "--no-compile", "-r", REQUIREMENTS)
     # So that a script can be run on its own with this environment's Python.
     link = (
         "import sys, sysconfig; "
-        "print(sys.argv[1], file=open(sysconfig.get_path('purelib') + '/series.pth', 'w'))"
+        "file = open(sysconfig.get_path('purelib') + '/series.pth', 'w'); "
+        "print(*sys.argv[1:], sep=chr(10), file=file)"
     )
-    run(PYTHON, "-I", "-c", link, os.path.join(*[os.pardir] * (3 if os.name == "nt" else 4)))
+    here = os.path.join(*[os.pardir] * (3 if os.name == "nt" else 4))
+    run(PYTHON, "-I", "-c", link, os.path.join(here, ".onrecord", "generator"), here)
     os.remove(UNFINISHED)
 
 
@@ -164,6 +182,36 @@ def prepare() -> None:
         sys.exit(f"Could not set up .venv: {error}. Fix that or delete .venv, then run this again.")
 
 
+def unpack_generator() -> None:
+    """A series carries it as one file, from which Python could keep no compiled code."""
+    if not os.path.exists(ARCHIVE):
+        return
+    import zlib
+
+    with open(ARCHIVE, "rb") as file:
+        mark = os.path.join(GENERATOR, f"from-{zlib.crc32(file.read()):08x}")
+    if not os.path.exists(mark):
+        import shutil
+        import zipfile
+
+        fresh = f"{GENERATOR}.{os.getpid()}"
+        try:
+            with zipfile.ZipFile(ARCHIVE) as archive:
+                archive.extractall(fresh)
+        except (OSError, zipfile.BadZipFile) as error:
+            sys.exit(f"Could not unpack onrecord.zip: {error}. If it is damaged, restore it.")
+        open(os.path.join(fresh, os.path.basename(mark)), "w").close()
+        if not os.path.exists(mark):  # or else another build has just done the same
+            shutil.rmtree(GENERATOR, ignore_errors=True)
+            try:
+                os.rename(fresh, GENERATOR)
+            except OSError:
+                if not os.path.exists(mark):
+                    raise
+        shutil.rmtree(fresh, ignore_errors=True)
+    sys.path.insert(0, GENERATOR)
+
+
 def require_python() -> None:
     if sys.version_info < OLDEST:
         sys.exit("onrecord needs Python {}.{} or later.".format(*OLDEST))
@@ -182,6 +230,7 @@ def run_in_venv() -> int:
 
 def main() -> int:
     require_python()
+    unpack_generator()
     from onrecord.support.installed import satisfies
 
     only_asks = {"-h", "--help", "--version"} & set(sys.argv)

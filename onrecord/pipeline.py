@@ -16,7 +16,7 @@ from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault
 
 CACHE = ".onrecord"
-Purpose = Literal["build", "check", "diff", "preview"]
+Purpose = Literal["build", "locked", "check", "diff", "preview"]
 
 
 class Built(NamedTuple):
@@ -35,9 +35,9 @@ class Pipeline:
         self, root: Path, program: str, say: Callable[[str], None], purpose: Purpose, fresh: bool
     ) -> None:
         self.root, self.program, self.purpose = root, program, purpose
-        self.cache = Cache(
-            root / CACHE / "cache", kit.fingerprint(), not fresh, purpose in ("build", "preview")
-        )
+        writes = purpose in ("build", "locked", "preview")
+        memo = Cache(root / CACHE / "cache", "", write=writes)
+        self.cache = Cache(root / CACHE / "cache", kit.fingerprint(memo), not fresh, writes)
         kind = Runner
         if purpose == "preview":
             from onrecord.run.background import Background as kind

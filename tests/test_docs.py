@@ -58,7 +58,7 @@ def test_the_manual_names_everything(series):
         *KINDS,
         *commands,
     ]
-    assert len(commands) == 9
+    assert len(commands) == 14
     assert [name for name in names if not re.search(rf"(`|\| ){name}\b", manual)] == []
     megabytes = (limits.SCRIPT_OUTPUT_BYTES, limits.NOTE_BYTES, limits.FIGURE_BYTES)
     stated = [

@@ -52,7 +52,9 @@ def test_the_lock_holds_on_each_python(python):
 @pytest.mark.parametrize("python", PYTHONS)
 def test_the_lock_of_the_tests_is_whole_and_agrees_with_the_other(python):
     tests = chosen((REPOSITORY / "tests/requirements.txt").read_text("utf-8"), python)
-    assert set(PROJECT["dependency-groups"]["test"]) <= set(tests)
+    assert {each for each in PROJECT["dependency-groups"]["test"] if isinstance(each, str)} <= set(
+        tests
+    )
     assert tests | chosen(LOCK, python) == chosen(LOCK, python) | tests
 
 

@@ -76,7 +76,7 @@ def test_any_text_result_reaches_every_output_as_that_text(text):
         found += [page.find(".//{http://www.w3.org/2000/svg}svg").get("aria-label")]
         found += [json.loads(page.find(".//script[@type='application/ld+json']").text)["headline"]]
         found += [json.loads(series.read("site/a/results.json"))["values"]["s"]["value"]]
-        found += [json.loads(series.read("site/search/index.json"))[1]["title"]]
+        found += [json.loads(series.read("site/search/index.json"))["pages"][1][1]]
         found += [
             feedparser.parse(series.read("site/feed.xml"), sanitize_html=False).entries[0].title
         ]

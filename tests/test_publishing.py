@@ -198,7 +198,7 @@ def test_results_json_and_the_appendix_give_provenance(series):
     assert {"pandas", "pyyaml", "openpyxl"} <= set(results["packages"])
     sha = hashlib.sha256(b"v\n1\n").hexdigest()
     assert results["data"][0]["sha256"] == sha
-    assert f"d.csv: Someone. Licence: CC0. SHA-256 {sha}" in series.whole()
+    assert f"d.csv: Someone. Licence: CC0. Look inside. SHA-256 {sha}" in series.whole()
     assert "https://example.org/repo/blob/HEAD/content/a.md" in series.read("site/a/index.html")
 
 

@@ -34,3 +34,12 @@ def test_the_tests_run_on_three_systems_and_not_in_a_new_series(series, tmp_path
     assert tests["steps"][-1] == {"run": "tests/run"}
     series.build("init", str(tmp_path / "new"))
     assert {each.name for each in (tmp_path / "new").rglob("*.yml")} == {"pages.yml"}
+
+
+def test_only_a_push_deploys_and_the_weekly_check_takes_no_cache():
+    steps = job("pages.yml", "build")["steps"]
+    conditions = {each.get("run") or each["uses"]: each.get("if", "") for each in steps}
+    assert conditions["python build.py check"] == "github.event_name == 'schedule'"
+    assert conditions["actions/cache@v5"] == "github.event_name != 'schedule'"
+    assert conditions['python build.py --locked --url "$ADDRESS"'] == "env.DEPLOYS == 'true'"
+    assert "'push'" in job("pages.yml", "deploy")["if"]

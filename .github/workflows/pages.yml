@@ -5,12 +5,15 @@ on:
   push:
     branches: [main, master]
   workflow_dispatch:
+  pull_request:
+  schedule:
+    - cron: "17 4 * * 1"
 
 permissions:
   contents: read
 
 concurrency:
-  group: pages
+  group: pages-${{ github.event_name == 'schedule' || github.ref }}
   cancel-in-progress: false
 
 jobs:
@@ -19,28 +22,50 @@ jobs:
     permissions:
       contents: read
       pages: read
+    env:
+      DEPLOYS: ${{ github.event_name == 'push' || github.event_name == 'workflow_dispatch' }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # the records and the plans are checked against the whole history
           lfs: true # or a data file kept in Git LFS arrives as a pointer
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
           cache: pip
+      - name: Restore the last build's results and packages
+        if: github.event_name != 'schedule'
+        uses: actions/cache@v5
+        with:
+          path: |
+            .onrecord
+            .venv
+          key: onrecord-${{ hashFiles('requirements.txt') }}-${{ github.sha }}
+          restore-keys: onrecord-${{ hashFiles('requirements.txt') }}-
+      - name: Run every script afresh
+        if: github.event_name == 'schedule'
+        run: python build.py check
+      - name: Say what readers would see change
+        if: github.event_name == 'pull_request'
+        run: |
+          python build.py diff --markdown >> "$GITHUB_STEP_SUMMARY"
+          python build.py --locked
       - id: pages
+        if: env.DEPLOYS == 'true'
         uses: actions/configure-pages@v5
-      - run: python build.py check
-      - run: python build.py --url "$ADDRESS"
+      - if: env.DEPLOYS == 'true'
+        run: python build.py --locked --url "$ADDRESS"
         env:
           ADDRESS: ${{ steps.pages.outputs.base_url }}
-      - uses: actions/upload-pages-artifact@v5
+      - if: env.DEPLOYS == 'true'
+        uses: actions/upload-pages-artifact@v5
         with:
           path: site
           include-hidden-files: true # for .well-known/
 
   deploy:
     needs: build
+    if: github.event_name == 'push' || github.event_name == 'workflow_dispatch'
     runs-on: ubuntu-latest
     permissions:
       pages: write
@@ -50,4 +75,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -28,10 +28,10 @@ jobs:
     steps:
       # The tests compare files byte for byte, and Git for Windows would change their line ends.
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # the shipped series is checked against its history
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
           cache: pip

@@ -63,6 +63,9 @@ def _parser(program: str) -> argparse.ArgumentParser:
         "--url", type=_url, help="the site's address, in place of the one in series.md"
     )
     fresh.add_argument("--fresh", action="store_true", help="ignore the cache")
+    fresh.add_argument(
+        "--locked", action="store_true", help="write no record, and fail where `check` would"
+    )
     description = "Publish notes whose numbers are computed, kept on record and open to checking."
     parser = argparse.ArgumentParser(program, description=description, parents=[root, url, fresh])
     parser.add_argument("--version", action="version", version=f"onrecord {__version__}")
@@ -107,6 +110,10 @@ def _parser(program: str) -> argparse.ArgumentParser:
     bring.add_argument("--slug", help="default: from the file's name")
     command("new", "start a draft note and its script", slug=True)
     command("init", "start a series").add_argument("folder", type=Path, metavar="DIR")
+    command("pin", "run a note with the versions that made its published numbers", slug=True)
+    command("template", "copy out a built-in template").add_argument("name", metavar="NAME")
+    upgrade = command("upgrade", "give a series this version of the generator")
+    upgrade.add_argument("folder", type=Path, metavar="DIR")
     return parser
 
 
@@ -120,6 +127,14 @@ def _dispatch(given: argparse.Namespace, root: Path, program: str) -> None:
             if given.command == "new"
             else scaffold.init(given.folder)
         )
+    if given.command == "template":
+        from onrecord.cli.scaffold import template
+
+        return template(root, given.name)
+    if given.command == "upgrade":
+        from onrecord.cli.upgrade import upgrade
+
+        return upgrade(given.folder)
     if given.command == "serve":
         from onrecord.cli.preview.server import serve
 
@@ -140,6 +155,8 @@ def _dispatch(given: argparse.Namespace, root: Path, program: str) -> None:
             return adopt(steps, given.slug, given.literals)
     if given.command == "check":
         return commands.check(root, program)
+    if given.command == "pin":
+        return commands.pin(root, given.slug)
     if given.command == "reset":
         return commands.reset(root, given.slug)
     if given.command == "diff":
@@ -149,7 +166,8 @@ def _dispatch(given: argparse.Namespace, root: Path, program: str) -> None:
     if given.command == "correct":
         request = Request(given.slug, given.date, given.kind, given.reason, given.withhold)
         return commands.correct(root, program, request, url)
-    return commands.build(root, program, getattr(given, "fresh", False), url)
+    fresh, locked = (hasattr(given, name) for name in ("fresh", "locked"))
+    return commands.build(root, program, fresh, url, locked)
 
 
 def _system_fault(error: OSError, root: Path) -> Fault:

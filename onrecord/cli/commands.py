@@ -1,4 +1,4 @@
-"""The commands that work on a series: build, correct, check and run."""
+"""The commands that work on a series' notes and records."""
 
 import json
 import sys
@@ -12,6 +12,7 @@ from onrecord.publish.site import staging
 from onrecord.read.model import SERIES
 from onrecord.read.series import SERIES_SOURCE, read_series, require_series
 from onrecord.record import files, published
+from onrecord.record.check import RecordCheck
 from onrecord.record.model import Request, folder_of, record_path
 from onrecord.support import git
 from onrecord.support.faults import Fault, SeriesError, nearest, stop_on_errors
@@ -54,15 +55,16 @@ def _pass_or_stop(faults: list[Fault]) -> None:
 
 def _publish(steps: Pipeline, built: Built) -> None:
     composed, outputs, records = built.composed, built.site.outputs, built.records
+    written = [] if steps.purpose == "locked" else list(records.writes)
     with staging(steps.root, steps.cache) as area:
         area.stage(outputs)
-        files.write(steps.root, records.all_writes())
+        files.write(steps.root, records.all_writes(written))
         changed = area.commit(outputs)
     _pass_or_stop(hosts.warnings(area.sizes))
-    for folder in ("content", "site", *map(folder_of, records.writes)):
+    for folder in ("content", "site", *map(folder_of, written)):
         sweep_partials(steps.root / folder)
     steps.cache.sweep({*composed.pages, *records.checked})
-    if slugs := list(records.writes):
+    if slugs := written:
         names = (
             ", ".join(map(record_path, slugs)) if len(slugs) < 4 else _count(len(slugs), "record")
         )
@@ -75,10 +77,12 @@ def _publish(steps: Pipeline, built: Built) -> None:
     )
 
 
-def build(root: Path, program: str, fresh: bool = False, url: str | None = None) -> None:
-    with pipeline(root, program, "build", fresh) as steps, exclusively(root / CACHE, say):
+def build(root: Path, program: str, fresh: bool, url: str | None, is_locked: bool) -> None:
+    purpose: Purpose = "locked" if is_locked else "build"
+    with pipeline(root, program, purpose, fresh) as steps, exclusively(root / CACHE, say):
         built = steps.build(url)
-        _pass_or_stop(built.faults + built.records.pending)
+        behind = _behind(built.records, program) if is_locked else []
+        _pass_or_stop(built.faults + built.records.pending + behind)
         _publish(steps, built)
 
 
@@ -115,6 +119,18 @@ def reset(root: Path, slug: str) -> None:
     print(f"{record_path(slug)} is {state}.")
 
 
+def pin(root: Path, slug: str) -> None:
+    from onrecord.record import origins
+
+    with pipeline(root, "", "diff") as steps:
+        series, _ = read_series(root, steps.cache)
+    if slug not in series.notes:
+        cause = f"there is no note '{slug}'"
+        raise SeriesError(Fault(f"content/{slug}.md", cause, nearest(slug, series.notes)))
+    origins.pin(root, series.notes[slug])
+    print(f"Wrote {series.notes[slug].requirements}. Build again, and commit it.")
+
+
 def diff(root: Path, program: str, commit: str | None, as_markdown: bool) -> None:
     from onrecord.record import differences
 
@@ -132,14 +148,13 @@ def diff(root: Path, program: str, commit: str | None, as_markdown: bool) -> Non
     print(differences.describe(records, since, as_markdown))
 
 
-def check(root: Path, program: str) -> None:
-    with pipeline(root, program, "check", fresh=True) as steps:
-        composed, records, _, faults = steps.build()
-    faults += [fault._replace(fix=f"{UNSTEADY}\n{fault.fix}") for fault in records.pending]
+def _behind(records: RecordCheck, program: str) -> list[Fault]:
+    """For each record that a build would have to write."""
+    faults = []
     for slug, page in records.pages.items():
         exists = any(
-            (root / record_path(each)).exists()
-            for each in (slug, *composed.series.page_and_notes[slug].aliases)
+            (records.series.root / record_path(each)).exists()
+            for each in (slug, *records.series.page_and_notes[slug].aliases)
         )
         is_behind = (
             slug in records.checked
@@ -151,6 +166,14 @@ def check(root: Path, program: str) -> None:
             faults.append(
                 Fault(record_path(slug), cause, f"Run `{program}` and commit the record.")
             )
+    return faults
+
+
+def check(root: Path, program: str) -> None:
+    with pipeline(root, program, "check", fresh=True) as steps:
+        composed, records, _, faults = steps.build()
+    faults += [fault._replace(fix=f"{UNSTEADY}\n{fault.fix}") for fault in records.pending]
+    faults += _behind(records, program)
     try:
         _pass_or_stop(faults)
     except SeriesError as error:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from onrecord.read.series import require_series, slug_problem
 from onrecord.support import kit
-from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.faults import Fault, SeriesError, nearest
+from onrecord.support.files import walk, write_whole
 
 STARTER = Path(__file__).with_name("starter")
 FIRST = "first-note"
@@ -39,13 +40,23 @@ def new(root: Path, slug: str, program: str) -> None:
     print(f"Preview it with `{program} serve`. To publish it, set `draft: false`.")
 
 
+def template(root: Path, name: str) -> None:
+    """Copy a built-in template to where it overrides the original."""
+    require_series(root)
+    known, name = list(walk(kit.HOME / "templates")), name.removeprefix("templates/")
+    if name not in known:
+        raise SeriesError(Fault(name, "there is no such template", nearest(name, known)))
+    if (copy := root / "templates" / name).exists():
+        raise SeriesError(Fault(f"templates/{name}", "this exists already", "Edit it."))
+    write_whole(copy, (kit.HOME / "templates" / name).read_bytes())
+    print(f"Wrote templates/{name}.")
+
+
 def init(folder: Path) -> None:
     """The series gets its own copy of the generator, so it builds wherever it is cloned."""
-    files = kit.files()
-    for name in kit.PROJECT_FILES:
-        files[name] = files[f"onrecord/kit/{name}"] = kit.HOME / name
+    files = {name: kit.HOME / name for name in ("build.py", *kit.PROJECT_FILES)}
     files["content/series.md"] = STARTER / "series.md"
-    if taken := [name for name in (*files, "analysis") if (folder / name).exists()]:
+    if taken := [name for name in (*files, kit.ARCHIVE, "analysis") if (folder / name).exists()]:
         raise SeriesError(
             Fault(
                 str(folder / taken[0]), "this exists already", "Give `init` a new or empty folder."
@@ -54,6 +65,7 @@ def init(folder: Path) -> None:
     for name, source in {**files, "site/.nojekyll": None}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name) if source else (folder / name).touch()
+    (folder / kit.ARCHIVE).write_bytes(kit.archive())
     _write_note(folder, FIRST, draft=False)
     print(f"Started a series in {folder}. Put your name in content/series.md, then:")
     print(f"  cd {folder}\n  python build.py serve")

@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 from typing import BinaryIO
 
-from onrecord.support import kit
+from onrecord.support import installed, kit
 from onrecord.support.faults import Fault, SeriesError
 
 # Compressing a larger file takes longer than the rest of a build.
@@ -29,8 +29,11 @@ def generator() -> bytes:
     """The part that every note's zip shares, compressed once."""
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, path in kit.files().items():
+            data = path.read_bytes()
+            if name == "onrecord/kit/requirements.txt":  # a path or an address may be private
+                data = "\n".join(filter(installed.names, data.decode().splitlines())).encode()
             if not name.endswith(".woff2"):  # half the weight, and pages fall back without them
-                archive.writestr(_member(name), path.read_bytes(), compresslevel=9)
+                archive.writestr(_member(name), data, compresslevel=6)
     return buffer.getvalue()
 
 

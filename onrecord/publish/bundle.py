@@ -1,11 +1,13 @@
 """A note's zip: a series of that one note, which runs where onrecord has never been."""
 
 import json
+import os
 from functools import partial
 from typing import BinaryIO
 
 from onrecord.publish.model import Article, Output, Site
 from onrecord.publish.pins import Pins
+from onrecord.read.model import Note
 from onrecord.record import store
 from onrecord.record.check import RecordCheck
 from onrecord.record.model import (
@@ -15,9 +17,9 @@ from onrecord.record.model import (
     folder_of,
     record_path,
 )
-from onrecord.support import kit
+from onrecord.support import installed, kit
 from onrecord.support.cache import Cache
-from onrecord.support.files import digest, sha256
+from onrecord.support.files import digest, read_text, sha256
 
 README = """\
 # {title}
@@ -46,7 +48,15 @@ class Bundler:
 
     def output(self, slug: str) -> Output:
         members = self.members(slug)
-        return Output(self._key, partial(self._write, members), tuple(members))
+        key = self._key + "".join(self._own_pins(self.series.notes[each]) for each in members)
+        return Output(digest(key), partial(self._write, members), tuple(members))
+
+    def _own_pins(self, note: Note) -> str:
+        """Without any line that has a path or an address, which may be private."""
+        if not os.path.isfile(f"{self.series.root}/{note.requirements}"):
+            return ""
+        lines = installed.requirement_lines(read_text(self.series.root, note.requirements))
+        return "".join(f"{each}\n" for each in lines if installed.names(each)) or "\n"
 
     def members(self, slug: str) -> list[str]:
         """A note, and every other that has to run for it to. Its zip holds them all."""
@@ -85,7 +95,9 @@ class Bundler:
             files |= {f"{note.folder}/plan.md": ""} if plan else {}
             if run:
                 files |= run.code | run.listed
-                imported |= run.pins
+                if own := self._own_pins(note):
+                    texts[note.requirements] = own
+                imported |= {} if own else run.pins
                 texts |= {f"{folder}/": "" for folder in run.folders}
             pages = [page, plan or page, *(each.reason for each in notices)]
             cited |= {name for each in pages for name, _ in each.references}

@@ -153,7 +153,7 @@ class Catalogue:
                 f"{each.address}index.html", digest(self._key, each), render, SERIES, *each.slugs
             )
         for article in self.articles.values():
-            self.outputs |= charts.scripts(article)
+            self.outputs |= charts.scripts(self.series.root, article)
         for path, template in (
             OVERVIEWS
             | ({"sitemap.xml": "sitemap.xml"} if self.site.url or self.series.settings.url else {})

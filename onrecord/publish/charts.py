@@ -1,8 +1,7 @@
 """The scripts that draw interactive charts, taken from the packages that made them."""
 
-import subprocess
-import sys
 from functools import partial
+from pathlib import Path
 
 from onrecord.publish.model import Article, Output
 from onrecord.publish.outputs import made_by
@@ -15,10 +14,10 @@ LIBRARIES = {
 }
 
 
-def scripts(article: Article) -> dict[str, Output]:
+def scripts(root: Path, article: Article) -> dict[str, Output]:
     """Notes share one for as long as they use one version."""
     return {
-        path: made_by(partial(_script, article, library), path, ())
+        path: made_by(partial(_script, root, article, library), path, ())
         for library, path in paths(article).items()
     }
 
@@ -31,10 +30,16 @@ def paths(article: Article) -> dict[str, str]:
     }
 
 
-def _script(article: Article, library: str) -> bytes:
+def _script(root: Path, article: Article, library: str) -> bytes:
+    import subprocess
+
+    from onrecord.run import environments
+
     package, expression = LIBRARIES[library]
     code = f"import sys; sys.stdout.buffer.write({expression}.encode())"
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    done = subprocess.run(
+        [environments.of(root, article.note).python, "-c", code], capture_output=True
+    )
     if done.returncode:
         cause = f"its chart needs {package}, which is not installed"
         raise SeriesError(Fault(article.note.source, cause, "Pin it in requirements.txt."))

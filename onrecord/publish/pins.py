@@ -91,6 +91,7 @@ class Pins:
         folders = [each for each in (kit.HOME, root) if (each / "requirements.txt").is_file()]
         self._texts = [read_text(each, "requirements.txt") for each in folders]
         self.required = "\n".join(self._texts)
+        self._closures: dict[frozenset[str], set[str]] = {}
         self._written: dict[tuple[str, str | None], str] = {}
 
     @cached_property
@@ -103,10 +104,25 @@ class Pins:
 
     def text(self, imported: dict[str, str]) -> str:
         """The versions that were really used, and the lock's where a Python cannot have those."""
-        names = sorted({*self._lines, *imported} - {"onrecord"})
+        names = sorted(self._needed(frozenset(imported)) - {"onrecord"})
         keys = [(name, imported.get(name)) for name in names]
         self._written |= {key: self._package(*key) for key in keys if key not in self._written}
         return "".join(self._written[key] for key in keys)
+
+    def _needed(self, imported: frozenset[str]) -> set[str]:
+        """The generator's packages, the note's, and those of the series' that they require."""
+        if imported not in self._closures:
+            found = list(imported - self._generators)
+            for name in found:
+                about = _metadata(self._installed.get(name, ("", ""))[1], "METADATA")
+                required = re.findall(r"(?m)^Requires-Dist: ([\w.-]+)(?!.*\bextra\b)", about)
+                found += {*map(installed.canonical, required)} & {*self._lines} - {*found}
+            self._closures[imported] = {*self._generators, *found}
+        return self._closures[imported]
+
+    @cached_property
+    def _generators(self) -> set[str]:
+        return installed.names(read_text(kit.HOME, "requirements.txt"))
 
     def _package(self, name: str, imported: str | None) -> str:
         lines = self._lines.get(name, [_Line()])

@@ -65,6 +65,10 @@ class Note(NamedTuple):
         return f"{self.folder}/run.py"
 
     @property
+    def requirements(self) -> str:
+        return f"{self.folder}/requirements.txt"
+
+    @property
     def address(self) -> str:
         return address(self.slug)
 

@@ -58,6 +58,13 @@ class RecordCheck:
                 self.vanished.append(stops.vanished(slug, program, is_draft=slug in series.notes))
         self.faults += self.vanished + self._lost()
         stopped = [slug for slug, each in self.checked.items() if each.pending]
+        failed = [
+            each for each in composed.broken if each in self._stored and each not in composed.runs
+        ]
+        for slug in (each for each in (*stopped, *failed) if each in series.notes):
+            from onrecord.record import origins
+
+            self.faults += origins.advice(series.root, series.notes[slug], program)
         self.pending = [
             stops.changed(
                 series.page_and_notes[slug], self.pages[slug], self.checked[slug], program, stopped
@@ -97,6 +104,7 @@ class RecordCheck:
             self.plan(slug),
             shelves,
             self.published,
+            self.composed.runs.get(slug) if page else None,
         )
 
     def _key(self, slug: str, shelves: dict[str, Shelf]) -> str:
@@ -115,6 +123,7 @@ class RecordCheck:
         return digest(
             slug in self.pages and self.pages[slug].key,
             self.plan(slug),
+            (run := self.composed.runs.get(slug)) and (run.code, run.listed),
             shelves,
             list(filter(None, theirs)),
             order,

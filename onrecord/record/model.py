@@ -29,6 +29,10 @@ class Record(NamedTuple):
     version: int = 1
     aliases: tuple[str, ...] = ()
     silent: tuple[str, ...] = ()  # the conditions that held and gave no words
+    made_from: tuple[
+        str, ...
+    ] = ()  # the start of a hash, and the path, of its code and listed data
+    made_with: tuple[str, ...] = ()  # the packages, as pins
     plan: str = ""
     page: str = ""  # HTML
     entries: tuple[Entry, ...] | None = None  # in place of the page, in format 1

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from onrecord.compose.model import Page
 from onrecord.read.model import SERIES, Note, Series
-from onrecord.record import migration, snapshot, store
+from onrecord.record import migration, origins, snapshot, store
 from onrecord.record.compare import compare
 from onrecord.record.files import Shelf, Writes
 from onrecord.record.findings import Comparison, Finding
@@ -27,6 +27,7 @@ from onrecord.record.model import (
 from onrecord.record.published import Published
 from onrecord.record.view import View
 from onrecord.results import plot
+from onrecord.run.model import Run
 from onrecord.support.faults import Fault, SeriesError
 from onrecord.support.files import digest, read_text
 from onrecord.support.tree import Element
@@ -44,7 +45,9 @@ class Review:
         plan: str,
         shelves: dict[str, Shelf],
         published: Published,
+        run: Run | None = None,
     ) -> None:
+        self.run = run
         self.series, self.slug, self.note, self.page, self.plan = series, slug, note, page, plan
         self.shelves, self.published = shelves, published
         self.paths = {
@@ -270,6 +273,7 @@ class Review:
         self._mark()
         root = self.view.root
         record = self.record._replace(version=len(self.corrections) + 1)
+        record = origins.noted(record, next(iter(self.records), None), self.run)
         page = snapshot.dump(root) if self.page else ""
         text = store.dump_record(record._replace(page=page))
         is_marked = "data-was=" in page

@@ -33,8 +33,8 @@ def dump_record(record: Record) -> str:
         f"format: {FORMAT}",
     ]
     for name, value in fields.items():
-        if name in ("silent", "plan") and value:
-            items = value if name == "silent" else value.split("\n")
+        if name in ("silent", "made_from", "plan") and value:
+            items = value.split("\n") if name == "plan" else value
             lines += [f"{name}:", *(f"- {_json(each)}" for each in items)]
         elif value:
             lines.append(f"{name}: {_json(value)}")
@@ -84,7 +84,10 @@ def load_record(text: str, path: str) -> tuple[Record, tuple[Correction, ...]]:
         if re.search(r"^[^ \n]", page, re.M):
             raise DamageError(top.count("\n") + 2, "a line of its page is not indented")
         fields = _fields(f"{top}\ncomplete: {end}", Record, ("title", "date", "id", "version"))
-        fields |= {name: tuple(fields.get(name, ())) for name in ("aliases", "silent")}
+        fields |= {
+            name: tuple(fields.get(name, ()))
+            for name in ("aliases", "silent", "made_from", "made_with")
+        }
         fields |= {
             "plan": "\n".join(fields.get("plan", ())),
             "page": page[2:].replace("\n  ", "\n").removesuffix("\n"),

@@ -11,6 +11,7 @@ class Trace(NamedTuple):
     read: list[str]
     ran: list[str]
     wrote: list[str]
+    touched: list[str]  # those, and the ones that it appended to
     found: list[str]  # whose presence it saw
     made: list[str]  # folders
     written_into: list[str]

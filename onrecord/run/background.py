@@ -21,7 +21,7 @@ from onrecord.support.files import stamp, walk
 from onrecord.support.probes import Disk, probe
 
 NOT_INPUTS = ("content", "site", "templates", "onrecord", "analysis", "node_modules", "venv")
-Stamps = dict[str, tuple[int, ...]]
+Stamps = dict[str, tuple[object, ...]]
 
 
 class _Attempt(NamedTuple):
@@ -144,8 +144,8 @@ class Background(Runner):
             result = (Fault(note.script, str(error), "Save it again."),)
         made = _Attempt(settings, result, None, last.read, last.looked_at)
         if trace:
-            read = frozenset(trace.read) - {*trace.wrote}
-            looked_at = frozenset(path for _, path in trace.seen)
+            read = frozenset(trace.read) - {*trace.touched}
+            looked_at = frozenset(path + os.sep * (how == "listing") for how, path in trace.seen)
             is_unseen = bool(trace.escapes) and note.inputs is None
             made = made._replace(read=read, looked_at=looked_at, is_unseen=is_unseen)
         made = made._replace(looked_at=made.looked_at | {*self._named_inputs(note)})
@@ -154,11 +154,12 @@ class Background(Runner):
         changed = frozenset(
             path
             for path in {*before, *after}
-            if before.get(path) != after.get(path) and (path in before or path.startswith(home))
+            if before.get(path, ()) != after.get(path, ())
+            and (path in before or path.startswith(home))
         )
         # Where its writes go unseen, what changes during two runs in a row is its own doing.
         is_seen = trace and not trace.escapes
-        own = {*(trace.wrote if trace else ()), *(() if is_seen else last.changed - made.read)}
+        own = {*(trace.touched if trace else ()), *(() if is_seen else last.changed - made.read)}
         is_recurring = not is_seen and last.changed and not changed & {*before}
         saved = {each for each in changed - own if not os.path.isdir(each) and not is_recurring}
         is_sound = not saved and not (trace and _has_moved_on(trace))
@@ -169,17 +170,23 @@ class Background(Runner):
         for pattern in note.inputs or ():
             files = disk.expand(os.path.normpath(os.path.join(note.folder, pattern)))
             paths = [os.path.join(self.root, each) for each in files]
-            yield from (*paths, *map(os.path.dirname, paths))
+            yield from (*paths, *(os.path.dirname(each) + os.sep for each in paths))
 
 
 def _has_moved_on(trace: Trace) -> bool:
     """Whether a file that it only read is no longer as it was read."""
-    return bool({*trace.changed_during_run} - {*trace.wrote}) or any(
+    return bool({*trace.changed_during_run} - {*trace.touched}) or any(
         probe(aspect, path) != was
         for (aspect, path), was in trace.seen.items()
-        if aspect == "content" and path not in trace.wrote and not trace.escapes
+        if aspect == "content" and path not in trace.touched and not trace.escapes
     )
 
 
 def _stamps(paths: Iterable[str]) -> Stamps:
-    return {path: stamp(path) for path in paths}
+    """What is in a folder counts only if its path ends in a slash."""
+    return {
+        path: (probe("listing" if path.endswith(os.sep) else "kind", path),)
+        if os.path.isdir(path)
+        else stamp(path)
+        for path in paths
+    }

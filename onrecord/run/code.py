@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from onrecord.support.installed import canonical, packages
+from onrecord.support.installed import canonical, distributions
 
 CORE = ("matplotlib", "numpy", "pandas", "scipy", "statsmodels")
 
@@ -61,8 +61,17 @@ def imported(root: Path, code: Code) -> tuple[str, ...]:
     return tuple(sorted({name.partition(".")[0] for name in names}))
 
 
+def _modules(folder: str) -> set[str]:
+    """The top-level names that a package installed, by its metadata folder."""
+    files = (Path(folder, name) for name in ("RECORD", "top_level.txt"))
+    text = "\n".join(each.read_text("utf-8", "replace") for each in files if each.is_file())
+    return set(re.findall(r"(?m)^\w+(?=[/.]|$)(?![^/\n]*-info/)", text))
+
+
 @cache
-def providers(modules: tuple[str, ...], fingerprint: str) -> dict[str, Package]:
+def providers(
+    modules: tuple[str, ...], folders: tuple[str, ...], fingerprint: str
+) -> dict[str, Package]:
     """The installed packages that provide these modules.
 
     The fingerprint is only here to end the caching when a package changes.
@@ -70,20 +79,19 @@ def providers(modules: tuple[str, ...], fingerprint: str) -> dict[str, Package]:
     from importlib import metadata
     from sys import stdlib_module_names
 
-    installed = packages()
+    installed = distributions(folders)
     wanted = set(modules) - stdlib_module_names - {"onrecord", "mpl_toolkits", "analysis"}
     names = set(map(canonical, wanted))
     if names - set(installed):
-        by_module = metadata.packages_distributions()
-        names |= {canonical(each) for module in wanted for each in by_module.get(module, ())}
+        names |= {name for name, (_, folder) in installed.items() if _modules(folder) & wanted}
 
     def is_local(name: str) -> bool:
-        package = metadata.distribution(name)
+        package = metadata.Distribution.at(installed[name][1])
         source = json.loads(package.read_text("direct_url.json") or "{}")
         # conda's packages name the folder in which they were built.
         return bool(source) and (package.read_text("INSTALLER") or "").strip() != "conda"
 
     return {
-        name: Package(installed[name], name not in CORE and is_local(name))
+        name: Package(installed[name][0], name not in CORE and is_local(name))
         for name in sorted(names & set(installed) - {"onrecord"})
     }

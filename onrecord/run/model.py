@@ -31,6 +31,7 @@ class Outcome(NamedTuple):
     pins: Mapping[str, str] = {}  # those, and what they loaded for it
     setup: str = ""  # a hash of the note's `env` values and `inputs`
     date: str = ""
+    root: str = ""  # where the series was, if the script spells that out
     outputs: tuple[str, ...] | None = ()  # the cells whose output was kept, or None for all
 
     def lacks(self, outputs: tuple[str, ...] | None) -> bool:

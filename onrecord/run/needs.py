@@ -16,6 +16,7 @@ from onrecord.support.probes import Disk
 
 SYSTEM = ("/etc", "/usr", "/bin", "/lib", "/private/etc", "/System", "/Library", "/dev/shm")
 SETTINGS = re.compile(r"/\.?(matplotlib|fonts|fontconfig)/|/\.netrc$|\.(ttf|otf|ttc)$", re.I)
+NAMES_THE_ROOT = "names the series' folder on its author's computer"
 TIMES = re.compile(r"[mca]time|birthtime")
 
 
@@ -23,7 +24,7 @@ def is_systems(path: str, code: Code, root: Path) -> bool:
     """Whether a library used this for its own ends, as openpyxl does the table of MIME types."""
     if not os.path.isabs(path):
         # The environment may lie inside the series, and libraries look along the way to it.
-        return any(
+        return path.split("/")[0] == ".onrecord" or any(
             each.is_relative_to(root / path) or (root / path).is_relative_to(each)
             for each in (Path(sys.prefix), Path(sys.prefix).resolve())
             if each.is_relative_to(root)
@@ -86,6 +87,6 @@ def _obstacles(note: Note, trace: Trace, code: Code, disk: Disk) -> Iterable[str
     from_home = f"~/{os.path.relpath(disk.root, Path.home())}" if os.name != "nt" else "\0"
     spellings = {str(disk.root), disk.root.as_posix(), repr(str(disk.root))[1:-1], from_home}
     if any(re.search(rf"[\"']{re.escape(each)}[\\/\"']", code.text) for each in spellings):
-        yield "names the series' folder on its author's computer"
+        yield NAMES_THE_ROOT
     if any(name in os.environ for name in note.env):
         yield "takes settings from its environment"

@@ -8,7 +8,7 @@ from threading import Event
 from onrecord.read.model import Note
 from onrecord.results.model import SCRIPT
 from onrecord.results.trace import NETWORK, Trace
-from onrecord.run import needs
+from onrecord.run import environments, needs
 from onrecord.run.code import CORE, gather, imported, providers
 from onrecord.run.environment import setup_digest
 from onrecord.run.model import Outcome
@@ -33,7 +33,8 @@ def observe(
     seen |= {("names", each): disk.probe("names", each) for each in patterns}
     seen[aspect, note.folder] = disk.probe(aspect, note.folder)
 
-    trace, output = pool.run(root, note, outdated)
+    python, folders = environments.of(root, note)
+    trace, output = pool.run(root, note, python, outdated)
     if (
         trace.results.startswith(f'{{"{SCRIPT}": ')
         and '"cells": [], "reported": []' in trace.results
@@ -48,7 +49,7 @@ def observe(
     ]
     code = gather(root, note.script, filter(lambda path: (root / path).is_file(), ran))
     direct = (*CORE, *imported(root, code))
-    used = providers((*direct, *trace.modules), fingerprint)
+    used = providers((*direct, *trace.modules), folders, fingerprint)
     needed = needs.examine(note, trace, code, disk)
     if trace.borrows or any(each.is_local for each in used.values()):
         local = "imports a package that only its author's computer has"
@@ -67,9 +68,12 @@ def observe(
         needs=needed,
         unseen=next(iter(unseen), ""),
         changed_during_run=next(iter(changed), ""),
-        packages={name: each.version for name, each in providers(direct, fingerprint).items()},
+        packages={
+            name: each.version for name, each in providers(direct, folders, fingerprint).items()
+        },
         pins={name: each.version for name, each in used.items() if not each.is_local},
         outputs=note.outputs,
+        root=str(root) * (needs.NAMES_THE_ROOT in needed.obstacles),
         setup=setup_digest(note),
         date=datetime.date.today().isoformat(),
     )

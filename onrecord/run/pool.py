@@ -14,6 +14,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,7 +31,7 @@ START = (
     "import sys; sys.path.insert(0, sys.argv.pop(1)); import onrecord; del sys.path[0]; "
     "from onrecord.runtime.worker import main; main()"
 )
-WORKER = [sys.executable, "-P", "-c", START, str(PACKAGE.parent)]
+WORKER = ["-P", "-c", START, str(PACKAGE.parent)]
 POLL_SECONDS = 0.1
 LOG_TAIL_BYTES = 4000
 
@@ -82,7 +83,7 @@ class Pool:
             pairs = [socket.socketpair() for _ in range(cores())]
             theirs = [pair[1].fileno() for pair in pairs]
             self._parent = subprocess.Popen(
-                [*WORKER, "fork", str(root), *map(str, theirs)],
+                [sys.executable, *WORKER, "fork", str(root), *map(str, theirs)],
                 env=script_environment(()),
                 pass_fds=theirs,
                 stdin=subprocess.DEVNULL,
@@ -108,7 +109,9 @@ class Pool:
         while not self._lanes.empty():
             self._lanes.get().close()
 
-    def run(self, root: Path, note: Note, outdated: threading.Event | None) -> tuple[Trace, str]:
+    def run(
+        self, root: Path, note: Note, python: str, outdated: threading.Event | None
+    ) -> tuple[Trace, str]:
         """What the script did, and the end of what it printed. Setting `outdated` ends it."""
         with tempfile.TemporaryDirectory(prefix="onrecord-", ignore_cleanup_errors=True) as scratch:
             log, answer = Path(scratch, "log"), Path(scratch, "answer")
@@ -122,7 +125,8 @@ class Pool:
             }
             job |= {"outputs": note.outputs}
             # Libraries read their variables on import, which the warm parent has done already.
-            start = self._fork if self.forks and not note.env else self._spawn
+            can_fork = self.forks and not note.env and python == sys.executable
+            start = self._fork if can_fork else partial(self._spawn, python)
             try:
                 with start(json.dumps(job, default=str), note) as process:
                     cause, fix = self._supervise(process, note, log, outdated or self._closing)
@@ -194,11 +198,11 @@ class Pool:
             self._lanes.put(lane)
 
     @contextmanager
-    def _spawn(self, job: str, note: Note) -> Iterator[_Process]:
+    def _spawn(self, python: str, job: str, note: Note) -> Iterator[_Process]:
         with (
             _lifeline() as (lifeline, options),
             subprocess.Popen(
-                [*WORKER, "spawn", job, str(lifeline)],
+                [python, *WORKER, "spawn", job, str(lifeline)],
                 env=script_environment(note.env),
                 stdin=subprocess.DEVNULL,
                 **options,

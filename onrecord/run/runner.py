@@ -33,7 +33,7 @@ class Runner:
         self.root, self.cache, self.say = root, cache, say
         self.ran: set[str] = set()
         self._pool: Pool | None = None
-        if not (cache.read and cache.folder.exists()):  # then every script is about to run
+        if not (cache.read and cache.has("_site")):  # then every script is about to run
             self.warm()
 
     @property
@@ -153,7 +153,7 @@ def _change(outcome: Outcome, note: Note, disk: Disk) -> str:
     # Frozen results are committed, and must hold no output that the note does not show.
     if outcome.lacks(note.outputs) or (note.freeze and outcome.outputs != note.outputs):
         return "its note shows other output"
-    if outcome.setup != setup_digest(note):
+    if outcome.setup != setup_digest(note) or outcome.root not in ("", str(disk.root)):
         return "its environment or `inputs` changed"
     for (aspect, path), was in outcome.seen.items():
         if disk.probe(aspect, path) != was:

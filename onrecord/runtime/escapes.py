@@ -19,10 +19,21 @@ ESCAPES = {
 TRANSPARENT = {
     *("numpy", "scipy", "pandas", "statsmodels", "matplotlib", "mpl_toolkits", "contourpy", "PIL"),
     *("kiwisolver", "sklearn", "fontTools", "yaml", "markupsafe", "wrapt", "clevercsv", "regex"),
-    *("chardet", "charset_normalizer", "pyarrow", "vl_convert", "rpds", "orjson", "css_inline"),
+    *(
+        "chardet",
+        "charset_normalizer",
+        "pyarrow",
+        "vl_convert",
+        "rpds",
+        "orjson",
+        "css_inline",
+        "selectolax",
+    ),
 }
 # The exceptions, there and in the standard library.
 OPAQUE = ("_dbm", "_gdbm", "pyarrow._flight", "scipy.io._fast_matrix_market._fmm_core")
+# statsmodels imports polars wherever that is installed. It counts once anything else asks for it.
+CARRIED, CARRIERS = ("polars", "_polars_runtime"), {"statsmodels", "formulaic", "patsy", "polars"}
 PACKAGE_FOLDER = re.compile(r".*-packages[\\/]([^\\/.]+)")
 
 
@@ -43,6 +54,8 @@ def native_reader(modules: Iterable[str], installed: tuple[str, ...]) -> str:
         package = package_of(file)
         standard = not package and file.startswith(installed)
         compiled = file.endswith(tuple(EXTENSION_SUFFIXES)) and "__mypyc" not in name
+        if package.startswith(CARRIED):
+            continue
         if name.startswith(OPAQUE) or (compiled and not standard and package not in TRANSPARENT):
             return f"reads through {package or name}"
     return ""

@@ -4,8 +4,10 @@ Audit hooks report opened files, listed folders and most ways out of the process
 covered by wrapping `os.stat` and its kin, and by a finder that sees each import.
 """
 
+import builtins
 import glob
 import hashlib
+import importlib
 import os
 import sys
 from collections.abc import Callable
@@ -15,7 +17,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from onrecord.results.trace import PROCESS
-from onrecord.runtime.escapes import ESCAPES, package_of
+from onrecord.runtime.escapes import CARRIED, CARRIERS, ESCAPES, package_of
 from onrecord.runtime.tracing import Tracer
 
 GLOBBING = ("glob", "pathlib")
@@ -34,6 +36,8 @@ class Hooks:
         # These skip os.stat on Windows.
         for name in ("exists", "lexists", "isfile", "isdir", "islink"):
             _before(os.path, name, self._looked)
+        _before(builtins, "__import__", self._imported)
+        _before(importlib, "import_module", self._imported)
         _before(os.path, "expanduser", self._expanded)
         if sys.platform != "win32":  # how multiprocessing and joblib start their workers
             import _posixsubprocess
@@ -67,6 +71,12 @@ class Hooks:
 
         pyarrow.OSFile = OSFile
         _before(pyarrow, "memory_map", lambda _, path, __: tracer.opens(path))
+
+    def _imported(self, _: str, name: object, caller: FrameType) -> None:
+        if str(name).partition(".")[0] == CARRIED[0]:
+            package = package_of(caller.f_code.co_filename)
+            if package not in CARRIERS and not package.startswith(CARRIED):
+                self.tracer.escape(f"reads through {CARRIED[0]}")
 
     def _expanded(self, _: str, path: object, caller: FrameType) -> None:
         if (package := package_of(caller.f_code.co_filename)) in ("pyarrow", "polars"):
@@ -146,7 +156,8 @@ class Hooks:
             self.tracer.runs_text({hashlib.sha256(each).hexdigest() for each in forms})
 
     def _escaped(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "ctypes.dlopen" and not self.tracer.place(arguments[0]):
+        is_systems = arguments[:1] == ("libc.so.6",)
+        if event == "ctypes.dlopen" and (is_systems or not self.tracer.place(arguments[0])):
             return
         if event == "sqlite3.connect":
             self.tracer.opens(arguments[0])

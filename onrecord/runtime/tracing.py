@@ -50,6 +50,7 @@ class Tracer:
         self._wrote: set[str] = set()
         self._found: set[str] = set()
         self._made: set[str] = set()
+        self._touched: set[str] = set()
         self._written_into: set[str] = set()
         self._links: set[str] = set()
         self._programs: set[str] = set()
@@ -129,6 +130,7 @@ class Tracer:
         if (place := self.place(path)) and not os.path.isdir(place):  # as for a nameless file
             self._written_into.add(os.path.dirname(place))
             self._wrote |= {place} if whole else set()
+            self._touched.add(place)
 
     @_unobserved
     def makes(self, path: object) -> None:
@@ -191,6 +193,7 @@ class Tracer:
             read=sorted(self._stamps),
             ran=sorted(self._ran & set(self._stamps)),
             wrote=sorted(filter(os.path.exists, self._wrote)),
+            touched=sorted(self._touched | self._wrote),
             found=sorted(self._found - self._wrote),
             made=sorted(self._made),
             written_into=sorted(self._written_into),

@@ -38,6 +38,12 @@ def requirement_lines(text: str) -> list[str]:
     return [line.strip() for line in bare.splitlines() if line.strip()]
 
 
+def names(requirements: str) -> set[str]:
+    """The packages that a requirements file names."""
+    matches = map(REQUIREMENT.fullmatch, requirement_lines(requirements))
+    return {canonical(each["name"]) for each in matches if each}
+
+
 def satisfies(requirements: str) -> bool:
     """Whether this Python has all of a requirements file. What only pip can judge is a no."""
     have = packages()

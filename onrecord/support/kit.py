@@ -5,15 +5,16 @@ import sys
 from functools import cache
 from pathlib import Path
 
+from onrecord.support.cache import Cache
 from onrecord.support.files import digest, sha256, walk
-from onrecord.support.installed import packages
+from onrecord.support.installed import distributions
 
 PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel, a note's zip and a new series keep the repository's top-level files in onrecord/kit/.
 HOME = PACKAGE / "kit" if (PACKAGE / "kit").is_dir() else PACKAGE.parent
-# These matter to a new series only. They stay out of a zip, since an author may have added private
-# paths to them.
+# What `init` gives a new series, for its author to change.
 PROJECT_FILES = ("requirements.txt", ".gitattributes", ".gitignore", ".github/workflows/pages.yml")
+ARCHIVE = "onrecord.zip"
 SOURCE_SUFFIXES = (".py", ".typed", ".js", ".md", ".txt", ".mplstyle")
 
 
@@ -28,7 +29,7 @@ def _sources() -> list[str]:
 def carried() -> dict[str, Path]:
     """The generator's files from outside its package."""
     templates = (f"templates/{name}" for name in walk(HOME / "templates") if "/." not in f"/{name}")
-    return {name: HOME / name for name in ("build.py", *templates)}
+    return {name: HOME / name for name in ("build.py", "LICENSE", "requirements.txt", *templates)}
 
 
 def files() -> dict[str, Path]:
@@ -45,17 +46,43 @@ def source_digest() -> str:
     return digest([(name, sha256(f"{PACKAGE}/{name}")) for name in _sources()])
 
 
-def fingerprint() -> str:
-    """Changes with Python, onrecord, or any package that is installed, even at the same version."""
-    sites = [
-        folder for folder in sys.path if folder.endswith("-packages") and os.path.isdir(folder)
-    ]
-    installs = [
-        (entry.name, entry.stat().st_mtime_ns)
-        for folder in sites
-        for entry in os.scandir(folder)
-        if entry.name.endswith("-info")
-    ]
-    return digest(
-        sys.version, sys.prefix, source_digest(), sorted(packages().items()), sorted(installs)
+def archive() -> bytes:
+    """The generator as the one file that a series carries. Its build.py unpacks it."""
+    import io
+    import zipfile
+
+    members = files() | {f"onrecord/kit/{name}": HOME / name for name in PROJECT_FILES}
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as packed:
+        for name, path in members.items():
+            packed.writestr(zipfile.ZipInfo(name), path.read_bytes(), zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def installs() -> list[tuple[str, str, int]]:
+    """Each package's version and metadata folder, and when that was written."""
+    found = distributions(sys.path).values()
+    return sorted((version, path, os.stat(path).st_mtime_ns) for version, path in found)
+
+
+def fingerprint(memo: Cache) -> str:
+    """Changes with Python, onrecord or the files of any package, and not with where they are."""
+    installed = installs()
+
+    def contents() -> str:
+        return digest(sorted(_contents(path) for _, path, _ in installed))
+
+    system = (
+        sys.platform,
+        sys.implementation.cache_tag,
+        getattr(sys.implementation, "_multiarch", ""),
     )
+    return digest(sys.version, system, source_digest(), memo.get("_packages", installed, contents))
+
+
+def _contents(folder: str) -> tuple[str, str]:
+    """By the hashes that its installer wrote down, less those of the files that it made itself."""
+    if not os.path.isfile(record := f"{folder}/RECORD"):
+        return os.path.basename(folder), str(os.stat(folder).st_mtime_ns)
+    lines = Path(record).read_text("utf-8", "replace").splitlines()
+    own = (e for e in lines if "=" in e and not e.startswith("..") and "-info/" not in e)
+    return os.path.basename(folder), digest(sorted(own))

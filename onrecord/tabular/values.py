@@ -47,7 +47,7 @@ def convert(column: Column, kind: Any, literal: bool, file_mark: str | None) -> 
 
 def _names(column: Column) -> Any:
     names = pd.Series(pc.if_else(column.filled, column.text, None), dtype="str")
-    return (names if names.str.isascii().all() else names.str.normalize("NFC")).array
+    return (names if "".join(names.dropna()).isascii() else names.str.normalize("NFC")).array
 
 
 def _holds_amounts(column: Column) -> bool:

@@ -24,6 +24,9 @@ PEER_START = 'import pandas as pd\ndata = pd.read_csv("{}")\nimport matplotlib\n
 PEER_TABLES = "terms = fit.conf_int().assign(estimate=fit.params, se=fit.bse, p=fit.pvalues)\n"
 PEER_VALUES = 'print("Values: " + "; ".join(f"{each:.4f}" for each in values) + ";")\n'
 MARK = "Edited"
+HALF_A_SECOND = (
+    "import time\nend = time.process_time() + 0.5\nwhile time.process_time() < end: pass\n"
+)
 
 
 def prose(seed, words=1200):
@@ -56,7 +59,7 @@ def shown_values(html):
     return re.findall(r"-?\d+\.\d+", re.search(r"Values: ((?:\S+;\s*){10})", text)[1])
 
 
-def for_onrecord(root, count):
+def for_onrecord(root, count, more=""):
     """With every feature on: an address for cards, listed data for zips, and records in git."""
     series = Series(root, front="url: https://example.org/")
     values = "".join(f"{{{{ values[{i}] | fixed(4) }}}}; " for i in range(10))
@@ -66,7 +69,7 @@ def for_onrecord(root, count):
         '{{ figure(chart, caption="Means") }}\n\n' + MARK
     )
     script = (
-        f'from onrecord import read_table, report\n\ndata = read_table("data.csv")\n{ANALYSIS}'
+        f'from onrecord import read_table, report\n\ndata = read_table("data.csv")\n{ANALYSIS}{more}'
         "report(groups=groups, fit=fit, chart=chart, values=values)\n"
     )
     for i in range(count):
@@ -82,7 +85,7 @@ def _write(root, name, text):
     (root / name).write_text(text, "utf-8")
 
 
-def for_mkdocs(root, count):
+def for_mkdocs(root, count, more=""):
     extensions = "markdown_extensions: [pymdownx.superfences, tables, footnotes]"
     _write(
         root, "mkdocs.yml", f"site_name: Series\nplugins: [search, markdown-exec]\n{extensions}\n"
@@ -90,7 +93,7 @@ def for_mkdocs(root, count):
     _write(root, "docs/index.md", "# Series\n")
     for i in range(count):
         code = (
-            f"{PEER_START.format(f'data/n{i}.csv')}{ANALYSIS}{PEER_TABLES}{PEER_VALUES}"
+            f"{PEER_START.format(f'data/n{i}.csv')}{ANALYSIS}{more}{PEER_TABLES}{PEER_VALUES}"
             "import io\nchart.savefig(svg := io.StringIO(), format='svg')\nplt.close(chart)\n"
             "print(groups.round(3).to_html(), terms.round(3).to_html(), svg.getvalue())\n"
         )

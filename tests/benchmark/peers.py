@@ -6,6 +6,7 @@ python -m tests.benchmark.peers [--quarto COMMAND] [--large]
 import argparse
 import os
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
@@ -23,12 +24,12 @@ from tests.series import REPOSITORY
 PEERS = ["mkdocs==1.6.1", "markdown-exec", "ipykernel", "nbclient"]
 
 
-def install_peers(folder):
+def install_peers(folder, packages=PEERS, pins="-r"):
     """With our own pins, so that all three run the same pandas."""
     if not (folder / "bin/mkdocs").exists():
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
         pip = [folder / "bin/python", "-m", "pip", "install", "-q"]
-        subprocess.run([*pip, "-r", REPOSITORY / "requirements.txt", *PEERS], check=True)
+        subprocess.run([*pip, pins, REPOSITORY / "requirements.txt", *packages], check=True)
 
 
 def prepared(scratch, count):
@@ -89,20 +90,55 @@ def nudge(path):
     path.write_text(f"{header}\n{first}1\n{rest}")
 
 
+def deploy(series, scratch, edit):
+    """From a new checkout that has the last deploy's cache, and no site."""
+    remove(scratch, "checkout", "cache")
+    ours(series)
+    shutil.copytree(series.root / ".onrecord", scratch / "cache")
+    edit()
+    ours(series)
+    series.commit()
+    checkout = series.clone(scratch / "checkout")
+    (scratch / "cache").rename(checkout.root / ".onrecord")
+    return ours(checkout, "--locked")[0]
+
+
+def mkdocs_build(peers, root):
+    environment = os.environ | {"MPLBACKEND": "agg"}
+    return measure([peers / "bin/mkdocs", "build", "-q"], root, env=environment)[0]
+
+
+def slow_notes(scratch, peers):
+    """Thirty notes, each of which also computes for half a second."""
+    corpus.for_mkdocs(root := scratch / "mkdocs-slow", 30, corpus.HALF_A_SECOND)
+    series = corpus.for_onrecord(scratch / "slow", 30, corpus.HALF_A_SECOND)
+    compare("30 notes of half a second, cold", ours(series)[0], "MkDocs", mkdocs_build(peers, root))
+
+
+def first_run(scratch):
+    """Installing and building two notes, with pip's downloads cached."""
+    ours(series := corpus.for_onrecord(scratch / "first", 2), "init", scratch / "fresh")
+    remove(scratch / "fresh", "content", "analysis")
+    for name in ("content", "analysis"):
+        shutil.copytree(series.root / name, scratch / "fresh" / name)
+    bare = os.path.realpath(sys.executable)
+    our_time = measure([bare, "-S", "build.py"], scratch / "fresh")[0]
+    corpus.for_mkdocs(root := scratch / "mkdocs-first", 2)
+    started = time.perf_counter()
+    install_peers(scratch / "peers", [*PEERS[:2], "pandas", "statsmodels", "matplotlib"], "-c")
+    mkdocs_build(scratch / "peers", root)
+    compare("the first run, with installing", our_time, "MkDocs", time.perf_counter() - started)
+
+
 def against_mkdocs(scratch, peers, repeats):
     for count in (2, 100):
         series, root = prepared(scratch, count), scratch / f"mkdocs{count}"
         corpus.for_mkdocs(root, count)
 
-        def mkdocs(root=root):
-            return measure(
-                [peers / "bin/mkdocs", "build", "-q"], root, env=os.environ | {"MPLBACKEND": "agg"}
-            )
-
-        mkdocs()
+        mkdocs_build(peers, root)
         agree(series, count, lambda i, root=root: root / f"site/n{i}/index.html")
         # By turns, so that a busy spell slows both. MkDocs runs everything, whatever changed.
-        pairs = [(cold(series, 1), mkdocs()[0]) for _ in range(repeats)]
+        pairs = [(cold(series, 1), mkdocs_build(peers, root)) for _ in range(repeats)]
         our_time, their_time = map(statistics.median, zip(*pairs, strict=True))
         compare(f"{count} notes, cold", our_time, "MkDocs", their_time)
     edits = {
@@ -114,6 +150,9 @@ def against_mkdocs(scratch, peers, repeats):
         compare(
             f"100 notes, {case}", median(repeats, edit, lambda: ours(series)), "MkDocs", their_time
         )
+    for case in ("one prose edit", "one CSV changed"):
+        seconds = statistics.median(deploy(series, scratch, edits[case]) for _ in range(repeats))
+        compare(f"100 notes, deploy after {case}", seconds, "MkDocs", their_time)
     for case, seconds in reloads(series, repeats).items():
         compare(f"100 notes, `serve`, {case} edit", seconds, "MkDocs", their_time)
     return our_time
@@ -154,6 +193,8 @@ def main():
     row(*["---"] * 4)
     with tempfile.TemporaryDirectory() as folder:
         hundred = against_mkdocs(Path(folder), peers, given.repeats)
+        slow_notes(Path(folder), peers)
+        first_run(Path(folder))
         if given.quarto:
             against_quarto(Path(folder), peers, given.repeats, given.quarto)
         if given.large:

@@ -14,7 +14,8 @@ import pandas as pd
 
 from analysis import favouritism
 from tests.benchmark import corpus
-from tests.benchmark.timing import append, measure, ours, remove, row
+from tests.benchmark.peers import reloads
+from tests.benchmark.timing import append, ours, remove, row
 from tests.series import REPOSITORY, Series
 
 
@@ -44,23 +45,44 @@ def commands(series):
         "build",
         "check",
         "run mt-bench",
+        "--locked",
+        "diff",
         "correct mt-bench --reason Timing.",
+        "adopt mt-bench",
+        "pin mt-bench",
+        "template note.html",
         "new a",
         "init x",
+        "upgrade x",
         "--help",
     ):
         once(f"`{command.partition(' --r')[0]}`", ours(series, *command.split()))
 
 
-def first_build(series):
-    series.git("clone", "-q", str(REPOSITORY), "clone")
-    subprocess.run(
-        [sys.executable, "-m", "venv", "--without-pip", series.root / "bare"], check=True
+def formulas(series):
+    series.note(
+        "\n\n".join(rf"$$\sum_{{i=1}}^{{{n}}} \frac{{x_i}}{{\sqrt{{\beta}}}}$$" for n in range(200))
     )
-    once(
-        "the first `python build.py`, with installing",
-        measure([series.root / "bare/bin/python", "build.py"], series.root / "clone"),
-    )
+    builds("200 formulas", series)
+
+
+def notebook(series):
+    kinds = ["print(d.x.mean())", "d.describe()", "d.head()", "d.y.sum()", "d.x.plot()"]
+    cells = ["import pandas as pd; d = pd.read_csv('d.csv')", *kinds * 60]
+    series.write("d.csv", corpus.csv(0, 100))
+    series.write("a.qmd", "".join(f"Words.\n\n```{{python}}\n{each}\n```\n\n" for each in cells))
+    once("`import` of 300 cells, 60 with figures", ours(series, "import", "a.qmd"))
+    series.replace("content/a.md", "draft: true", "")
+    builds("that notebook", series)
+
+
+def long_preview(series):
+    for words in (1200, 20_000):
+        corpus.for_onrecord(series.root, 2)
+        series.replace("content/n1.md", "Values:", corpus.prose(9, words - 1200) + "\n\nValues:")
+        ours(series)
+        seconds = reloads(series, 5)["prose"]
+        row(f"`serve`, a {words:,}-word note", "", "", f"{seconds:.2f} s", "")
 
 
 def long_notes(series):
@@ -109,11 +131,11 @@ def big_data(series):
 def corrections(series):
     series.note("{{ x }}", "report(x=0)")
     ours(series)
-    for number in range(1, 51):
-        series.script(f"report(x={number})")
-        series.correct(reason=f"Reason *{number}*.")
+    for number in range(1, 500):
+        series.note(f"{{{{ x + {number} }}}}")
+        series.correct("--kind", "update", reason=f"Reason *{number}*.")
     remove(series.root, ".onrecord", "site")
-    builds("50 corrections", series)
+    builds("500 versions", series)
 
 
 def history(series):
@@ -161,7 +183,9 @@ if __name__ == "__main__":
     row(*["---"] * 5)
     for shape in (
         commands,
-        first_build,
+        formulas,
+        notebook,
+        long_preview,
         long_notes,
         long_tables,
         scatter,

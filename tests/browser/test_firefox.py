@@ -22,7 +22,7 @@ try {
   page.querySelector(".reveal").click();
   page.querySelector(".enlarge").click();
   seen.push(page.querySelector("dialog svg").getBoundingClientRect().width > 500);
-  for (const path of ["", "mt-bench/", "self-preference/", "corrections/", "code/analysis/judging.py.html"]) {
+  for (const path of ["./", "mt-bench/", "self-preference/", "corrections/", "code/analysis/judging.py.html"]) {
     seen.push((await open(path + "?")).documentElement.scrollWidth <= 360);
   }
   page = await open("search/?q=lucky");

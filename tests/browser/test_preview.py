@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from tests.processes import needs_posix, survivors, wait_until
 
 pytestmark = needs_posix
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture

@@ -29,6 +29,7 @@ class Preview:
     def __init__(self, steps: Pipeline) -> None:
         self.steps, self.state = steps, State({}, [], [])
         self.changed, self.wake = threading.Condition(), threading.Event()
+        self._installs = kit.installs()
         self._rendering = threading.Lock()
         self._last_good: dict[str, bytes] = {}
         self._tried: dict[str, tuple[str, tuple[Fault, ...]]] = {}
@@ -42,7 +43,8 @@ class Preview:
 
     def rebuild(self) -> None:
         steps, outputs, files = self.steps, self.state.outputs, self.state.files
-        if kit.fingerprint() != steps.cache.salt:  # a package was installed
+        if (installs := kit.installs()) != self._installs:
+            self._installs = installs
             self.runner.close()
             steps = self.steps = Pipeline(steps.root, steps.program, say, "preview", False)
         runner = self.runner

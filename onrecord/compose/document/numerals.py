@@ -111,7 +111,13 @@ LOOK_BACK = 60
 
 def without(text: str, literals: tuple[str, ...]) -> str:
     """With these phrases hidden, and all else that is not prose."""
-    return NOT_PROSE.sub(_hide, _phrases(literals).sub(_hide_digits, text) if literals else text)
+    characters = list(text)
+    for match in _phrases(literals).finditer(text) if literals else ():
+        # Where it has digits, its words may yet say what the next number is.
+        hidden = r"\d" if re.search(r"\d", match[1]) else r"\S"
+        for each in re.finditer(hidden, match[1]):
+            characters[match.start() + each.start()] = HIDDEN
+    return NOT_PROSE.sub(_hide, "".join(characters))
 
 
 def find(text: str) -> list[tuple[int, int]]:
@@ -158,17 +164,12 @@ def _hide(match: re.Match[str]) -> str:
     return re.sub(r"\S", HIDDEN, match[0])
 
 
-def _hide_digits(match: re.Match[str]) -> str:
-    """Its words may yet say what the next number is."""
-    return re.sub(r"\d", HIDDEN, match[0]) if re.search(r"\d", match[0]) else _hide(match)
-
-
 @cache
 def _phrases(literals: tuple[str, ...]) -> re.Pattern[str]:
     longest_first = sorted(literals, key=len, reverse=True)
     phrases = "|".join(r"\s+".join(map(re.escape, each.split())) for each in longest_first)
     phrases = phrases.replace("'", "['‘’]").replace('"', '["“”]').replace("\\-\\-", "–")
-    return re.compile(rf"(?<!\d)(?<!\d[.,])(?:{phrases})(?![.,]?\d)", re.I)
+    return re.compile(rf"(?<!\d)(?<!\d[.,])(?=({phrases})(?![.,]?\d))", re.I)
 
 
 def _numerals(text: str) -> Iterator[tuple[int, int]]:

@@ -14,7 +14,7 @@ SETTING = re.compile(
     | (?:50/50|60/40|70/30|80/20|90/10|75/25|50[-:]50)\b | \d+(?:[/:]\d+)+\s(?:\w+\s)?split
     | {N}\s?%\s(?:power|split|train\w*|test\ set|hold-?out|threshold|quantile|percentile)
     | \d+(?:st|nd|rd|th)[\s-](?:and\s\d+\w\w\s)?(?:percentile|quantile|quartile
-        |order|degree|grade|moment)
+        |order|degree|grade|moment|stage|step|row|column|element)
     | \d\d(?:ers|s)\b | 0s\b | 1s\b
     | {N}[- ](?:epochs|iterations|seeds?|bins|folds|chains|clusters|components
         |dimensions|degrees|pixels|px)\b
@@ -35,10 +35,22 @@ NAMED = re.compile(
 BOUND = re.compile(r"[01](?:\.0)?(?![.,]?\d|\s?%|\w|\s(?:of|out\sof|in)\s(?:the\s)?\d)")
 
 
+# So is one digit in a sum, a bound or a list of digits.
+DIGIT = re.compile(r"\d(?![.,]?\d|\s?%|\w)")
+AROUND_A_DIGIT = re.compile(
+    r"(?:[\w)] ?[+×^/]|[≤≥<>] ?−?|(?:less|greater|larger|smaller) than|\b\d,(?: and| or)?|[(\[]) ?#"
+    r"|# ?(?:[+×^<>≤≥]|, ?\d\b(?![.,]\d)|(?:and|or) \d\b(?![.,]\d))"
+)
+
+
 def end_of(text: str, start: int, before: str) -> int:
     """Where a setting ends, if one starts here."""
     if match := SETTING.match(text, start) or (before[-1:] != "." and BOUND.match(text, start)):
         return match.end()
+    if DIGIT.match(text, start) and AROUND_A_DIGIT.search(
+        f"{before[-14:]}#{text[start + 1 :][:9]}"
+    ):
+        return start + 1
     is_whole = not re.match(r"[\d,]*(?:\.\d\d|(?:\.\d)?\s?%)", text[start : start + 12])
     is_tuned = re.search(r"(?i)(temperature|top.?p|rate|threshold|alpha|set to)\W+\w*\s?\Z", before)
     return start + 1 if NAMED.search(before[-30:]) and (is_whole or is_tuned) else 0

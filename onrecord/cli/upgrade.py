@@ -1,0 +1,103 @@
+"""`upgrade`: giving a series this generator, and keeping what its author changed."""
+
+import hashlib
+import shutil
+import subprocess
+import tempfile
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+from onrecord import __version__
+from onrecord.read.series import require_series
+from onrecord.support import installed, kit
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.files import read_text, sha256, walk, write_whole
+
+# The SHA-256 of each built-in template of release 0.1, whose series had them as loose files.
+FIRST_TEMPLATES = Path(__file__).with_name("first-templates.txt")
+SET_ASIDE = "onrecord.old"
+
+
+def upgrade(folder: Path) -> None:
+    require_series(folder)
+    is_loose = (folder / "onrecord/kit").is_dir()
+    if not (is_loose or (folder / kit.ARCHIVE).is_file()) or folder.resolve() in kit.HOME.parents:
+        fix = "Run a newer copy of onrecord, and name a series that `init` made."
+        raise SeriesError(Fault(str(folder), "this generator cannot upgrade this folder", fix))
+    if is_loose and (folder / SET_ASIDE).exists():
+        raise SeriesError(
+            Fault(str(folder / SET_ASIDE), "this is in the way", "Move or delete it.")
+        )
+    for name in kit.PROJECT_FILES:
+        if name == "requirements.txt" or (folder / name).exists():
+            _bring_up_to_date(folder, name)
+    if is_loose:
+        _keep_edited_templates(folder)
+    write_whole(folder / kit.ARCHIVE, kit.archive())
+    write_whole(folder / "build.py", (kit.HOME / "build.py").read_bytes())
+    if is_loose:
+        (folder / "onrecord").rename(folder / SET_ASIDE)
+        print(f"The old generator is in {SET_ASIDE}/. Delete it unless you changed its Python.")
+    if own := [each for each in walk(folder / "templates") if not each.startswith("assets/")]:
+        print(f"Your own templates may lack what is new: {', '.join(own)}.")
+    print(f"{folder} now has onrecord {__version__}. Run `python build.py` there, and commit.")
+
+
+def _as_it_came(folder: Path, name: str) -> str:
+    """The series' generator holds each project file as `init` wrote it."""
+    path = f"onrecord/kit/{name}"
+    with suppress(OSError, KeyError, zipfile.BadZipFile):
+        if (folder / path).exists():
+            return read_text(folder, path)
+        with zipfile.ZipFile(folder / kit.ARCHIVE) as archive:
+            return archive.read(path).decode()
+    return ""
+
+
+def _bring_up_to_date(folder: Path, name: str) -> None:
+    base, new = _as_it_came(folder, name), read_text(kit.HOME, name)
+    own = read_text(folder, name) if (folder / name).exists() else base
+    merge = _merged_lines if name.startswith(".git") and "/" not in name else _merged
+    merged = (
+        new if own == base else (_merged_pins if name.endswith(".txt") else merge)(own, base, new)
+    )
+    if merged is None:
+        print(f"You changed {name} where this release did. Yours is kept, and ours is {name}.new.")
+    write_whole(folder / (name if merged is not None else f"{name}.new"), (merged or new).encode())
+
+
+def _merged_lines(own: str, base: str, new: str) -> str:
+    theirs = {*base.splitlines(), *new.splitlines()}
+    return new + "".join(f"{each}\n" for each in own.splitlines() if each not in theirs)
+
+
+def _merged_pins(own: str, base: str, new: str) -> str:
+    """Where the author pinned a package, the author's pin stands."""
+    changed = installed.names(_merged_lines(own, base, ""))
+    kept = (
+        e for e in own.splitlines() if e not in base.splitlines() or installed.names(e) & changed
+    )
+    ours = (each for each in new.splitlines() if not installed.names(each) & changed)
+    return "".join(f"{each}\n" for each in (*ours, *kept))
+
+
+def _merged(own: str, base: str, new: str) -> str | None:
+    if not shutil.which("git"):
+        return None
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, text in {"own": own, "base": base, "new": new}.items():
+            Path(scratch, name).write_bytes(text.encode())
+        command = ["git", "merge-file", "-p", "own", "base", "new"]
+        done = subprocess.run(command, cwd=scratch, capture_output=True)
+    return None if done.returncode else done.stdout.decode()
+
+
+def _keep_edited_templates(folder: Path) -> None:
+    """One that was edited where it lay goes where it overrides ours."""
+    home, original = folder / "onrecord/kit/templates", FIRST_TEMPLATES.read_text("utf-8").split()
+    for name in walk(home):
+        as_unix = hashlib.sha256((home / name).read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+        is_edited = not {sha256(home / name), as_unix} & {*original}
+        if is_edited and not (folder / "templates" / name).exists():
+            write_whole(folder / "templates" / name, (home / name).read_bytes())
