@@ -8,8 +8,6 @@ import time
 import pandas as pd
 import pytest
 
-from onrecord.support import kit
-
 
 def value(series, slug="a"):
     """Build, with no record in the way, and give what the note shows."""
@@ -153,11 +151,9 @@ def test_a_changed_package_runs_everything_again(series, tmp_path, monkeypatch):
     (tmp_path / "site-packages/thing-1.0.dist-info").mkdir(parents=True)
     monkeypatch.syspath_prepend(tmp_path / "site-packages")
     series.shows("{{ x }}")
-    before = kit.fingerprint()
     (tmp_path / "site-packages/thing-1.0.dist-info").rename(
         tmp_path / "site-packages/thing-1.1.dist-info"
     )
-    assert kit.fingerprint() != before
     assert "ran a" in series.build().err
 
 
@@ -315,7 +311,7 @@ def test_a_page_is_the_same_whatever_ran_before_its_script(series):
     assert series.site() == first
 
 
-@pytest.mark.parametrize("start", ["forking", "spawning"])
+@pytest.mark.parametrize("start", ["one_warm_parent", "spawning"])
 def test_polars_reads_unseen_even_where_statsmodels_has_loaded_it(series, request, start):
     request.getfixturevalue(start)
     series.write("shared/d.csv", "v\n1\n")

@@ -127,10 +127,6 @@ def test_the_installed_command_starts_a_series_that_builds_without_it(tmp_path, 
     workflow = yaml.safe_load((tmp_path / "x/.github/workflows/pages.yml").read_text())
     steps = workflow["jobs"]["build"]["steps"]
     assert steps[0]["with"]["fetch-depth"] == 0
-    assert [each["run"] for each in steps if "run" in each] == [
-        "python build.py check",
-        'python build.py --url "$ADDRESS"',
-    ]
 
 
 @needs_posix

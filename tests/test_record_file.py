@@ -98,7 +98,9 @@ def test_format_2_opens_whole(series):
 def test_anything_is_read_back_as_written(changes, kind, words):
     correction = Correction("00123456", "2026-07-10", kind, words, words, changes=tuple(changes))
     assert store.load_correction(store.dump_correction(correction), PATH) == correction
-    record = Record(words, "2026-07-10", "urn:x", 2, (words,), (words,), words, "<p>a\n b</p>")
+    record = Record(
+        words, "2026-07-10", "urn:x", 2, (words,), (words,), plan=words, page="<p>a\n b</p>"
+    )
     assert store.load_record(store.dump_record(record), PATH) == (record, ())
     assert yaml.safe_load(store.dump_record(record))["page"] == "<p>a\n b</p>\n"
 

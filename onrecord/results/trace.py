@@ -12,6 +12,7 @@ class Trace(NamedTuple):
     ran: list[str]
     wrote: list[str]
     touched: list[str]  # those, and the ones that it appended to
+    arguments: list[str]  # that it only named to another program, which may read or write them
     found: list[str]  # whose presence it saw
     made: list[str]  # folders
     written_into: list[str]

@@ -144,7 +144,7 @@ class Background(Runner):
             result = (Fault(note.script, str(error), "Save it again."),)
         made = _Attempt(settings, result, None, last.read, last.looked_at)
         if trace:
-            read = frozenset(trace.read) - {*trace.touched}
+            read = frozenset(trace.read) - {*trace.touched, *trace.arguments} | {*trace.ran}
             looked_at = frozenset(path + os.sep * (how == "listing") for how, path in trace.seen)
             is_unseen = bool(trace.escapes) and note.inputs is None
             made = made._replace(read=read, looked_at=looked_at, is_unseen=is_unseen)
@@ -175,7 +175,7 @@ class Background(Runner):
 
 def _has_moved_on(trace: Trace) -> bool:
     """Whether a file that it only read is no longer as it was read."""
-    return bool({*trace.changed_during_run} - {*trace.touched}) or any(
+    return bool({*trace.changed_during_run} - {*trace.touched, *trace.arguments}) or any(
         probe(aspect, path) != was
         for (aspect, path), was in trace.seen.items()
         if aspect == "content" and path not in trace.touched and not trace.escapes

@@ -32,8 +32,9 @@ TRANSPARENT = {
 }
 # The exceptions, there and in the standard library.
 OPAQUE = ("_dbm", "_gdbm", "pyarrow._flight", "scipy.io._fast_matrix_market._fmm_core")
-# statsmodels imports polars wherever that is installed. It counts once anything else asks for it.
-CARRIED, CARRIERS = ("polars", "_polars_runtime"), {"statsmodels", "formulaic", "patsy", "polars"}
+# The carriers import these wherever they are installed. They count once any other asks for them.
+CARRIED = ("polars", "_polars_runtime", "lxml")
+CARRIERS = {"statsmodels", "formulaic", "patsy", "openpyxl", "et_xmlfile"}
 PACKAGE_FOLDER = re.compile(r".*-packages[\\/]([^\\/.]+)")
 
 

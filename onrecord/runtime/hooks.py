@@ -73,10 +73,10 @@ class Hooks:
         _before(pyarrow, "memory_map", lambda _, path, __: tracer.opens(path))
 
     def _imported(self, _: str, name: object, caller: FrameType) -> None:
-        if str(name).partition(".")[0] == CARRIED[0]:
+        if (wanted := str(name).partition(".")[0]) in CARRIED:
             package = package_of(caller.f_code.co_filename)
             if package not in CARRIERS and not package.startswith(CARRIED):
-                self.tracer.escape(f"reads through {CARRIED[0]}")
+                self.tracer.escape(f"reads through {wanted}")
 
     def _expanded(self, _: str, path: object, caller: FrameType) -> None:
         if (package := package_of(caller.f_code.co_filename)) in ("pyarrow", "polars"):

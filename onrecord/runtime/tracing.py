@@ -50,6 +50,7 @@ class Tracer:
         self._wrote: set[str] = set()
         self._found: set[str] = set()
         self._made: set[str] = set()
+        self._arguments: set[str] = set()
         self._touched: set[str] = set()
         self._written_into: set[str] = set()
         self._links: set[str] = set()
@@ -156,6 +157,7 @@ class Tracer:
         is_python = os.path.basename(program).startswith("python")
         self._programs |= set() if program == sys.executable else {os.path.basename(program)}
         for word in filter(os.path.isfile, arguments):
+            self._arguments |= {os.path.abspath(word)} - {*self._stamps}
             if (place := self._see("content", word)) and is_python and word == arguments[0]:
                 self._ran.add(place)
 
@@ -194,6 +196,7 @@ class Tracer:
             ran=sorted(self._ran & set(self._stamps)),
             wrote=sorted(filter(os.path.exists, self._wrote)),
             touched=sorted(self._touched | self._wrote),
+            arguments=sorted(self._arguments),
             found=sorted(self._found - self._wrote),
             made=sorted(self._made),
             written_into=sorted(self._written_into),
