@@ -79,7 +79,9 @@ def zipped(tmp_path, monkeypatch):
             (info / "WHEEL").write_text(f"Tag: {tag}\n")
         monkeypatch.syspath_prepend(tmp_path)
         (tmp_path / "requirements.txt").write_text(lines)
-        monkeypatch.setattr(Pins, "_generators", {"dummy"} if lines else set())
+        monkeypatch.setattr(
+            Pins, "_generators", {"dummy"} if "dummy" in lines and "@" not in lines else set()
+        )
         return Pins(tmp_path).text({"dummy": imported} if imported else {})
 
     return pins

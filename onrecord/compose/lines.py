@@ -3,11 +3,12 @@
 import re
 
 from onrecord.compose.stash import BRACE, MARK, MARKS, Line, Place, Stash
+from onrecord.support.patterns import lazy
 
 # A mark stands for a line's number, for a Region that starts, or for the end of the latest.
 LEAVE = object()
 # A mark among these would hide a list or a heading from Markdown.
-BLOCK_SIGNS = re.compile(r"(?:[ \t>]|(?:[-*+]|\d+[.)]|#+|\[[ xX]\]|\[\^[^]]*\]:)(?=\s))*")
+BLOCK_SIGNS = lazy(r"(?:[ \t>]|(?:[-*+]|\d+[.)]|#+|\[[ xX]\]|\[\^[^]]*\]:)(?=\s))*")
 
 
 def to_lines(text: str, place: Place, stash: Stash) -> list[Line]:

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from onrecord.compose import formats
 from onrecord.results.model import SCRIPT, Dictionary, Estimate, Fields, Table
+from onrecord.support.patterns import lazy
 
-TYPED = re.compile(r"(?P<sign>[-−+]?)(?P<digits>\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?P<percent>\s?%)?")
+TYPED = lazy(r"(?P<sign>[-−+]?)(?P<digits>\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?P<percent>\s?%)?")
 
 
 class Number(NamedTuple):

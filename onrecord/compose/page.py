@@ -13,7 +13,6 @@ from onrecord.compose.document import (
     footnotes,
     headings,
     links,
-    maths,
     regions,
     tables,
     typed,
@@ -27,9 +26,10 @@ from onrecord.compose.template.environment import Notes, Templates
 from onrecord.compose.template.results import Quoted, for_jinja
 from onrecord.read.model import Note, Passage, Reference
 from onrecord.results.model import SCRIPT, Script, decode
+from onrecord.support.patterns import lazy
 from onrecord.support.tree import Element
 
-CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+CONTROL = lazy(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 LONGEST_CALL = 60  # lines
 COMPUTED = ("text", "printed", "fig", "tbl")
 
@@ -117,6 +117,14 @@ def _clean(text: str, stash: Stash) -> str:
     )
 
 
+def _equations(document: Document) -> dict[str, str]:
+    if not document.spans("maths"):
+        return {}
+    from onrecord.compose.document import maths
+
+    return maths.typeset(document)
+
+
 def _finish(
     key: str,
     document: Document,
@@ -124,7 +132,7 @@ def _finish(
     references: dict[str, Reference],
 ) -> Page:
     cited = citations.cite(document, references)
-    names = (numbered or {}) | maths.typeset(document) | headings.names(document)
+    names = (numbered or {}) | _equations(document) | headings.names(document)
     exhibits.refer(document, names, is_note=numbered is not None)
     callouts.mark(document)
     regions.mark(document)

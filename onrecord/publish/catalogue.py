@@ -1,6 +1,5 @@
 """The list of the site's files. Nothing is rendered until a file is asked for."""
 
-import re
 from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
@@ -19,6 +18,7 @@ from onrecord.support import kit
 from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault
 from onrecord.support.files import digest, sha256, walk
+from onrecord.support.patterns import lazy
 
 if TYPE_CHECKING:
     from onrecord.publish.render import Renderer
@@ -30,9 +30,9 @@ OVERVIEWS = {
 }
 FIXED_PAGES = {"search/index.html": "search.html", "404.html": "404.html"}
 # Hosts and protocols ask for these by name. Other dotfiles belong to tools, and may hold secrets.
-PUBLIC_DOTFILES = re.compile(r"^static/\.(well-known/|nojekyll$|domains$)|(?<=/)\.htaccess$")
+PUBLIC_DOTFILES = lazy(r"^static/\.(well-known/|nojekyll$|domains$)|(?<=/)\.htaccess$")
 # Those, and what editors and file managers leave behind.
-LITTER = re.compile(r"(^|/)([.#]|~\$|(Thumbs\.db|desktop\.ini)$)|~$")
+LITTER = lazy(r"(^|/)([.#]|~\$|(Thumbs\.db|desktop\.ini)$)|~$")
 
 
 def _may_be_published(name: str) -> bool:

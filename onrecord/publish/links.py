@@ -14,10 +14,11 @@ from onrecord.record.check import RecordCheck
 from onrecord.record.model import correction_name, folder_of, version_name
 from onrecord.support import addresses
 from onrecord.support.faults import Fault, UsageError, nearest
+from onrecord.support.patterns import lazy
 from onrecord.support.tree import Element
 
-SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):|//")
-PRIVATE = re.compile(r"(^|/)\.|\.(md|bib|record\.yaml)$", re.I)
+SCHEME = lazy(r"([A-Za-z][A-Za-z0-9+.-]*):|//")
+PRIVATE = lazy(r"(^|/)\.|\.(md|bib|record\.yaml)$", re.I)
 
 
 class Resolver(NamedTuple):

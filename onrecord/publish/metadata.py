@@ -7,9 +7,10 @@ from urllib.parse import quote
 
 from onrecord.publish.model import Article, Site
 from onrecord.record.model import Correction
+from onrecord.support.patterns import lazy
 
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-ORGANISATION = re.compile(
+ORGANISATION = lazy(
     r"(?i)^the\s|&|\b(?:and|for|of|cent(?:re|er)|project|team|labs?|group|institute?|university"
     r"|foundation|society|department|ministry|office|inc|ltd|gmbh|research|authors|contributors)\b"
 )

@@ -4,7 +4,6 @@ A query fetches only the parts for its own words. assets/search.js splits words 
 """
 
 import json
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -16,11 +15,12 @@ from onrecord.publish.model import Article, Output
 from onrecord.publish.outputs import made_by
 from onrecord.support.cache import Cache
 from onrecord.support.files import digest
+from onrecord.support.patterns import lazy
 
 CHARACTERS_PER_PART, MOST_PARTS = 60_000, 256
 IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
-WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W{IDEOGRAPHS}]+(?:(?:-|(?<=\d)\.(?=\d))[^\W{IDEOGRAPHS}]+)*")
-IGNORED = re.compile(r"[\u0300-\u036f]|(?<=\d),(?=\d{3}(?!\d))")
+WORD = lazy(rf"[{IDEOGRAPHS}]|[^\W{IDEOGRAPHS}]+(?:(?:-|(?<=\d)\.(?=\d))[^\W{IDEOGRAPHS}]+)*")
+IGNORED = lazy(r"[\u0300-\u036f]|(?<=\d),(?=\d{3}(?!\d))")
 _json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
 

@@ -11,13 +11,14 @@ from onrecord.support.cache import Cache
 from onrecord.support.faults import SeriesError
 from onrecord.support.files import decode, digest
 from onrecord.support.git import Repository
+from onrecord.support.patterns import lazy
 
-ENTRY = re.compile(
+ENTRY = lazy(
     r"^(?:([0-9a-f]{40,})|:\d+ \d+ \w+ (\w+) [AM]\t"
     r"(content/([^/\n]+)\.record(?:\.yaml|/\w+\.correction\.yaml)))$",
     re.M,
 )
-OURS = re.compile(r"\d+ blob (\w+)\t(content/[^/]+\.record(?:\.yaml|/[^/]+))")
+OURS = lazy(r"\d+ blob (\w+)\t(content/[^/]+\.record(?:\.yaml|/[^/]+))")
 BATCH = 200
 
 

@@ -4,13 +4,14 @@ import re
 from typing import NamedTuple
 
 from onrecord.compose.formats import SCALES, TENS, UNITS
+from onrecord.support.patterns import lazy
 
-NUMERAL = re.compile(
+NUMERAL = lazy(
     r"(?:(?<![\w)\]%])[-−+])?(?:\d+(?:,\d{3})*(?:\.\d+)?|(?<![\w.])\.\d+)"
     r"(?:[eE][-+]?\d+| × 10[⁻⁰¹²³⁴-⁹]+)?%?"
 )
-LONG_DECIMAL = re.compile(r"\d+\.\d{11,}")
-PER_HUNDRED = re.compile(r"\s?%|\s(?:per ?cent|percentage|points?|pp)\b")
+LONG_DECIMAL = lazy(r"\d+\.\d{11,}")
+PER_HUNDRED = lazy(r"\s?%|\s(?:per ?cent|percentage|points?|pp)\b")
 PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",%")
 WORDS = dict(zip([*UNITS, *TENS], [*range(20), *range(20, 100, 10)], strict=True))
 

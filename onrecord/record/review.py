@@ -104,8 +104,16 @@ class Review:
         return None
 
     @cached_property
+    def root(self) -> Element:
+        return snapshot.of(self.page or Page(""))
+
+    @cached_property
     def view(self) -> View:
-        return View(snapshot.of(self.page or Page("")))
+        return View(self.root)
+
+    @cached_property
+    def _unmarked(self) -> str:
+        return snapshot.dump(self.root) if self.page else ""
 
     @cached_property
     def record(self) -> Record:
@@ -118,7 +126,7 @@ class Review:
             )
         spoken = {
             each.attributes["data-if"]
-            for each in self.view.root.find("span")
+            for each in self.root.find("span")
             if "data-if" in each.attributes
         }
         return Record(
@@ -185,11 +193,14 @@ class Review:
         return plot.decode((self._drawn.get(f"{name}.json") or self.stored(f"{name}.json")).strip())
 
     def against(self, old: Record) -> Comparison:
-        return (
-            compare(old, self.record, self.view, self.plots, self.page.branches)
-            if self.page
-            else Comparison()
-        )
+        if not self.page or self._is_as_recorded(old):
+            return Comparison()
+        return compare(old, self.record, self.view, self.plots, self.page.branches)
+
+    def _is_as_recorded(self, old: Record) -> bool:
+        new = self.record
+        is_alike = (old.date, old.plan, old.silent) == (new.date, new.plan, new.silent)
+        return is_alike and "data-was=" not in old.page and old.page == self._unmarked
 
     @cached_property
     def comparisons(self) -> list[tuple[Record, Comparison]]:
@@ -259,7 +270,7 @@ class Review:
             for finding in result.findings:
                 if by := self._teller(finding, old):
                     self._leave(by, finding.spots)
-        for each in self.view.root.find() if self.is_withholding else ():
+        for each in self.root.find() if self.is_withholding else ():
             each.attributes.pop("data-was", None)
 
     def _leave(self, correction: Correction, spots: Iterable[tuple[Element, str]]) -> None:
@@ -271,10 +282,11 @@ class Review:
     def finish(self) -> tuple[CheckedRecord, Writes]:
         untold, before = self.untold()
         self._mark()
-        root = self.view.root
+        root = self.root
         record = self.record._replace(version=len(self.corrections) + 1)
         record = origins.noted(record, next(iter(self.records), None), self.run)
-        page = snapshot.dump(root) if self.page else ""
+        is_untouched = not any(e.kept or e.findings or old.entries for old, e in self.comparisons)
+        page = self._unmarked if is_untouched or not self.page else snapshot.dump(root)
         text = store.dump_record(record._replace(page=page))
         is_marked = "data-was=" in page
         checked = CheckedRecord(

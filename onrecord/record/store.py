@@ -7,11 +7,12 @@ from typing import Any
 
 from onrecord.record.model import KINDS, Change, Correction, Record
 from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.patterns import lazy
 
 FORMAT = 2
 # JSON's strings are YAML's, but for these characters.
-NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
-CONFLICT = re.compile(r"^<{7}.*\n((?s:.*?))^(?:\|{7}(?s:.*?)^)?={7}\n(?s:.*?)^>{7}.*\n", re.M)
+NOT_YAML = lazy("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+CONFLICT = lazy(r"^<{7}.*\n((?s:.*?))^(?:\|{7}(?s:.*?)^)?={7}\n(?s:.*?)^>{7}.*\n", re.M)
 
 
 class DamageError(Exception):

@@ -8,12 +8,11 @@ from onrecord.record import snapshot
 from onrecord.record.model import BLANK
 from onrecord.record.quantities import NUMERAL
 from onrecord.support import tree
+from onrecord.support.patterns import lazy
 from onrecord.support.tree import Element, Node, Text
 
-SENTENCE_END = re.compile(
-    r"(?<=[.?!])(?<!\b[A-Za-z]\.)(?<!\bvs\.)(?<!\bal\.)[”’)\]]*\s+(?=[A-Z“(]|$)"
-)
-WORD = re.compile(r"[^\W\d_]+")
+SENTENCE_END = lazy(r"(?<=[.?!])(?<!\b[A-Za-z]\.)(?<!\bvs\.)(?<!\bal\.)[”’)\]]*\s+(?=[A-Z“(]|$)")
+WORD = lazy(r"[^\W\d_]+")
 NOT_READ = ("anchor", "cell", "download", "footnote-ref", "footnote-backref", "label")
 WORDS_BEFORE, WORDS_AFTER = 9, 6
 

@@ -19,7 +19,7 @@ from playwright.sync_api import sync_playwright
 from tests.benchmark import corpus
 from tests.benchmark.timing import append, measure, median, ours, remove, row
 from tests.browser import chromium
-from tests.series import REPOSITORY
+from tests.series import BUILD, REPOSITORY
 
 PEERS = ["mkdocs==1.6.1", "markdown-exec", "ipykernel", "nbclient"]
 
@@ -30,6 +30,13 @@ def install_peers(folder, packages=PEERS, pins="-r"):
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
         pip = [folder / "bin/python", "-m", "pip", "install", "-q"]
         subprocess.run([*pip, pins, REPOSITORY / "requirements.txt", *packages], check=True)
+
+
+def use_the_peers_packages():
+    """The tests' own would slow every script, since statsmodels loads polars where it can."""
+    install_peers(peers := Path(tempfile.gettempdir(), "onrecord-benchmark-peers"))
+    BUILD[0] = str(peers / "bin/python")
+    return peers
 
 
 def prepared(scratch, count):
@@ -187,8 +194,7 @@ def main():
     parser.add_argument("--large", action="store_true", help="also build 1,000 notes")
     parser.add_argument("--repeats", type=int, default=5)
     given = parser.parse_args()
-    peers = Path(tempfile.gettempdir(), "onrecord-benchmark-peers")
-    install_peers(peers)
+    peers = use_the_peers_packages()
     row("case", "onrecord", "peer", "ratio")
     row(*["---"] * 4)
     with tempfile.TemporaryDirectory() as folder:

@@ -12,28 +12,29 @@ from markdown.util import BLOCK_LEVEL_ELEMENTS
 from onrecord.compose.stash import Line, Place
 from onrecord.support import limits
 from onrecord.support.faults import UsageError
+from onrecord.support.patterns import lazy
 
-MARKERS = re.compile(r"(?:[ \t>]|[-*+](?=\s)|\d+[.)](?=\s))*")
-QUOTE = re.compile(r" {0,3}> ?")
-ITEM = re.compile(r" {0,3}(?P<number>\d{1,9})?(?P<sign>(?(number)[.)]|[-*+]))(?P<gap> +|$)")
-FOOTNOTE = re.compile(r" {0,3}\[\^([^][\n]+)\]: *")
-FENCE = re.compile(r"( {0,3})(`{3,}(?=[^`]*$)|~{3,})(.*)")
-HEADING = re.compile(r" {0,3}(#{1,6})(?=\s|$)(.*?)(?:\s#+)?\s*$")
-UNDERLINE = re.compile(r" {0,3}(=+|-+)\s*$")
-RULE = re.compile(r" {0,3}([-*_])(?:\s*\1){2,}\s*$")
-TABLE_RULE = re.compile(r" {0,3}(?=.*[|:])\|? *:?-+:? *(?:\| *:?-+:? *)*\|?\s*$")
-PIPES = re.compile(r"(?<!\\)\|")
+MARKERS = lazy(r"(?:[ \t>]|[-*+](?=\s)|\d+[.)](?=\s))*")
+QUOTE = lazy(r" {0,3}> ?")
+ITEM = lazy(r" {0,3}(?P<number>\d{1,9})?(?P<sign>(?(number)[.)]|[-*+]))(?P<gap> +|$)")
+FOOTNOTE = lazy(r" {0,3}\[\^([^][\n]+)\]: *")
+FENCE = lazy(r"( {0,3})(`{3,}(?=[^`]*$)|~{3,})(.*)")
+HEADING = lazy(r" {0,3}(#{1,6})(?=\s|$)(.*?)(?:\s#+)?\s*$")
+UNDERLINE = lazy(r" {0,3}(=+|-+)\s*$")
+RULE = lazy(r" {0,3}([-*_])(?:\s*\1){2,}\s*$")
+TABLE_RULE = lazy(r" {0,3}(?=.*[|:])\|? *:?-+:? *(?:\| *:?-+:? *)*\|?\s*$")
+PIPES = lazy(r"(?<!\\)\|")
 VERBATIM = "pre|script|style|textarea"
 NAMES = "|".join({*BLOCK_LEVEL_ELEMENTS} - {"video", "math", "canvas", "object", "output"})
 ATTRIBUTE = r"""\s+[\w:.-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'=<>`]+))?"""
 # How a block of HTML starts, and what ends it if an empty line does not.
 HTML = (
-    (re.compile(rf" {{0,3}}<(?:{VERBATIM})(?=[\s>]|$)", re.I), rf"(?i)</(?:{VERBATIM})>"),
-    (re.compile(r" {0,3}<!--"), "-->"),
-    (re.compile(rf" {{0,3}}</?(?:{NAMES}|center)(?=[\s>]|/>|$)", re.I), ""),
+    (lazy(rf" {{0,3}}<(?:{VERBATIM})(?=[\s>]|$)", re.I), rf"(?i)</(?:{VERBATIM})>"),
+    (lazy(r" {0,3}<!--"), "-->"),
+    (lazy(rf" {{0,3}}</?(?:{NAMES}|center)(?=[\s>]|/>|$)", re.I), ""),
 )
 TAG = rf"</?[A-Za-z][A-Za-z0-9-]*(?:{ATTRIBUTE})*\s*/?>"
-LONE_TAG = re.compile(rf" {{0,3}}{TAG}\s*$")
+LONE_TAG = lazy(rf" {{0,3}}{TAG}\s*$")
 CODE = ("fence", "indented")
 
 

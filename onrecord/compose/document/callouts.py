@@ -1,12 +1,11 @@
 """Callouts, as GitHub writes them: a quotation that starts with [!NOTE]."""
 
-import re
-
 from onrecord.compose.document.parsed import Document
+from onrecord.support.patterns import lazy
 from onrecord.support.tree import Element, Text
 
 KINDS = ("note", "tip", "important", "warning", "caution")
-SIGN = re.compile(r"\[!(\w+)\] *")
+SIGN = lazy(r"\[!(\w+)\] *")
 
 
 def mark(document: Document) -> None:

@@ -6,7 +6,6 @@ from string import ascii_lowercase
 from urllib.parse import quote
 
 from onrecord.compose.document.parsed import Document
-from onrecord.compose.document.references import Work
 from onrecord.compose.document.spans import KEY
 from onrecord.read.model import Reference
 from onrecord.support.faults import nearest
@@ -37,6 +36,10 @@ def cite(document: Document, references: dict[str, Reference]) -> tuple[tuple[st
     for node in document.spans("citation"):
         if node.words.strip("@{}") in references:  # or else it is somebody's handle
             node.replace(link(node, node.words[1:], "{who} ({year})"))
+    if not links:
+        return ()
+    from onrecord.compose.document.references import Work
+
     works = {key: Work(references[key]) for key in {key for _, key, _ in links}}
     listed = sorted(works.values(), key=lambda each: (each.who.casefold(), each.year, each.key))
     for _, group in groupby(listed, lambda each: (each.who, each.year)):

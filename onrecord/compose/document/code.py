@@ -1,12 +1,11 @@
 """Blocks of code, highlighted."""
 
-import re
-
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import Exhibit, Value
+from onrecord.support.patterns import lazy
 from onrecord.support.tree import Element, Text
 
-TITLE = re.compile(r"""\b(?:title|filename)=(?:["']([^"']*)["']|([^\s}]+))""")
+TITLE = lazy(r"""\b(?:title|filename)=(?:["']([^"']*)["']|([^\s}]+))""")
 
 
 def highlight(document: Document) -> None:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from onrecord.support.patterns import lazy
+
 CALLOUT = "For a callout, start a quotation with > [!NOTE]. For anything else, use HTML."
 CELL = (
     'Put the code in run.py under `# %% name`, and write {{ code("name") }} here, or use `import`.'
@@ -16,7 +18,7 @@ IN_PROSE = {
     r"\{(?:ref|numref|eq|doc)\}(?=\w)": "Refer as @fig-ID, @tbl-ID, @eq-ID or @sec-ID.",
     r"\]\{\.[\w-]+[^{}]*\}": 'Use HTML, such as <span class="…">.',
 }
-SIGNS = re.compile("|".join(each.removeprefix("(?m)") for each in IN_PROSE), re.M)
+SIGNS = lazy("|".join(each.removeprefix("(?m)") for each in IN_PROSE), re.M)
 IN_FENCE = {
     r"\{(?:python|r|julia|ojs|code-cell)\b.*": CELL,
     r"\{(?:note|tip|warning|important|caution|admonition|figure|math)\}.*": CALLOUT,

@@ -19,6 +19,7 @@ from onrecord.compose.document.blocks import CODE, TAG, Block, Outline
 from onrecord.compose.stash import Line, Place, Stash
 from onrecord.support import limits
 from onrecord.support.faults import UsageError
+from onrecord.support.patterns import lazy
 
 # Each extension costs time for every run of text, so a note gets those that it has a sign of.
 EXTENSIONS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -31,18 +32,16 @@ EXTENSIONS: dict[str, tuple[str, dict[str, Any]]] = {
 }
 # Python-Markdown would take any words in braces for attributes, and drop them.
 ATTRIBUTES = r"""\{:? *(%s(?:(?:[#.][\w-]|[\w-]+=)(?:"[^"]*"|[^\s{}",])* *)+)\}"""
-DEFINITION = re.compile(
+DEFINITION = lazy(
     r"""\[((?:[^][\\]|\\.)+)\]:\s*(<[^<>\n]*>|\S+)(?:\s+("[^"]*"|'[^']*'|\([^()]*\)))? *(?:\n|$)"""
 )
-ESCAPE = re.compile(r"\\(?=[^\w\s])")
-PICTURE = re.compile(
+ESCAPE = lazy(r"\\(?=[^\w\s])")
+PICTURE = lazy(
     r"""!\[(?P<alt>.*)\]\((?P<target>\S+?)(?: +"(?P<title>.*)")?\)"""
     r"""\{#(?P<id>fig-[\w-]+)(?P<more>.*)\}""",
     re.S,
 )
-TABLE_CAPTION = re.compile(
-    r"(?:Table)?: +(?P<words>.*?)\s*(?:\{#(?P<id>tbl-[\w-]+)[^{}]*\})?", re.S
-)
+TABLE_CAPTION = lazy(r"(?:Table)?: +(?P<words>.*?)\s*(?:\{#(?P<id>tbl-[\w-]+)[^{}]*\})?", re.S)
 PLACES, FOOTNOTE, TIGHT = "data-places", "data-footnote", "data-tight"
 
 

@@ -5,6 +5,8 @@ from functools import partial
 from html import escape
 from itertools import count
 
+from math_core import LatexError, LatexToMathML
+
 from onrecord.compose.document import tex
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.document.references import as_text
@@ -12,27 +14,25 @@ from onrecord.compose.model import Value
 from onrecord.compose.stash import TOKENS, WORD
 from onrecord.support import tree
 from onrecord.support.faults import UsageError, nearest
+from onrecord.support.patterns import lazy
 from onrecord.support.tree import Element, Node, Text
 
-LABEL = re.compile(r"\s*\{#(eq-[\w-]+)\}\Z")
-REFERENCE = re.compile(r"\\(eq)?ref\{([^{}]*)\}")
-PLACEHOLDER = re.compile(f"<mtext>{WORD}(\\w+?){WORD}</mtext>")
+LABEL = lazy(r"\s*\{#(eq-[\w-]+)\}\Z")
+REFERENCE = lazy(r"\\(eq)?ref\{([^{}]*)\}")
+PLACEHOLDER = lazy(f"<mtext>{WORD}(\\w+?){WORD}</mtext>")
 # An inline formula with more characters than this may be broken after one of these.
 LONG, JOINTS = 16, set("=+−<>≤≥≈∼∝,;→")
 
 
 def typeset(document: Document) -> dict[str, str]:
     """Give each equation's name by its label."""
-    nodes = document.spans("maths")
-    return _Typesetter(document).run(nodes) if nodes else {}
+    return _Typesetter(document).run(document.spans("maths"))
 
 
 class _Typesetter:
     """For one note, whose commands and equation numbers run through it."""
 
     def __init__(self, document: Document) -> None:
-        from math_core import LatexToMathML
-
         self.document, self._counter = document, count(1)
         self._numbers: dict[str, str] = {}
         self._converter = LatexToMathML(
@@ -70,8 +70,6 @@ class _Typesetter:
         return tex.write(items), number, labels
 
     def _convert(self, source: str, is_displayed: bool) -> str:
-        from math_core import LatexError
-
         def number(match: re.Match[str]) -> str:
             if match[2] not in self._numbers:
                 cause = f"no equation has the label {match[2]}"

@@ -6,6 +6,7 @@ from functools import cache
 
 from onrecord.compose.document import settings
 from onrecord.compose.formats import TENS, UNITS
+from onrecord.support.patterns import lazy
 
 # Masks, one character for one, so that places are kept. COMPUTED_WORD is `{{ n | words }}`.
 HIDDEN, COMPUTED_WORD = "\x01", "\x02"
@@ -19,12 +20,12 @@ AMOUNT = r"\d[\d,]*(?:\.\d+)?"
 NOT_A_MEASURE = r"(?![.,]?\d|\s?%|\s+(?:per ?cent|percentage|points?)\b)"
 LEVEL = r"(?:50|68|80|89|90|94|95|97\.5|99|99\.9|10|5|1)\s?%"
 # A handle, an address, a numbered reference, or the number of a section or an item.
-NOT_PROSE = re.compile(
+NOT_PROSE = lazy(
     r"(?<!\w)@[\w:.-]+|(?:https?://|ftp://|www\.)\S+|\[\d+\]"
     r"|(?<![^\n])(?:\d{1,3}\.)*\d{1,3}[.)](?= )"
 )
 # What may be typed, matched from the start of a numeral or from the word before it.
-EXEMPT = re.compile(
+EXEMPT = lazy(
     rf"""
       {YEAR}[-/.]\d\d?[-/.]\d\d?(?:T[\d:.]+Z?)? | \d\d?/\d\d?/{YEAR} | \d\d?:\d\d(?::\d\d)?(?!\d)
     | {DAY}\s+(?:of\s+)?{MONTH} | \d\d?\s?[ap]\.?m\b
@@ -44,36 +45,36 @@ EXEMPT = re.compile(
     """,
     re.X,
 )
-NEVER = re.compile(
+NEVER = lazy(
     rf"""{YEAR}[-/.]\d\d?[-/.]\d\d? | \d\d?[:/]\d\d(?:[:/]\d+)?
     | {DAY}\s+(?:of\s+)?{MONTH}(?:\s{YEAR})?
     | {LEVEL}[\s-]+(?:[\w-]+\s+){{0,2}}?(?i:intervals?|CIs?|HDIs?|confidence|credible|level|bands?)
     | \d+(?:\.\d+){{2,}} | 10\.\d{{4,}}/\S+ | \d+[A-Za-z]""",
     re.X,
 )
-EXEMPT_AFTER = re.compile(
+EXEMPT_AFTER = lazy(
     rf"""(?:[$€£¥₹]\s?(?:{AMOUNT}[kKM]?[-–])? | (?:USD|EUR|GBP)\s       # prices
     | \# | [§№]\s? | \w\w[<>=~!]= | [A-Z]{{2}}:                       # numpy>=2, ISO:9001
     | (?:α|\balpha)\s*=\s* | \bnominal\s+ | \b(?:doi|DOI|arXiv|ISBN|ISSN|PMID):?\s*
     )\Z""",
     re.X,
 )
-MONTH_BEFORE = re.compile(rf"\b{MONTH}\s+\Z")
-DAY_NUMBER = re.compile(rf"{DAY}\b{NOT_A_MEASURE}")
-NUMERAL = re.compile(r"\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?")
+MONTH_BEFORE = lazy(rf"\b{MONTH}\s+\Z")
+DAY_NUMBER = lazy(rf"{DAY}\b{NOT_A_MEASURE}")
+NUMERAL = lazy(r"\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?")
 # The start of a name such as GPT-4, HC3 or llama-13b, up to the digit at hand.
-NAME_BEFORE = re.compile(
+NAME_BEFORE = lazy(
     r"""(?<![\w.])_*[^\W\d_][\w.+/@-]*(?:(?<![.+/]) | (?<=\d)[./] | (?<=\+\+))\Z
     | [^\W\d_]/\Z | \b[A-Z]+\.\Z""",
     re.X,
 )
-WORD_BEFORE = re.compile(r"(?<![\w.-])(?P<word>[^\W\d_][\w+/-]*(?:\.\w+)*\.?)\s(?P<bracket>\()?\Z")
+WORD_BEFORE = lazy(r"(?<![\w.-])(?P<word>[^\W\d_][\w+/-]*(?:\.\w+)*\.?)\s(?P<bracket>\()?\Z")
 # Python >= 3.10
-REQUIRED_VERSION = re.compile(r"\b[A-Z]\w*[a-z]\w* \(?(?:[<>]=?|[≤≥]) ?\Z")
-NAME_NUMBER = re.compile(
+REQUIRED_VERSION = lazy(r"\b[A-Z]\w*[a-z]\w* \(?(?:[<>]=?|[≤≥]) ?\Z")
+NAME_NUMBER = lazy(
     rf"(?!0\.)\d+(?:\.\d+)?[A-Za-z]?\+?(?![^\W_]|\s+(?:times|out\s+of)\b){NOT_A_MEASURE}"
 )
-NAMES_GO_ON = re.compile(
+NAMES_GO_ON = lazy(
     r"[A-Za-z]?\+?(?:,?\s+(?:and|or|to|through)\s+|\s?[-–/]\s?|,\s+|[ ](?=[\d.]+[BbM]\b))"
 )
 # Words that a number labels, whatever their case.
@@ -99,9 +100,9 @@ ORDINARY = set(
 NUMBER_WORD = (
     rf"(?:(?:{'|'.join(TENS)})(?:-(?:{'|'.join(UNITS[1:10])}))?|{'|'.join(UNITS)}|hundred)"
 )
-WORDS_HINT = re.compile(r"(?: of\s|\nof\s|points?\b|percent|per cent)", re.I)
-ENDS_IN_NUMBER_WORD = re.compile(rf"\b{NUMBER_WORD}(?=(?:\s+out)?[\s-]*\Z)", re.I)
-IN_WORDS = re.compile(
+WORDS_HINT = lazy(r"(?: of\s|\nof\s|points?\b|percent|per cent)", re.I)
+ENDS_IN_NUMBER_WORD = lazy(rf"\b{NUMBER_WORD}(?=(?:\s+out)?[\s-]*\Z)", re.I)
+IN_WORDS = lazy(
     rf"""(?!one\s+of\b){NUMBER_WORD}\s+(?:out\s+)?of\s+(?:the\s+)?(?:{NUMBER_WORD}\b|{COMPUTED_WORD}+)
     | (?!one\s+point\b){NUMBER_WORD}\s+(?:percentage\s+)?(?:points\b|per\s?cent\b)""",
     re.I | re.X,

@@ -46,6 +46,8 @@ class Document:
         self.stash.fault(self.line(node), cause, fix, warning=warning)
 
     def spans(self, *kinds: str, within: Element | None = None) -> list[Text]:
+        if not any(isinstance(each, Span) and each.kind in kinds for each in self.stash.things):
+            return []
         found = (within or self.root).standing_for(Span)
         return [each for each in found if each.stands_for.kind in kinds]
 

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from onrecord.read.model import Reference
 from onrecord.support import tree
+from onrecord.support.patterns import lazy
 
 VENUES = "journal journaltitle booktitle publisher institution school howpublished".split()
 MOST_AUTHORS = 10
@@ -17,8 +18,8 @@ TAGS = dict.fromkeys(("emph", "textit", "em", "it", "itshape", "mkbibemph"), "i"
     "textsuperscript": "sup",
 }
 # Crossref's exports hold these.
-HTML_TAG = re.compile(r"&lt;(/?(?:i|b|sub|sup))&gt;|&lt;/?(?:scp|span|jats:\w+)&gt;")
-ADDRESS = re.compile(r"\\(?:url|href)\{([^{}]*)\}|^(https?://\S+)$")
+HTML_TAG = lazy(r"&lt;(/?(?:i|b|sub|sup))&gt;|&lt;/?(?:scp|span|jats:\w+)&gt;")
+ADDRESS = lazy(r"\\(?:url|href)\{([^{}]*)\}|^(https?://\S+)$")
 
 
 class Work:

@@ -2,9 +2,11 @@
 
 import re
 
+from onrecord.support.patterns import lazy
+
 N = r"[-−]?\d+(?:[.,]\d+)*"
 # Each is matched from the start of a numeral.
-SETTING = re.compile(
+SETTING = lazy(
     rf"""
       {N}[- ](?:fold|shot|way|sided|tailed|gram|dim\w*|layers?|armed|arm|class|year-olds?|by-\d+)\b
     | {N}-(?:point|day|week|month|year|hour|minute|second
@@ -21,7 +23,7 @@ SETTING = re.compile(
     """,
     re.X,
 )
-NAMED = re.compile(
+NAMED = lazy(
     rf"""(?i:\b(?:temperature|top[-_ ]?[pk]|seed|learning\ rate|batch\ size|threshold|cut-?off|lag
       |index|indices|axis|degree|order|rank|depth|power|default|alpha|lambda|k|dimension|label|class|group
       |cluster|period|day|week|year|age|player|row|column|position|size|length|radius|width|base|mod(?:ulo)?)
@@ -32,12 +34,12 @@ NAMED = re.compile(
     re.X,
 )
 # Zero and one, alone, are nearly always a code, a bound or a benchmark.
-BOUND = re.compile(r"[01](?:\.0)?(?![.,]?\d|\s?%|\w|\s(?:of|out\sof|in)\s(?:the\s)?\d)")
+BOUND = lazy(r"[01](?:\.0)?(?![.,]?\d|\s?%|\w|\s(?:of|out\sof|in)\s(?:the\s)?\d)")
 
 
 # So is one digit in a sum, a bound or a list of digits.
-DIGIT = re.compile(r"\d(?![.,]?\d|\s?%|\w)")
-AROUND_A_DIGIT = re.compile(
+DIGIT = lazy(r"\d(?![.,]?\d|\s?%|\w)")
+AROUND_A_DIGIT = lazy(
     r"(?:[\w)] ?[+×^/]|[≤≥<>] ?−?|(?:less|greater|larger|smaller) than|\b\d,(?: and| or)?|[(\[]) ?#"
     r"|# ?(?:[+×^<>≤≥]|, ?\d\b(?![.,]\d)|(?:and|or) \d\b(?![.,]\d))"
 )

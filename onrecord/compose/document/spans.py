@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from onrecord.compose.stash import WORD
+from onrecord.support.patterns import lazy
 
 # A span may go on in the next line, unless that is empty or starts another block.
 NEXT_LINE = r"\n(?![ \t>]*(?:\n|(?:[-*+]|1[.)]|\#+)[ ]|\||```))"
@@ -28,7 +29,7 @@ REFERENCES = rf"""(?P<footnote>\[\^[^][\n]+\])
 
 def pattern(*kinds: str, first: str = "") -> re.Pattern[str]:
     """Looking ahead for the first character makes a search several times as quick."""
-    return re.compile(rf"(?=[]\[<`$\\@h{first}])(?:{'|'.join([*kinds, PASSED_OVER])})", re.X)
+    return lazy(rf"(?=[]\[<`$\\@h{first}])(?:{'|'.join([*kinds, PASSED_OVER])})", re.X)
 
 
 IN_MARKDOWN = pattern(CODE, RAW_CODE, MATHS, REFERENCES)

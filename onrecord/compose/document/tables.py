@@ -9,11 +9,12 @@ from typing import Any
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import Grid
 from onrecord.support import tree
+from onrecord.support.patterns import lazy
 from onrecord.support.tree import Element, Node, Text
 
 LONG_LABEL, PAGE_WIDTH = 18, 140  # in characters
 SAMPLED = 200  # rows
-NUMBER = re.compile(r"[-−+$€£]?[\d.,]+(?:e[-+]?\d+|%)?|NaN|nan|\.\.\.|…")
+NUMBER = lazy(r"[-−+$€£]?[\d.,]+(?:e[-+]?\d+|%)?|NaN|nan|\.\.\.|…")
 CELLS = {
     "label": '<th scope="row">{}</th>',
     "number": '<td class="number">{}</td>',

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from onrecord.support.faults import UsageError
+from onrecord.support.patterns import lazy
 
-TOKEN = re.compile(
+TOKEN = lazy(
     r"\\(?:begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+\*?|\\\\(?:\*?\[[-\d. ]+\w\w\])?|\\.|%.*|.|\n"
 )
 COMMANDS = {
@@ -27,7 +28,7 @@ ENVIRONMENTS = {
     **dict.fromkeys(("alignat", "flalign", "eqnarray"), ("align", "")),
 }
 NUMBERED = ("equation", "align", "gather", "multline")
-TEXTS = re.compile(r"\\(text(?:rm|bf|it|tt|sf|normal)?|emph)")
+TEXTS = lazy(r"\\(text(?:rm|bf|it|tt|sf|normal)?|emph)")
 BREAK = "\\\\"
 
 

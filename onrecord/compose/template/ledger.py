@@ -32,6 +32,7 @@ from onrecord.compose.template.values import (
 )
 from onrecord.results.model import Figure, Script, Styled
 from onrecord.support.faults import UsageError
+from onrecord.support.patterns import lazy
 
 NOT_PROSE: dict[type, str] = {
     Table: "Show it with table(…), or name a row and a column.",
@@ -40,7 +41,7 @@ NOT_PROSE: dict[type, str] = {
     list: 'Loop over it, or use | join(", ").',
     dict: "Name one of its fields.",
 }
-FORMATS = re.compile(r'" % |\bformat\(|\| string')
+FORMATS = lazy(r'" % |\bformat\(|\| string')
 
 
 class Ledger:

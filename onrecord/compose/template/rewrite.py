@@ -10,9 +10,10 @@ from jinja2.visitor import NodeTransformer
 
 from onrecord.compose.stash import MARK, Stash
 from onrecord.compose.template.sites import Site, Sites
+from onrecord.support.patterns import lazy
 
 FUNCTIONS = ("table", "figure", "literal", "quoted", "corrections", "code", "output")
-PLACEHOLDERS = re.compile(r"%[-+ #0-9.]*[a-zA-Z]|\{[^{}]*\}")
+PLACEHOLDERS = lazy(r"%[-+ #0-9.]*[a-zA-Z]|\{[^{}]*\}")
 CAPTURES = (nodes.Macro, nodes.AssignBlock, nodes.FilterBlock, nodes.CallBlock)
 NO_SITE = Site("", 0, frozenset())
 

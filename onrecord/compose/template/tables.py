@@ -23,9 +23,10 @@ from onrecord.compose.template.values import (
 )
 from onrecord.support import limits
 from onrecord.support.faults import UsageError, nearest
+from onrecord.support.patterns import lazy
 
 DASH = "–"
-P_VALUE = re.compile(r"p|[pP][-_ .]?val(ue)?s?|P>\|[tz]\|")
+P_VALUE = lazy(r"p|[pP][-_ .]?val(ue)?s?|P>\|[tz]\|")
 COUNTS = ("n", "count", "nobs", "size")
 OPTIONS = ("heading", "format", "digits")
 
