@@ -177,7 +177,9 @@ class Catalogue:
         for name, marks in page.marks:
             self._add(f"{home}{name}.csv", page.key, partial(downloads.plotted, marks))
         if page.shown or article.has_script:
-            self._add(f"{home}results.json", "", partial(downloads.results, article), note.slug)
+            values = partial(downloads.results, article)
+            kept = partial(self.cache.get, f"{note.slug}.values", article.key, values)
+            self._add(f"{home}results.json", "", kept, note.slug)
         if self.site.url:
             words = (
                 article.title,
@@ -238,7 +240,11 @@ class Catalogue:
 
     def _code(self, file: str, sha: str, article: Article | None) -> str:
         root = self.series.root
-        lines = workings.lines(root, file, sha, list(article.page.reported) if article else [])
+        reported = list(article.page.reported) if article else []
+        name = f"{article.note.slug}.code" if article else f"_code-{digest(file)[:12]}"
+        lines = self.cache.get(
+            name, (sha, reported), partial(workings.lines, root, file, sha, reported)
+        )
         data = [
             (e, workings.first_rows(root / e.path)) for e in (article.note.data if article else ())
         ]

@@ -4,6 +4,7 @@ A query fetches only the parts for its own words. assets/search.js splits words 
 """
 
 import json
+import operator
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -45,6 +46,14 @@ def _words(text: str) -> list[str]:
     return WORD.findall(IGNORED.sub("", unicodedata.normalize("NFKD", text).lower()))
 
 
+def _steps(places: list[int]) -> list[int]:
+    """From each place to the next, which compresses to half as much."""
+    if len(places) == 1:
+        return places
+    places.sort()
+    return [places[0], *map(operator.sub, places[1:], places)]
+
+
 def _split(entries: list[Entry], count: int) -> list[list[str]]:
     """For each entry, its JSON in each part. Places in the title are negative."""
     split = []
@@ -58,7 +67,7 @@ def _split(entries: list[Entry], count: int) -> list[list[str]]:
                 places[piece] += places[word]
         parts: list[dict[str, list[int]]] = [{} for _ in range(count)]
         for word in filter(None, places):
-            parts[(ord(word[0]) * 31 + ord(word[1:2] or " ")) % count][word] = places[word]
+            parts[(ord(word[0]) * 31 + ord(word[1:2] or " ")) % count][word] = _steps(places[word])
         split.append(list(map(_json, parts)))
     return split
 

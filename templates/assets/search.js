@@ -9,6 +9,7 @@
 
   const words = (text) =>
     text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]|(?<=\d),(?=\d{3}(?!\d))/g, "").match(WORD) ?? [];
+  const placesOf = (steps, place = 0) => steps.map((step) => (place += step));
   const make = (tag, more) => Object.assign(document.createElement(tag), more);
 
   function load(name, as = "json") {
@@ -24,15 +25,15 @@
     const standing = pages.map((_, id) => {
       const own = { id, title: "", text: "" };
       asked.forEach((word, n) => {
-        for (const [found, places] of Object.entries(loaded[n][id])) {
+        for (const found in loaded[n][id]) {
           if (found !== word && !(word[1] && found.startsWith(word))) continue;
-          for (const place of places.slice(0, 12)) own[place < 0 ? "title" : "text"] += ` ${found}`;
+          for (const place of placesOf(loaded[n][id][found].slice(0, 6))) own[place < 0 ? "title" : "text"] += ` ${found}`;
         }
       });
       if (own.title || own.text) index.add(own);
-      const whole = asked.map((word, n) => new Set(Object.hasOwn(loaded[n][id], word) ? loaded[n][id][word] : []));
-      const isPhrase = [...whole[0]].some((start) => whole.every((places, n) => places.has(start + n)));
-      return isPhrase + whole.every((places) => places.size);
+      if (!asked.every((word, n) => Object.hasOwn(loaded[n][id], word))) return 0;
+      const whole = asked.map((word, n) => placesOf(loaded[n][id][word]));
+      return 1 + whole[0].some((start) => whole.every((places, n) => places.includes(start + n)));
     });
     return index
       .search(asked.join(" "), { prefix: true, combineWith: "AND", boost: { title: 3 }, bm25: { k: 1.2, b: 0, d: 0.5 } })
@@ -78,6 +79,7 @@
     }
   }
 
+  load("index.json");
   query.addEventListener("input", search);
   query.value = new URLSearchParams(location.search).get("q") ?? query.value;
   if (query.value) search();

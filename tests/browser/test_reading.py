@@ -110,7 +110,7 @@ def test_a_number_shows_its_source_by_keyboard(visit, sites):
 
 def test_search_loads_only_when_used(visit, sites):
     page = visit(sites["shipped"] + "search/")
-    assert not any(each.endswith("index.json") for each in page.requested)
+    assert not any(each.endswith("/0.json") for each in page.requested)
     page.fill("input", "Cohen's LUCKY")
     expect(page.get_by_role("status")).to_have_text("1 page found")
     page.click("#_found a")
