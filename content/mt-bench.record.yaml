@@ -4,12 +4,6 @@ title: "88% agreement, 13 points of error"
 date: "2027-01-02"
 id: "urn:onrecord:38017f14baeeaf2409c4d3e2315bda4f"
 version: 2
-made_from:
-- "f2a974f6d5c8 analysis/charts.py"
-- "8dd5ad8b9580 analysis/judging.py"
-- "435058538c5a analysis/mt-bench/run.py"
-- "c41f65237a1b analysis/mt-bench/data/mt_bench_human.csv"
-- "914824895647 analysis/mt-bench/data/mt_bench_gpt4_pair.csv"
 made_with: ["matplotlib==3.11.2", "numpy==2.4.6", "pandas==3.1.2", "pyarrow==27.0.0", "scipy==1.17.1", "statsmodels==0.15.0"]
 page: |2
   <div data-part="title">

@@ -4,13 +4,6 @@ title: "Self-preference of +1.5, or of −2.2, from the same ratings"
 date: "2027-01-02"
 id: "urn:onrecord:482bd50f4ff791c9d68235558cffcdb8"
 version: 2
-made_from:
-- "f2a974f6d5c8 analysis/charts.py"
-- "dba1bac86018 analysis/favouritism.py"
-- "6ca9827f1643 analysis/self-preference/run.py"
-- "64580aa45d71 analysis/self-preference/data/ratings.csv"
-- "aff83c1a4eb0 analysis/self-preference/data/answers.csv"
-- "54d9bf10d7c0 analysis/self-preference/data/models.csv"
 made_with: ["matplotlib==3.11.2", "numpy==2.4.6", "pandas==3.1.2", "pyarrow==27.0.0", "scipy==1.17.1", "statsmodels==0.15.0"]
 plan:
 - "# Plan: does a model mark up its own work?"

@@ -72,7 +72,12 @@ def test_a_note_that_new_packages_break_is_pinned_to_the_old(series, tmp_path):
     shutil.copytree(series.root / "analysis/a", series.root / "analysis/b")
     series.note("{{ x }}", slug="b")
     assert "Installing" not in series.build().err
+    series.commit()
     (series.root / "analysis/a/requirements.txt").unlink()
+    (series.root / ".onrecord/cache/a.made").rename(made := tmp_path / "made")
+    assert "onrecord pin a" in series.fail()
+    shutil.rmtree(series.root / ".git")
+    made.rename(series.root / ".onrecord/cache/a.made")
     error = series.fail()
     assert ("applymap" in error, "pandas 2.3.3 → 3" in error, "onrecord pin a" in error) == (
         True,

@@ -181,6 +181,7 @@ def _system_fault(error: OSError, root: Path) -> Fault:
 def main(
     arguments: list[str] | None = None, root: Path | None = None, program: str = "onrecord"
 ) -> int:
+    """Run one command, and give its exit status."""
     if arguments is None and sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
         # File names are UTF-8 whatever the locale says, and only a new interpreter can be told so.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])

@@ -30,6 +30,7 @@ WITHHELD = (
 
 
 def say(message: str) -> None:
+    """Tell the author something that is not the command's result."""
     print(message, file=sys.stderr, flush=True)
 
 
@@ -39,6 +40,7 @@ def _count(number: int, noun: str) -> str:
 
 @contextmanager
 def pipeline(root: Path, program: str, purpose: Purpose, fresh: bool = False) -> Iterator[Pipeline]:
+    """A command's steps, whose scripts end when it does."""
     require_series(root)
     steps = Pipeline(root, program, say, purpose, fresh)
     try:
@@ -78,6 +80,7 @@ def _publish(steps: Pipeline, built: Built) -> None:
 
 
 def build(root: Path, program: str, fresh: bool, url: str | None, is_locked: bool) -> None:
+    """Write the site, and unless it is locked, the records."""
     purpose: Purpose = "locked" if is_locked else "build"
     with pipeline(root, program, purpose, fresh) as steps, exclusively(root / CACHE, say):
         built = steps.build(url)
@@ -87,6 +90,7 @@ def build(root: Path, program: str, fresh: bool, url: str | None, is_locked: boo
 
 
 def correct(root: Path, program: str, request: Request, url: str | None = None) -> None:
+    """Record a correction, and build."""
     with pipeline(root, program, "build") as steps, exclusively(root / CACHE, say):
         built = steps.build(url, request)
         records = built.records
@@ -108,6 +112,7 @@ def correct(root: Path, program: str, request: Request, url: str | None = None) 
 
 
 def reset(root: Path, slug: str) -> None:
+    """Put a note's record back as it was published."""
     from onrecord.record.reset import reset
 
     with pipeline(root, "", "diff") as steps, exclusively(root / CACHE, say):
@@ -120,6 +125,7 @@ def reset(root: Path, slug: str) -> None:
 
 
 def pin(root: Path, slug: str) -> None:
+    """Write a note's own requirements.txt."""
     from onrecord.record import origins
 
     with pipeline(root, "", "diff") as steps:
@@ -132,6 +138,7 @@ def pin(root: Path, slug: str) -> None:
 
 
 def diff(root: Path, program: str, commit: str | None, as_markdown: bool) -> None:
+    """Print what readers would see change."""
     from onrecord.record import differences
 
     with pipeline(root, program, "diff") as steps:
@@ -170,6 +177,7 @@ def _behind(records: RecordCheck, program: str) -> list[Fault]:
 
 
 def check(root: Path, program: str) -> None:
+    """Run every script afresh, and fail unless the records hold."""
     with pipeline(root, program, "check", fresh=True) as steps:
         composed, records, _, faults = steps.build()
     faults += [fault._replace(fix=f"{UNSTEADY}\n{fault.fix}") for fault in records.pending]
@@ -191,6 +199,7 @@ def check(root: Path, program: str) -> None:
 
 
 def run(root: Path, program: str, slug: str, as_json: bool) -> None:
+    """Run one script, and print its results."""
     from onrecord.results import display, model
 
     with pipeline(root, program, "check", fresh=True) as steps:

@@ -16,6 +16,7 @@ from onrecord.support.files import read_text, write_whole
 
 
 def import_file(root: Path, program: str, path: Path, slug: str | None) -> None:
+    """Write a draft from a notebook or a post, and try it."""
     require_series(root)
     if problem := slug_problem(slug := slug or slug_for(path)):
         raise SeriesError(Fault(str(path), problem, "Name another with --slug."))

@@ -33,6 +33,7 @@ def _write_note(root: Path, slug: str, draft: bool) -> list[str]:
 
 
 def new(root: Path, slug: str, program: str) -> None:
+    """Start a draft note and its script."""
     require_series(root)
     if problem := slug_problem(slug):
         raise SeriesError(Fault(f"content/{slug}.md", problem, "Choose another slug."))

@@ -20,6 +20,7 @@ SET_ASIDE = "onrecord.old"
 
 
 def upgrade(folder: Path) -> None:
+    """Give the series in a folder this generator."""
     require_series(folder)
     is_loose = (folder / "onrecord/kit").is_dir()
     if not (is_loose or (folder / kit.ARCHIVE).is_file()) or folder.resolve() in kit.HOME.parents:

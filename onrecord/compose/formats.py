@@ -90,6 +90,7 @@ class Style(NamedTuple):
 
 @cache
 def parse(text: str) -> Style:
+    """The style that filters such as `signed(2) | interval` spell."""
     style = Style()
     for step in text.split("|") if text != "auto" else ():
         match = re.fullmatch(r"\s*(\w+)\s*(?:\(\s*(\d*)\s*\))?\s*", step)
@@ -100,6 +101,7 @@ def parse(text: str) -> Style:
 
 
 def rounded(value: float, digits: int) -> float:
+    """Half away from zero, as numbers are shown."""
     return float(_round(_decimal(value, digits), digits))
 
 

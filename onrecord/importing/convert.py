@@ -16,11 +16,13 @@ TITLE = re.compile(r"(?m)^# +(.+?)\s*(?:\{#.*\})?$")
 
 
 def slug_for(path: Path) -> str:
+    """From the file's name, or for an index, its folder's."""
     name = path.resolve().parent.name if path.stem.lower() in ("index", "readme") else path.stem
     return "-".join(re.findall(r"[^\W_]+", re.sub(r"^\d{4}-\d\d-\d\d.(?=.)", "", name).lower()))
 
 
 def convert(source: Source, slug: str) -> Draft:
+    """The note, its script and the files that they need."""
     draft, front, parts = Draft(source.path, slug), dict(source.front), list(source.parts)
     first = next(
         (n for n, e in enumerate(parts) if e.kind == "markdown" and TITLE.search(e.text)), None

@@ -168,6 +168,7 @@ class Prose:
 
 
 def slug_of(heading: str) -> str:
+    """The id that a heading will get."""
     return "-".join(re.sub(r"[^\w\s-]", "", heading.lower()).split())
 
 

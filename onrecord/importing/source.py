@@ -57,6 +57,7 @@ def _jupytext(tools: Path) -> Any:
 
 
 def read(path: Path, tools: Path) -> Source:
+    """Read a file. `tools` is where Jupytext may be installed."""
     if path.suffix.lower() not in SUFFIXES:
         raise SeriesError(
             Fault(str(path), "import cannot read this", f"Give it {', '.join(SUFFIXES)}.")

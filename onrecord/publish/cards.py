@@ -38,6 +38,7 @@ def _wrap(text: str, font: ImageFont.FreeTypeFont) -> list[str]:
 
 
 def card(templates: dict[str, Path], title: str, series: str, author: str) -> bytes:
+    """The PNG for a page with this title."""
     # Drawn in shades of one ink and given a palette: a quarter of the time that RGB takes to save.
     image = Image.new("L", (WIDTH, HEIGHT))
     draw = ImageDraw.Draw(image)

@@ -23,6 +23,7 @@ def scripts(root: Path, article: Article) -> dict[str, Output]:
 
 
 def paths(article: Article) -> dict[str, str]:
+    """Where each script that a note's charts need is, by its library."""
     pins = article.run.pins if article.run else {}
     return {
         each: f"assets/{each}-{pins.get(LIBRARIES[each][0], 'any')}.js"

@@ -159,6 +159,7 @@ class Resolver(NamedTuple):
 
 
 def anchors(articles: list[Article], broken: set[str]) -> dict[str, Collection[str]]:
+    """The ids on each page that a link may lead to, by its address."""
     return {
         each.note.address: each.page.ids
         | {f"correction-{notice.correction.id}" for notice in each.notices}

@@ -26,6 +26,7 @@ def tag_address(tag: str) -> str:
 
 
 def of(articles: list[Article], order: str) -> Iterator[Listing]:
+    """Every page of every list."""
     slugs: dict[str, dict[str, None]] = defaultdict(dict, {"": {}})
     tags = {"": ""}
     for each in articles[:: -1 if order == "newest" else 1]:

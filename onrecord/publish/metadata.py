@@ -17,6 +17,7 @@ ORGANISATION = lazy(
 
 
 def schema(article: Article, site: Site) -> dict[str, Any]:
+    """The page's JSON-LD."""
     note = article.note
     address = site.url and site.url + quote(note.address)
     described = {
@@ -51,6 +52,8 @@ def schema(article: Article, site: Site) -> dict[str, Any]:
 
 
 def bibtex(article: Article, site: Site) -> str:
+    """The entry under "Cite as"."""
+
     def latex(text: str) -> str:
         return re.sub(r"[\\~^&%$#_{}]", lambda match: LATEX.get(match[0], f"\\{match[0]}"), text)
 

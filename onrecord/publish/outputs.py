@@ -13,6 +13,8 @@ from onrecord.support.files import is_lfs_pointer, lfs_fault, stamp
 
 
 def made_by(make: Callable[[], str | bytes], key: str, articles: tuple[str, ...]) -> Output:
+    """A file whose content a function gives."""
+
     def write(out: BinaryIO) -> None:
         out.write(made.encode() if isinstance(made := make(), str) else made)
 
@@ -20,6 +22,8 @@ def made_by(make: Callable[[], str | bytes], key: str, articles: tuple[str, ...]
 
 
 def copy_of(path: str | Path) -> Output:
+    """A file that is published as it is."""
+
     def write(out: BinaryIO) -> None:
         if is_lfs_pointer(path):
             raise SeriesError(lfs_fault(os.path.relpath(path), "this"))
@@ -30,5 +34,6 @@ def copy_of(path: str | Path) -> Output:
 
 
 def content(output: Output) -> bytes:
+    """Make a file in memory."""
     output.write(buffer := io.BytesIO())
     return buffer.getvalue()

@@ -12,6 +12,7 @@ ENTRY = lazy(r"\x01(\w+)\x02(\S+)\n*(\w*)")
 def examine(
     repository: Repository | None, plan: str, text: str, data: tuple[str, ...]
 ) -> Preregistration:
+    """Set a plan's commits against those of its data."""
     if repository is None:
         return Preregistration(unchecked="the site was built without the series' git history")
     if repository.shallow:

@@ -41,6 +41,8 @@ class _Compiled(jinja2.BytecodeCache):
 
 
 def environment(templates: dict[str, Path], cache: Cache) -> jinja2.Environment:
+    """Jinja for the page templates."""
+
     def source(name: str) -> tuple[str, str, None] | None:
         place = f"templates/{name}"
         return (

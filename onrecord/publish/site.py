@@ -95,6 +95,7 @@ class Staging:
 
 @contextmanager
 def staging(root: Path, cache: Cache) -> Iterator[Staging]:
+    """A place to make files in, which is gone afterwards."""
     area = Staging(root, cache)
     try:
         yield area

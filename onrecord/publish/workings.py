@@ -20,10 +20,12 @@ class CodeLine(NamedTuple):
 
 
 def address(path: str) -> str:
+    """Where a file of code is shown, from the top of the site."""
     return f"code/{path}.html"
 
 
 def lines(root: Path, path: str, sha: str, reported: list[tuple[str, int]]) -> list[CodeLine]:
+    """A file of code, highlighted, if it is still as it ran."""
     from importlib.util import decode_source
 
     from onrecord.compose.document.code import highlighted

@@ -215,6 +215,7 @@ def with_field(text: str, name: str, value: str) -> str:
 
 
 def parse(text: str, slug: str, source: str) -> tuple[Note, Settings]:
+    """A note, and the settings that only series.md has."""
     text = unicodedata.normalize("NFC", text)
     if not (match := FRONT.match(text)):
         fix = "Start the file with a line of ---, then title: and the other fields, then --- again."

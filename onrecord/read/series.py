@@ -16,6 +16,7 @@ RESERVED = (SERIES, "assets", "corrections", "search")
 
 
 def slug_problem(slug: str) -> str:
+    """Why a name cannot be a note's, or nothing."""
     if slug.lower() in RESERVED:
         return f"'{slug}' is a name that the site uses itself"
     if not re.fullmatch(r"[^\W_](?:[\w.\u0300-\u036f-]*[\w\u0300-\u036f])?", slug):
@@ -30,12 +31,14 @@ def _alias_problem(alias: str) -> str:
 
 
 def require_series(root: Path) -> None:
+    """Stop unless this is a series' folder."""
     if not (root / SERIES_SOURCE).is_file():
         fix = "Name the series' folder with --root, or start one with `init DIR`."
         raise SeriesError(Fault(SERIES_SOURCE, f"there is no such file in {root}", fix))
 
 
 def read_series(root: Path, cache: Cache) -> tuple[Series, list[Fault]]:
+    """The series, and the faults of any files that could not be read."""
     require_series(root)
     faults: list[Fault] = []
     notes: dict[str, Note] = {}

@@ -64,7 +64,7 @@ class RecordCheck:
         for slug in (each for each in (*stopped, *failed) if each in series.notes):
             from onrecord.record import origins
 
-            self.faults += origins.advice(series.root, series.notes[slug], program)
+            self.faults += origins.advice(series.root, series.notes[slug], cache, program)
         self.pending = [
             stops.changed(
                 series.page_and_notes[slug], self.pages[slug], self.checked[slug], program, stopped
@@ -136,6 +136,10 @@ class RecordCheck:
             found := cache.load(f"{slug}.unwritten", key) or cache.load(f"{slug}.record", key)
         ) is None:
             found = checked, writes = self.review(slug, shelves).finish()
+            if (run := self.composed.runs.get(slug)) and not checked.pending:
+                from onrecord.record import origins
+
+                origins.remember(cache, slug, run)
             cache.hold(f"{slug}.unwritten", found, key)
             # This is what the next build will find, once those are written.
             after = self._key(slug, _after(shelves, slug, writes))

@@ -33,6 +33,7 @@ def slugs(root: Path) -> dict[str, list[str]]:
 
 
 def read(root: Path, slug: str, names: list[str]) -> Shelf:
+    """A slug's record and corrections. Its other files are only listed."""
     paths = [f"{folder_of(slug)}/{name}" for name in names]
     corrections = {
         path: read_text(root, path) for path in paths if path.endswith(".correction.yaml")

@@ -11,6 +11,7 @@ CHANGE = ("id", "key", "format", "old", "new", "where")
 
 
 def load(text: str) -> tuple[Record, tuple[Correction, ...]]:
+    """A record in format 1, with the corrections that it holds."""
     if marker := re.search(r"^(<{7}|={7}|>{7})", text, re.M):
         cause = "it has a git conflict marker. Delete the markers, and keep both sides' lines"
         raise DamageError(text.count("\n", 0, marker.start()) + 1, cause)

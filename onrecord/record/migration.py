@@ -56,6 +56,7 @@ def _shown(view: View) -> list[_Shown]:
 def compare(
     entries: Iterable[Entry], view: View, taken: tuple[str, ...], result: Comparison
 ) -> None:
+    """Add a finding for each entry that the page no longer shows."""
     shown = _shown(view)
     by_name, texts = defaultdict(list), {each.text for each in shown}
     for each in shown:

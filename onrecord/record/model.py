@@ -31,10 +31,7 @@ class Record(NamedTuple):
     version: int = 1
     aliases: tuple[str, ...] = ()
     silent: tuple[str, ...] = ()  # the conditions that held and gave no words
-    made_from: tuple[
-        str, ...
-    ] = ()  # the start of a hash, and the path, of its code and listed data
-    made_with: tuple[str, ...] = ()  # the packages, as pins
+    made_with: tuple[str, ...] = ()  # the packages that made its numbers, as pins
     plan: str = ""
     page: str = ""  # HTML
     entries: tuple[Entry, ...] | None = None  # in place of the page, in format 1
@@ -98,6 +95,7 @@ class CheckedRecord(NamedTuple):
 
 
 def record_path(slug: str) -> str:
+    """Where a page's record is, from the series' root."""
     return f"content/{slug}.record.yaml"
 
 
@@ -107,10 +105,12 @@ def folder_of(slug: str) -> str:
 
 
 def correction_name(correction: Correction) -> str:
+    """The name of a correction's file in its record's folder."""
     return f"{correction.id}.correction.yaml"
 
 
 def version_name(correction: Correction) -> str:
+    """The name of the record that a correction replaced."""
     return f"{correction.id}.before.yaml"
 
 

@@ -13,11 +13,13 @@ from onrecord.record.view import Piece, Region, Sentence, View
 
 
 def opposite(condition: str) -> str:
+    """The condition of the other branch."""
     negated = condition.startswith("not (") and condition.endswith(")")
     return condition[5:-1] if negated else f"not ({condition})"
 
 
 def agree(old: Piece, new: Piece) -> bool:
+    """Whether two spans show the same quantity."""
     return quantities.is_same(old.text, new.text, new.exact, (old.after, new.after))
 
 

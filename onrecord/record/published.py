@@ -105,6 +105,7 @@ def branch_tip(repository: Repository, branch: str) -> str:
 
 
 def at(repository: Repository, commit: str) -> Published:
+    """The records as one commit has them."""
     listing = repository.ask("ls-tree", "-r", commit, "--", "content").splitlines()
     return Published(
         repository, commit, {match[2]: match[1] for match in map(OURS.fullmatch, listing) if match}
@@ -112,6 +113,7 @@ def at(repository: Repository, commit: str) -> Published:
 
 
 def find(repository: Repository | None, branch: str, cache: Cache) -> Published:
+    """The records and their history, as the publishing branch has them."""
     if not repository or not (tip := branch_tip(repository, branch)):
         return Published()
     # A shallow history can grow at its far end, and so is read again.

@@ -7,13 +7,12 @@ from urllib.parse import quote
 
 from onrecord.compose.model import Page
 from onrecord.read.model import SERIES, Note, Series
-from onrecord.record import migration, origins, snapshot, store
+from onrecord.record import migration, origins, snapshot, store, writes
 from onrecord.record.compare import compare
 from onrecord.record.files import Shelf, Writes
 from onrecord.record.findings import Comparison, Finding
 from onrecord.record.model import (
     ERRORS,
-    FIGURE_FILE,
     CheckedRecord,
     Correction,
     Pending,
@@ -22,7 +21,6 @@ from onrecord.record.model import (
     first_release_id,
     folder_of,
     record_path,
-    version_name,
 )
 from onrecord.record.published import Published
 from onrecord.record.view import View
@@ -181,7 +179,7 @@ class Review:
         )
 
     @cached_property
-    def _drawn(self) -> dict[str, str]:
+    def drawn(self) -> dict[str, str]:
         """The files for the page's own figures."""
         marks, pictures = (dict(getattr(self.page, part, ())) for part in ("marks", "downloads"))
         ids = {snapshot.file_name(marks[each], pictures[f"{each}.svg"]): each for each in marks}
@@ -190,7 +188,7 @@ class Review:
         }
 
     def _plot(self, name: str) -> plot.Plot:
-        return plot.decode((self._drawn.get(f"{name}.json") or self.stored(f"{name}.json")).strip())
+        return plot.decode((self.drawn.get(f"{name}.json") or self.stored(f"{name}.json")).strip())
 
     def against(self, old: Record) -> Comparison:
         if not self.page or self._is_as_recorded(old):
@@ -284,7 +282,8 @@ class Review:
         self._mark()
         root = self.root
         record = self.record._replace(version=len(self.corrections) + 1)
-        record = origins.noted(record, next(iter(self.records), None), self.run)
+        has_news = any(e.added for old, e in self.comparisons if old is not self.on_branch)
+        record = origins.noted(record, next(iter(self.records), None), self.run, has_news)
         is_untouched = not any(e.kept or e.findings or old.entries for old, e in self.comparisons)
         page = self._unmarked if is_untouched or not self.page else snapshot.dump(root)
         text = store.dump_record(record._replace(page=page))
@@ -294,59 +293,9 @@ class Review:
             record=record._replace(plan=""),
             corrections=tuple(self.corrections),
             pending=tuple(Pending(each.change, each.is_edit, each.sources) for each in untold),
-            is_behind=any(
-                result.added for old, result in self.comparisons if old is not self.on_branch
-            ),
+            is_behind=has_news,
             differs_from_branch=bool(untold) and before is self.on_branch,
             marked=tuple(snapshot.part(root, name).inner_html() for name in snapshot.PARTS)
             * is_marked,
         )
-        return checked, self._writes(None if untold else text)
-
-    def _writes(self, text: str | None) -> Writes:
-        """Corrections come before the record that counts them. Without `text`, only those."""
-        folder, own = folder_of(self.slug), self.shelves[self.slug]
-        wanted: dict[str, str | None] = {}  # None for one that is to stay as it is
-        versions = [version_name(each) for each in self.corrections if each.kept]
-        versions = [
-            each
-            for each in versions
-            if each in self.paths or each in self.extra or not self.series.settings.excerpt
-        ]
-        figures = {*FIGURE_FILE.findall(text or "".join(own.record.values()))}
-        has_spare = any(name.endswith(".svg") and name[:-4] not in figures for name in self.paths)
-        for name in versions:
-            if name in self.extra or name not in self.paths or has_spare:
-                figures |= {*FIGURE_FILE.findall(self.stored(name))}
-        for name in (f"{each}.{kind}" for each in sorted(figures) for kind in ("json", "svg")):
-            wanted[name] = (
-                None if name in self.paths else self._drawn.get(name) or self.stored(name)
-            )
-        wanted |= {
-            name: self.extra.get(name) or (None if name in self.paths else self.stored(name))
-            for name in versions
-        }
-        for each in self.corrections:
-            name = correction_name(each)
-            wanted[name] = (
-                store.dump_correction(each)
-                if name in self.extra or name not in self.paths
-                else None
-            )
-        writes: Writes = {
-            f"{folder}/{name}": content or self.stored(name)
-            for name, content in wanted.items()
-            if content or self.paths[name] != f"{folder}/{name}"
-        }
-        if text is None:
-            return writes if self.extra else {}
-        writes |= (
-            {record_path(self.slug): text} if own.record.get(record_path(self.slug)) != text else {}
-        )
-        kept = {record_path(self.slug), *(f"{folder}/{name}" for name in wanted)}
-        stored = (path for each in self.shelves.values() for part in each for path in part)
-        return writes | {
-            path: None
-            for path in stored
-            if path not in kept and path.endswith((".yaml", ".json", ".svg"))
-        }
+        return checked, writes.of(self, None if untold else text)

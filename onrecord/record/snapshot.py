@@ -17,6 +17,7 @@ SENTENCE_END = lazy(r"(?<=[.?!])(?= [A-Z“])")
 
 
 def of(page: Page) -> Element:
+    """A page as one tree, with a part for its title, summary, body and references."""
     listed = "".join(f'<li id="ref-{escape(key)}">{html}</li>' for key, html in page.references)
     parts = zip((*PARTS, "references"), (*(each.html for each in page[1:4]), listed), strict=True)
     root = _parse("".join(f'<div data-part="{name}">{html}</div>' for name, html in parts))
@@ -33,6 +34,7 @@ def file_name(marks: str, svg: str) -> str:
 
 
 def load(stored: str) -> Element:
+    """The tree of a record's page."""
     return _parse(stored.replace("\n", ""))
 
 
@@ -41,6 +43,7 @@ def _parse(html: str) -> Element:
 
 
 def charts(root: Element) -> list[Element]:
+    """The computed figures."""
     return [
         each
         for each in root.find("figure")
@@ -49,6 +52,7 @@ def charts(root: Element) -> list[Element]:
 
 
 def part(root: Element, name: str) -> Element:
+    """The title, the summary, the body or the references."""
     found = (each for each in root.children if isinstance(each, Element))
     return next(
         (each for each in found if each.attributes.get("data-part") == name), Element("div")

@@ -31,6 +31,7 @@ def describe(change: Change, old: str = "{}", new: str = "{}") -> str:
 def changed(
     note: Note, page: Page, checked: CheckedRecord, program: str, stopped: Collection[str]
 ) -> Fault:
+    """For a page that needs a correction."""
     lines = list(dict.fromkeys(describe(each.change) for each in checked.pending))
     count = len(lines)
     lines[MOST_LINES:] = [f"… and {count - MOST_LINES} more"] * (count > MOST_LINES)
@@ -69,6 +70,7 @@ def _unseen(slug: str, program: str) -> str:
 
 
 def vanished(slug: str, program: str, is_draft: bool) -> Fault:
+    """For a published note that is gone."""
     cause = f"the published note '{slug}' " + (
         "is a draft again" if is_draft else "has been deleted or renamed"
     )
@@ -80,6 +82,7 @@ def vanished(slug: str, program: str, is_draft: bool) -> Fault:
 
 
 def missing(slug: str, commit: str, has_note: bool) -> Fault:
+    """For a record that git has and the disk lacks."""
     path = record_path(slug)
     fix = f"Restore it:\n  git checkout {commit[:12]} -- {path}"
     if not has_note:
@@ -88,6 +91,7 @@ def missing(slug: str, commit: str, has_note: bool) -> Fault:
 
 
 def lost(first: Committed) -> Fault:
+    """For a published correction that is gone or altered."""
     cause = f"the record has lost or altered its {first.title}"
     fix = "Only its reason may change. If you are behind the publishing branch, pull. Or else:\n"
     return Fault(first.path, cause, f"{fix}  git checkout {first.commit[:12]} -- {first.path}")

@@ -34,7 +34,7 @@ def dump_record(record: Record) -> str:
         f"format: {FORMAT}",
     ]
     for name, value in fields.items():
-        if name in ("silent", "made_from", "plan") and value:
+        if name in ("silent", "plan") and value:
             items = value.split("\n") if name == "plan" else value
             lines += [f"{name}:", *(f"- {_json(each)}" for each in items)]
         elif value:
@@ -44,6 +44,7 @@ def dump_record(record: Record) -> str:
 
 
 def dump_correction(correction: Correction) -> str:
+    """The text of a correction's file."""
     lines = ["# Commit this. Only its `reason` may be edited.", f"format: {FORMAT}"]
     lines += [
         f"{name}: {_json(each)}"
@@ -85,10 +86,7 @@ def load_record(text: str, path: str) -> tuple[Record, tuple[Correction, ...]]:
         if re.search(r"^[^ \n]", page, re.M):
             raise DamageError(top.count("\n") + 2, "a line of its page is not indented")
         fields = _fields(f"{top}\ncomplete: {end}", Record, ("title", "date", "id", "version"))
-        fields |= {
-            name: tuple(fields.get(name, ()))
-            for name in ("aliases", "silent", "made_from", "made_with")
-        }
+        fields |= {name: tuple(fields.get(name, ())) for name in ("aliases", "silent", "made_with")}
         fields |= {
             "plan": "\n".join(fields.get("plan", ())),
             "page": page[2:].replace("\n  ", "\n").removesuffix("\n"),
@@ -99,6 +97,7 @@ def load_record(text: str, path: str) -> tuple[Record, tuple[Correction, ...]]:
 
 
 def load_correction(text: str, path: str) -> Correction:
+    """A correction from its file's text."""
     try:
         _refuse_newer(text, path)
         fields = _fields(text, Correction, Correction._fields[:-1])
@@ -148,6 +147,7 @@ def _damaged(path: str, damage: Exception) -> SeriesError:
 
 
 def is_date(text: str) -> bool:
+    """Whether it is a day written year first."""
     try:
         return datetime.date.fromisoformat(text).isoformat() == text
     except (ValueError, TypeError):

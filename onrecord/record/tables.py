@@ -21,6 +21,7 @@ class Detail(NamedTuple):
 
 
 def compare(olds: list[Element], news: list[Element], result: Comparison) -> None:
+    """Add a finding for each table that changed or went."""
     old, new = ([Table(each, n) for n, each in enumerate(side, 1)] for side in (olds, news))
     for before, now in pair_off(old, new, _likeness):
         if before and now and before.is_same(now):

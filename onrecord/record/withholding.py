@@ -15,6 +15,7 @@ from onrecord.support.tree import Element, Node, Text
 
 
 def withhold(review: Review, findings: list[Finding]) -> None:
+    """Take these findings' old text out of every version and correction."""
     review.is_withholding = True
     public = _Public(review.view, {each.change.name for each in findings})
     for position, each in enumerate(review.corrections):

@@ -29,6 +29,7 @@ def as_json(result: Any) -> Any:
 
 
 def as_text(name: str, result: Any) -> str:
+    """A result as `run` prints it."""
     if isinstance(result, Table):
         rows = [[_short(cell) for cell in row] for row in _grid(result)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -111,6 +111,8 @@ NAMES = {kind: name for name, kind in KINDS.items()}
 
 
 def encode(results: dict[str, Any]) -> str:
+    """A script's results as JSON."""
+
     def fields(result: Any) -> dict[str, Any]:
         if isinstance(result, datetime.date):
             return {"type": "date", "iso": result.isoformat().removesuffix("T00:00:00")}
@@ -120,6 +122,8 @@ def encode(results: dict[str, Any]) -> str:
 
 
 def decode(text: str) -> dict[str, Any]:
+    """A script's results from their JSON."""
+
     def result(fields: dict[str, Any]) -> Any:
         if (kind := fields.pop("type")) != "date":
             return KINDS[kind](**fields)

@@ -40,6 +40,8 @@ class Plot(NamedTuple):
 
 
 def decode(text: str) -> Plot:
+    """A plot from its JSON."""
+
     def frozen(value: Any) -> Any:
         return tuple(map(frozen, value)) if isinstance(value, list) else value
 

@@ -12,6 +12,7 @@ RETRIES = 2
 
 
 def secure(note: Note, disk: Disk) -> None:
+    """Fetch the listed files that are missing, and verify those that are pinned."""
     faults = []
     for file in note.data:
         place, path = f"{note.source}:{file.line}", disk.root / file.path

@@ -12,6 +12,8 @@ LIST_IT = "To publish a file, list it under `data` with its credit and license."
 
 
 def finish(note: Note, outcome: Outcome, disk: Disk) -> tuple[Run, tuple[Fault, ...]]:
+    """The run as it will be published, and what its author should know."""
+
     def as_read(path: str) -> str:
         """The hash of what the script read, which publishing holds the file to."""
         was = outcome.seen.get(("content", path))

@@ -111,6 +111,7 @@ def _private_sets(saved: dict[str, Any]) -> list[set[str]]:
 
 
 def save(note: Note, outcome: Outcome, disk: Disk) -> None:
+    """Write frozen.json."""
     looked_for = [
         path
         for (aspect, path), state in outcome.seen.items()

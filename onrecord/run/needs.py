@@ -37,6 +37,8 @@ def is_systems(path: str, code: Code, root: Path) -> bool:
 
 
 def examine(note: Note, trace: Trace, code: Code, disk: Disk) -> Needs:
+    """What a script was seen to need."""
+
     def paths(absolute: list[str]) -> set[str]:
         return {
             path for path in map(disk.relative, absolute) if not is_systems(path, code, disk.root)

@@ -48,6 +48,7 @@ class ScriptError(SeriesError):
 
 
 def cores() -> int:
+    """How many scripts can run at once."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 

@@ -35,6 +35,7 @@ Columns = dict[str, Any]
 
 
 def from_altair(chart: Any) -> Figure:
+    """With only the fields that it uses."""
     try:
         import vl_convert
     except ImportError:
@@ -117,6 +118,7 @@ def _described(items: list[dict[str, Any]]) -> Columns:
 
 
 def from_plotly(chart: Any) -> Figure:
+    """With a list of its values for a still picture."""
     spec = json.loads(chart.to_json())
     plotted = []
     for trace, written in zip(chart.data, spec["data"], strict=True):

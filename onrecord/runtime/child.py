@@ -37,6 +37,7 @@ def prepare() -> tuple[str, ...]:
 
 
 def run(job: dict[str, Any], installed: tuple[str, ...]) -> NoReturn:
+    """Do one job, and end the process."""
     status = 1
     try:
         log = os.open(job["log"], os.O_WRONLY | os.O_APPEND)

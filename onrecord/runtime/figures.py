@@ -38,6 +38,7 @@ Style = dict[str, str]
 
 
 def to_svg(figure: Any, name: str) -> str:
+    """Draw a figure. `name` is for the error if it is too large."""
     _rasterise_crowds(figure)
     legibility.mend_ticks(figure)
     needs_panel = legibility.mend_labels(figure) or legibility.has_own_ground(figure)

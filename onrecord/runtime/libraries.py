@@ -25,6 +25,7 @@ def figure_of(value: Any) -> Any:
 
 
 def chart_of(value: Any) -> Figure | None:
+    """The figure for a chart of Altair's or Plotly's."""
     if home(value) == "altair" and hasattr(value, "to_html"):
         from onrecord.runtime.charts import from_altair
 

@@ -15,6 +15,7 @@ Points = tuple[Any, Any]
 
 
 def plotted(figure: Any) -> Plot:
+    """A figure's words and its layers of marks."""
     panels = [each for top in figure.axes for each in (top, *top.child_axes) if each.get_visible()]
     legends = [*figure.legends, *filter(None, (each.get_legend() for each in panels))]
     texts = [*figure.texts, *(each for part in figure.subfigs for each in part.texts)]

@@ -82,6 +82,7 @@ def _picture(value: Any) -> Figure | None:
 
 
 def steady(text: str, root: str) -> str | Refusal:
+    """Printed text without progress bars, addresses, clocks and local paths."""
     for pattern, replacement in UNSTEADY:
         text = pattern.sub(replacement, text)
     text = CLOCK.sub(lambda match: " " * len(match[0]), text)

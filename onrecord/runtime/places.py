@@ -37,4 +37,5 @@ def as_named(path: str) -> tuple[str, list[str]]:
 
 
 def is_device(path: str) -> bool:
+    """Whether a path names a device, and no file."""
     return path.startswith(("/dev/", "\\\\.\\")) and not path.startswith("/dev/shm/")

@@ -23,6 +23,7 @@ ALIGNED = {"gt_right": "right", "gt_center": "center", "gt_left": "left"}
 
 
 def of(value: Any) -> Styled | None:
+    """The table, if it is one that its library has laid out."""
     kind = home(value), type(value).__name__
     if kind == ("pandas", "Styler"):
         return from_html(_escaped(value).to_html())
@@ -89,6 +90,7 @@ def _simple(table: Any) -> str:
 
 
 def from_html(html: str) -> Styled:
+    """Only the tags and the styles that a table needs are kept."""
     root = tree.parse(UNPRINTABLE.sub("\ufffd", html))
     if len(root.find("td")) > limits.STYLED_CELLS:
         raise ValueError(f"The table is over the limit of {limits.STYLED_CELLS:,} cells.")

@@ -19,6 +19,7 @@ HEAVY = re.compile(rb"^ *(?:import %s|from %s import ([\w, ]*))" % (MODULE, MODU
 
 
 def import_heavy(root: str) -> None:
+    """Load what the series' scripts import of SciPy and statsmodels."""
     analysis = Path(root, "analysis")
     wanted = set()
     for path in (*analysis.glob("*.py"), *analysis.glob("*/*.py")):

@@ -21,6 +21,7 @@ from contextlib import suppress
 
 
 def main() -> None:
+    """Start as the warm parent, or for one job."""
     mode, *arguments = sys.argv[1:]
     if mode == "spawn":
         _spawned(json.loads(arguments[0]), int(arguments[1]))

@@ -22,6 +22,7 @@ def of(element: Element) -> Iterator[tuple[str, bool]]:
 
 
 def change(element: Element, new: Callable[[str], str]) -> None:
+    """Put a new address in place of each that an element holds."""
     for name in element.attributes.keys() & ATTRIBUTES:
         element.attributes[name] = ATTRIBUTES[name].sub(
             lambda m: new(m[0]), element.attributes[name]

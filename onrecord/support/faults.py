@@ -35,6 +35,7 @@ class UsageError(Exception):
 
 
 def stop_on_errors(faults: list[Fault]) -> None:
+    """Raise them all, unless all are warnings."""
     if any(not fault.warning for fault in faults):
         raise SeriesError(*faults)
 

@@ -20,6 +20,7 @@ def digest(*parts: object) -> str:
 
 
 def sha256(path: str | Path) -> str:
+    """Of a file's bytes."""
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -40,6 +41,7 @@ def is_lfs_pointer(path: str | Path) -> bool:
 
 
 def lfs_fault(place: str, name: str) -> Fault:
+    """For a Git LFS pointer that stands in place of a file."""
     cause = f"{name} is a Git LFS pointer, not the file itself"
     return Fault(place, cause, "Install Git LFS, then run `git lfs pull`.")
 
@@ -65,6 +67,7 @@ def decode(data: bytes, place: str, encoding: str = "utf-8") -> str:
 
 
 def read_text(root: Path, name: str) -> str:
+    """A file of the series, with Unix line ends."""
     with open(os.path.join(root, name), "rb") as file:
         return decode(file.read(), name)
 

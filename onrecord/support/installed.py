@@ -13,6 +13,7 @@ REQUIREMENT = re.compile(
 
 
 def canonical(package: str) -> str:
+    """A package's name as PEP 503 spells it."""
     return re.sub(r"[-_.]+", "-", package).lower()
 
 

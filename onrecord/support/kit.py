@@ -43,6 +43,7 @@ def files() -> dict[str, Path]:
 
 @cache
 def source_digest() -> str:
+    """Changes with the generator's source."""
     return digest([(name, sha256(f"{PACKAGE}/{name}")) for name in _sources()])
 
 

@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 
 @contextmanager
 def exclusively(folder: Path, say: Callable[[str], None]) -> Iterator[None]:
+    """Hold a folder's lock, waiting for it if need be."""
     lock = FileLock(folder / "lock")
     try:
         lock.acquire(blocking=False)

@@ -61,6 +61,7 @@ PROBES: dict[str, Callable[[str], str]] = {
 
 
 def probe(aspect: str, path: str) -> str:
+    """The present state of one aspect of a path."""
     try:
         return PROBES[aspect](path)
     except (OSError, ValueError):

@@ -89,6 +89,7 @@ class Element(Node):
 
 
 def to_html(node: Node) -> str:
+    """A node and all below it."""
     if isinstance(node, Text):
         return escape(node.words, quote=False) if node.html is None else node.html
     assert isinstance(node, Element)
@@ -99,6 +100,8 @@ def to_html(node: Node) -> str:
 
 
 def start_tag(tag: str, attributes: dict[str, str]) -> str:
+    """With its attributes escaped."""
+
     def quoted(value: str) -> str:
         reads_better = '"' in value and "'" not in value
         return f"'{escape(value, quote=False)}'" if reads_better else f'"{escape(value)}"'

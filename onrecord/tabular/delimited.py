@@ -13,6 +13,7 @@ from onrecord.tabular.grid import HEAD, Column, Grid, TableError
 
 
 def read_delimited(path: str, text: str, separator: str | None) -> Grid:
+    """The cells of a file such as a CSV."""
     if told := re.match(r'"?sep=(.)"?\n', text):  # Excel's way of saying it
         separator, text = separator or told[1], text[told.end() - 1 :]
     # Without its quoted cells, the start of a file has one row on each line.

@@ -23,10 +23,12 @@ def fold(name: object) -> str:
 
 
 def has_names(row: Iterable[object], wanted: list[str]) -> bool:
+    """Whether a row holds all of these names, in any case."""
     return set(map(fold, wanted)) <= set(map(fold, row))
 
 
 def below_header(grid: Grid, wanted: list[str], skip: Rows, keep: Rows) -> Grid:
+    """The rows of data, without any preamble."""
     # Only by line: a row called Total often comes with a column called Total.
     grid = grid.take(~grid.select([each for each in skip if not isinstance(each, str)]))
     rows = grid.head()
@@ -121,6 +123,7 @@ def _headers(grid: Grid, missing: list[str]) -> np.ndarray:
 
 
 def refuse_totals(grid: Grid, mark: str, keep: Rows) -> None:
+    """Stop at a row that sums up the others."""
     free = ~grid.select(keep)
     labels = [column for column in grid.columns if column.words.any()]
     numbers = [each for each in grid.columns if labels and each.numeric.sum() > 2 and each.marks]

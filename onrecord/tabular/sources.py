@@ -20,6 +20,7 @@ from onrecord.tabular.layout import has_names
 def load(
     path: Path, wanted: list[str], separator: str | None, encoding: str, sheet: str | None
 ) -> Grid:
+    """A file's cells, whatever its kind."""
     if not path.is_file():
         raise TableError(f"{path}: there is no such file. Give its path from the script's folder.")
     data = path.read_bytes()

@@ -78,6 +78,7 @@ def _listen(preview: Preview, host: str, port: int | None) -> ThreadingHTTPServe
 
 
 def serve(root: Path, program: str, host: str, port: int | None) -> None:
+    """Preview the series until interrupted."""
     with pipeline(root, program, "preview") as steps:
         preview = Preview(steps)
         server = _listen(preview, host, port)

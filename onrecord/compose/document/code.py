@@ -9,6 +9,7 @@ TITLE = lazy(r"""\b(?:title|filename)=(?:["']([^"']*)["']|([^\s}]+))""")
 
 
 def highlight(document: Document) -> None:
+    """Colour each fenced block that names its language."""
     for block in document.body.find("pre"):
         block.attributes["tabindex"] = "0"
         info = block.attributes.pop("data-code", None)
@@ -40,6 +41,7 @@ def of_cell(exhibit: Exhibit) -> Element:
 
 
 def highlighted(source: str, language: str) -> str | None:
+    """Source as HTML, or None for a language that Pygments lacks."""
     import pygments
     from pygments import formatters, lexers, util
 

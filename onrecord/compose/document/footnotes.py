@@ -9,6 +9,7 @@ from onrecord.support.tree import Element, Text
 
 
 def place(document: Document) -> None:
+    """Put each footnote beside its call, or else at the foot."""
     notes: dict[str, Element] = {}
     for note in document.body.find("div"):
         if name := note.attributes.get(FOOTNOTE):

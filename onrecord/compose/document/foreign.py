@@ -34,6 +34,7 @@ def in_prose(text: str) -> Iterator[tuple[int, str, str]]:
 
 
 def in_fence(label: str) -> Iterator[tuple[int, str, str]]:
+    """As `in_prose`, for the words that follow a fence."""
     for pattern, fix in IN_FENCE.items():
         if re.fullmatch(pattern, label):
             yield 0, _cause(f"```{label}"), fix

@@ -13,6 +13,7 @@ from onrecord.support.tree import Element, Node, Text
 
 
 def anchor(document: Document) -> tuple[Heading, ...]:
+    """Give each heading its level, its id and its link, and list them."""
     headings = document.body.find(*tree.HEADINGS)
     taken = {each.attributes.get("id") for each in document.body.find()}
     shift = any(each.tag == "h1" for each in headings)  # the title is the page's only h1

@@ -6,6 +6,7 @@ from onrecord.support import addresses
 
 
 def gather(document: Document) -> tuple[Link, ...]:
+    """Each address once, with the line on which it stands."""
     links: dict[str, Link] = {}
     for element in document.root.find():
         for target, embedded in addresses.of(element):
@@ -15,6 +16,7 @@ def gather(document: Document) -> tuple[Link, ...]:
 
 
 def ids(document: Document) -> frozenset[str]:
+    """The page's ids. One that is taken is a fault."""
     found: set[str] = set()
     for element in document.body.find():
         name = element.attributes.get("id", element.tag == "a" and element.attributes.get("name"))

@@ -85,6 +85,7 @@ def _decoder() -> Any:
 
 
 def as_text(latex: str) -> str:
+    """TeX as plain text, where no markup can stand."""
     return str(_decoder().latex_to_text(latex))
 
 

@@ -9,6 +9,7 @@ from onrecord.support.tree import Element, Node, Text
 
 
 def mark(document: Document) -> None:
+    """Wrap each region's words."""
     if any(isinstance(each, Region) for each in document.stash.things):
         _wrap(document.root, 0, set())
 

@@ -115,6 +115,8 @@ def _unrounded(grid: Grid, headings: Any) -> Iterable[Iterable[Any]]:
 
 
 def as_csv(rows: Iterable[Iterable[Any]]) -> str:
+    """Rows as a file that a spreadsheet opens safely."""
+
     def field(cell: Any) -> str:
         # A spreadsheet would run text that starts like a formula.
         if isinstance(cell, str) and re.match(r"(?![-+][\d.]+%?\Z)(\s*[-=+@]|[\t\r])", cell):

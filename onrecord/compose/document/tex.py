@@ -45,6 +45,7 @@ Numbering = Callable[[str, str], str]  # from a label and a tag, either may be e
 
 
 def parse(tex: str) -> list[Item]:
+    """A formula as its commands, characters and groups."""
     if re.search(r"\d%", tex):
         raise UsageError("in maths, % hides the rest of the line", "Write \\%.")
     opened = [Group("", [])]
@@ -67,6 +68,7 @@ def parse(tex: str) -> list[Item]:
 
 
 def write(items: list[Item]) -> str:
+    """A parsed formula as TeX that math-core takes."""
     return "".join(_written(list(items)))
 
 

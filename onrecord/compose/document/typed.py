@@ -35,11 +35,12 @@ def check(
         text = TOKENS.sub(numerals.HIDDEN, formula.words)
         found += [(formula, alarm) for _, alarm in _alarms(text, literals, results, in_maths=True)]
     tables: set[Element] = set()
-    hint = FIX
+    hint, told = FIX, set[tuple[int, str]]()
     for node, alarm in sorted(found, key=lambda each: document.line(each[0])):
         table = next((each for each in node.ancestors() if each.tag == "table"), None)
-        if table in tables:
+        if table in tables or (place := (document.line(node), alarm.quote)) in told:
             continue
+        told.add(place)
         if table:
             tables.add(table)
             fix = "Report it from the script and show it with table(…), or use `adopt SLUG`."

@@ -28,6 +28,7 @@ def _cell(script: Script | None, name: str) -> Cell:
 
 
 def code(script: Script | None, name: str, fold: bool) -> Exhibit:
+    """A cell's source, or with no name, the whole script's."""
     if script is None:
         raise UsageError("code() needs the note's script", "Write one, or delete its frozen.json.")
     lines = script.source.split("\n")

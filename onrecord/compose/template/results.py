@@ -11,6 +11,7 @@ from onrecord.results.display import as_json
 
 
 def for_jinja(result: Any) -> Any:
+    """A result in the form that a note reads."""
     match result:
         case list():
             return list(map(for_jinja, result))

@@ -97,6 +97,7 @@ def lay_out(
     rows: Any = None,
     highlight: Any = None,
 ) -> Grid:
+    """The rows and columns that a call of `table` asks for, formatted."""
     data = _data(source, index)
     wanted = _specifications(columns, list(data.columns), [name for name, _ in data.labels])
     order = range(len(data.names)) if rows is None else _positions(rows, data.names)

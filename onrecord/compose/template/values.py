@@ -23,6 +23,7 @@ TYPED = {kind: type(kind.__name__, (Typed, kind), {}) for kind in (int, float, s
 
 
 def as_typed(value: Any) -> Any:
+    """A constant of the template, marked as typed by hand."""
     if type(value) in (list, tuple):
         return type(value)(map(as_typed, value))
     if type(value) is dict:
@@ -110,6 +111,7 @@ def _as_words(value: Any) -> str:
 
 
 def parts(source: Any) -> list[Any]:
+    """The numbers of a value: three for an estimate, and else one."""
     return [source.value, source.low, source.high] if isinstance(source, Estimate) else [source]
 
 
@@ -122,8 +124,10 @@ def arrange(texts: list[str], style: Style, interval: str = "[{}, {}]") -> str:
 
 
 def is_number(value: object) -> bool:
+    """Whether it is an int or a float, and not a boolean."""
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def is_missing(value: object) -> bool:
+    """Whether it is None, NaN or infinite."""
     return value is None or (isinstance(value, float) and not math.isfinite(value))

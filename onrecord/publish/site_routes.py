@@ -1,0 +1,72 @@
+"""The files that belong to no one note: lists, the feed, search and the assets."""
+
+from functools import partial
+
+from onrecord.publish import charts, listings, note_routes, search
+from onrecord.publish.model import Article, Notice
+from onrecord.publish.outputs import copy_of
+from onrecord.publish.routes import Routes
+from onrecord.read.model import SERIES
+from onrecord.support.files import digest
+
+OVERVIEWS = {
+    "corrections/index.html": "corrections.html",
+    "feed.xml": "feed.xml",
+}
+FIXED_PAGES = {"search/index.html": "search.html", "404.html": "404.html"}
+
+
+def add(routes: Routes, dated: list[Article]) -> None:
+    for each in listings.of(dated, routes.site.settings.order):
+        render = partial(_listing, routes, each)
+        routes.add(
+            f"{each.address}index.html", digest(routes.key, each), render, SERIES, *each.slugs
+        )
+    for article in routes.articles.values():
+        routes.outputs |= charts.scripts(routes.series.root, article)
+    for path, template in (
+        OVERVIEWS
+        | ({"sitemap.xml": "sitemap.xml"} if routes.site.url or routes.series.settings.url else {})
+    ).items():
+        routes.add(path, routes.key, partial(_overview, routes, path, template), *routes.articles)
+    for path, template in FIXED_PAGES.items():
+        routes.add_page(path, template, SERIES)
+    routes.outputs |= search.Index(routes.articles.values(), routes.cache).outputs()
+    routes.add(".nojekyll", "", str)
+    routes.outputs |= {
+        name: copy_of(path) for name, path in routes.templates.items() if name.startswith("assets/")
+    }
+    note_routes.add_downloads(routes, routes.articles[SERIES])
+
+
+def _listing(routes: Routes, listing: listings.Listing) -> str:
+    notes, path = [routes.articles[e] for e in listing.slugs], f"{listing.address}index.html"
+    template = "listing.html" if listing.address else "series.html"
+    return routes.renderer.render(
+        template, path, article=routes.articles[SERIES], notes=notes, listing=listing
+    )
+
+
+def _overview(routes: Routes, path: str, template: str) -> str:
+    series, *notes = routes.articles.values()
+    # One event is one entry, though each page that quotes the note has its own copy.
+    events: dict[str, list[tuple[Article, Notice]]] = {}
+    for page in (*notes, series):
+        for each in page.public_notices:
+            events.setdefault(each.correction.id, []).append((page, each))
+    grouped = [
+        sorted(group, key=lambda pair: not pair[1].correction.own) for group in events.values()
+    ]
+    grouped.sort(
+        key=lambda group: (
+            group[0][1].correction.date,
+            group[0][1].correction.made,
+            group[0][1].version,
+        ),
+        reverse=True,
+    )
+    also = {group[0][1].correction.id: [page for page, _ in group[1:]] for group in grouped}
+    notices = [group[0] for group in grouped]
+    return routes.renderer.render(
+        template, path, article=series, notes=notes, notices=notices, also=also
+    )
