@@ -54,25 +54,6 @@ def is_ready() -> bool:
     return os.path.exists(PYTHON) and read(INSTALLED) == state()
 
 
-def lock(descriptor: int) -> None:
-    """Wait until no other build is installing."""
-    if sys.platform == "win32":
-        import errno
-        import msvcrt
-
-        os.lseek(descriptor, 1 << 30, os.SEEK_SET)  # past the text, which has to stay readable
-        while True:
-            try:
-                return msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
-            except OSError as error:
-                if error.errno != errno.EDEADLOCK:  # which only means that ten seconds are over
-                    raise
-    else:
-        import fcntl
-
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-
-
 def ask(code: str) -> str:
     """What .venv's Python prints, or nothing if it fails."""
     import subprocess
@@ -170,6 +151,8 @@ def prepare() -> None:
     require_python()
     if is_ready():
         return
+    from onrecord.support.lock import lock
+
     try:
         os.makedirs(VENV, exist_ok=True)
         with open(INSTALLED, "a", encoding="utf-8") as installed:

@@ -1,5 +1,6 @@
 """The list of the site's files. Nothing is rendered until a file is asked for."""
 
+import functools
 from pathlib import Path
 
 from onrecord.compose.series import Composed
@@ -119,6 +120,7 @@ class Catalogue:
         for slug, article in self.articles.items():
             version_routes.add(self._routes, resolver, article, keys[slug], published)
             note_routes.add_former_addresses(self._routes, article)
+        joined = functools.cache(lambda slugs: digest([keys[each] for each in slugs]))
         for path, (key, write, articles) in self.outputs.items():
             if articles:
-                self.outputs[path] = Output(key + digest([keys[slug] for slug in articles]), write)
+                self.outputs[path] = Output(key + joined(articles), write)

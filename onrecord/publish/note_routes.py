@@ -43,9 +43,7 @@ def add_downloads(routes: Routes, article: Article) -> None:
     for name, marks in page.marks:
         routes.add(f"{home}{name}.csv", page.key, partial(downloads.plotted, marks))
     if page.shown or article.has_script:
-        values = partial(downloads.results, article)
-        kept = partial(routes.cache.get, f"{note.slug}.values", article.key, values)
-        routes.add(f"{home}results.json", "", kept, note.slug)
+        routes.add(f"{home}results.json", "", partial(_values, routes, article), note.slug)
     if routes.site.url:
         words = (
             article.title,
@@ -55,6 +53,11 @@ def add_downloads(routes: Routes, article: Article) -> None:
         routes.add(
             f"{home}card.png", digest(words, routes.site.templates), partial(_card, routes, *words)
         )
+
+
+def _values(routes: Routes, article: Article) -> str:
+    name = f"{article.note.slug}.values"
+    return routes.cache.get(name, article.key, partial(downloads.results, article))
 
 
 def _card(routes: Routes, *words: str) -> bytes:
@@ -78,7 +81,14 @@ def _add_code(routes: Routes, article: Article) -> None:
     assert run
     for file, sha in (each for each in run.code.items() if each[0].endswith(".py")):
         own = article if file == note.script else None
-        about = own and (own.title, own.page.reported, note.data, run.key)
+        about = own and (
+            own.title,
+            own.page.reported,
+            note.data,
+            run.code,
+            run.listed,
+            run.unpublished,
+        )
         if own or workings.address(file) not in routes.outputs:
             key = digest(routes.key, sha, about)
             routes.add(workings.address(file), key, partial(_code, routes, file, sha, own))

@@ -90,7 +90,7 @@ def _for_feed_readers(page: tree.Element, home: str) -> None:
 
 class Renderer:
     def __init__(self, site: Site, templates: dict[str, Path], cache: Cache) -> None:
-        self.site = site
+        self.site, self._cache = site, cache
         self.environment = environment(templates, cache)
         self._root = ""
         # A function, since the macros that a template imports see none of its variables.
@@ -109,10 +109,21 @@ class Renderer:
 
         def show(html: str, article: Article) -> Markup:
             """Some of an article's HTML, with its links and marks right for this page."""
-            home = root + quote(article.note.address)
             is_marked = (article.record and article.record.marked) or article.retracted_sources
             if not (in_feed or article.links or is_marked):
                 return Markup(html)
+            if in_feed and html is article.page.body.html:  # the feed is made again at any edit
+                key = article.key, root
+                return Markup(
+                    self._cache.get(
+                        f"{article.note.slug}.feed", key, lambda: adapted(html, article)
+                    )
+                )
+            return Markup(adapted(html, article))
+
+        def adapted(html: str, article: Article) -> str:
+            home = root + quote(article.note.address)
+            is_marked = (article.record and article.record.marked) or article.retracted_sources
             more = ", .chart, tbody.long" if in_feed else f", {marks.SELECTOR}" * bool(is_marked)
             page = tree.parse(html, only=addresses.SELECTOR + more)
             links.relink(page, dict(article.links), root, here)
@@ -126,7 +137,7 @@ class Renderer:
                         "" if here == address(slug) else root + quote(address(slug)) or "./"
                     ),
                 )
-            return Markup(page.inner_html())
+            return page.inner_html()
 
         helpers: dict[str, Any] = {
             "show": show,

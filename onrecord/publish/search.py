@@ -15,7 +15,6 @@ from urllib.parse import quote
 from onrecord.publish.model import Article, Output
 from onrecord.publish.outputs import made_by
 from onrecord.support.cache import Cache
-from onrecord.support.files import digest
 from onrecord.support.patterns import lazy
 
 CHARACTERS_PER_PART, MOST_PARTS = 60_000, 256
@@ -74,26 +73,31 @@ def _split(entries: list[Entry], count: int) -> list[list[str]]:
 
 class Index:
     def __init__(self, articles: Iterable[Article], cache: Cache) -> None:
-        self._cache = cache
-        self._articles = {each.note.slug: (each, list(_entries(each))) for each in articles}
-        self._entries = [entry for _, own in self._articles.values() for entry in own]
+        self._cache, articles = cache, list(articles)
+        self._keys = {
+            e.note.slug: (e.page.key, e.plan and e.plan.key, e.record and e.record.key)
+            for e in articles
+        }
+        self._articles = {each.note.slug: list(_entries(each)) for each in articles}
+        self._entries = [entry for own in self._articles.values() for entry in own]
         size = sum(len(each.text) for each in self._entries)
         self._count = min(1 << (size // CHARACTERS_PER_PART).bit_length(), MOST_PARTS)
 
     def outputs(self) -> dict[str, Output]:
-        key = digest([(slug, each.key) for slug, (each, _) in self._articles.items()])
         listed = {"parts": self._count, "pages": [each[:2] for each in self._entries]}
         parts = {f"search/{n}.json": partial(self._part, n) for n in range(self._count)}
         makers = {"search/index.json": partial(_json, listed), **parts}
-        return {path: made_by(make, key, ()) for path, make in makers.items()}
+        return {path: made_by(make, "", tuple(self._articles)) for path, make in makers.items()}
 
     @cached_property
     def _split(self) -> list[list[str]]:
         count, get = self._count, self._cache.get
         return [
             each
-            for slug, (article, own) in self._articles.items()
-            for each in get(f"{slug}.words", (article.key, count), partial(_split, own, count))
+            for slug, own in self._articles.items()
+            for each in get(
+                f"{slug}.words", (*self._keys[slug], count), partial(_split, own, count)
+            )
         ]
 
     def _part(self, number: int) -> str:

@@ -5,7 +5,9 @@ Changed files are first made in a staging folder, and only then moved into place
 
 import os
 import shutil
-from collections.abc import Iterator
+import sys
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from onrecord.support.files import stamp, write_whole
 
 # In site/ itself, so that our files are still known as ours when the cache is deleted.
 MANIFEST = ".onrecord-files"
+MANY = 200  # files, which repay a second process
 
 
 class Staging:
@@ -46,6 +49,8 @@ class Staging:
                 with open(self._staged[path], "w+b") as out:
                     outputs[path].write(out)
 
+        if len(due) > MANY and sys.platform == "linux" and threading.active_count() == 1:
+            return _on_two_cores(make, due)
         # Compressing releases the interpreter, so zips and pictures are made beside the pages.
         compressed = [path for path in due if path.endswith((".zip", ".png"))]
         with ThreadPoolExecutor(1) as thread:
@@ -91,6 +96,26 @@ class Staging:
         if moves or stale:
             self.cache.store("_site", {path: self._in_place[path] for path in outputs})
         return len(moves) + len(stale)
+
+
+def _on_two_cores(make: Callable[[list[str]], None], paths: list[str]) -> None:
+    """If the other process fails, this one tries its half, and so meets the error itself."""
+    ours, theirs = list[str](), list[str]()
+    for path in paths:  # the parts of the search index share their work
+        is_ours = path.startswith("search/") or hash(path) % 100 < 45
+        (ours if is_ours else theirs).append(path)
+    if (other := os.fork()) == 0:
+        try:
+            make(theirs)
+            os._exit(0)
+        finally:
+            os._exit(1)
+    try:
+        make(ours)
+    finally:
+        _, status = os.waitpid(other, 0)
+    if status:
+        make(theirs)
 
 
 @contextmanager

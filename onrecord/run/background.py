@@ -2,8 +2,9 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from onrecord.support.files import stamp, walk
 from onrecord.support.probes import Disk, probe
 
 NOT_INPUTS = ("content", "site", "templates", "onrecord", "analysis", "node_modules", "venv")
+BRIEF_SECONDS = 0.25  # a run that ends within this is shown without first saying that it is running
 Stamps = dict[str, tuple[object, ...]]
 
 
@@ -56,6 +58,7 @@ class Background(Runner):
         self._attempts: dict[str, _Attempt] = {}
         self._latest: dict[str, Run] = {}
         self._looked_at: dict[str, list[str]] = {}
+        self._patience = 0.0
         self._threads = ThreadPoolExecutor(cores())
 
     @property
@@ -75,7 +78,7 @@ class Background(Runner):
         self, notes: list[Note], freeze: bool, meanwhile: Callable[[Note], object] = id
     ) -> Iterator[Finished]:
         """At once. A note whose script is running has the results of its latest run, if any."""
-        disk = Disk(self.root)
+        disk, self._patience = Disk(self.root), time.monotonic() + BRIEF_SECONDS
         for slug in self.running.keys() - {note.slug for note in notes}:
             self.running.pop(slug).outdated.set()
         for note in notes:
@@ -113,6 +116,9 @@ class Background(Runner):
         outdated = threading.Event()
         future = self._threads.submit(self._attempt, note, settings, last, outdated)
         self.running[note.slug] = _Job(settings, inputs, outdated, future)
+        if wait([future], max(0, self._patience - time.monotonic())).done:
+            self._patience = 0
+            return self._result(note, Disk(self.root))
         future.add_done_callback(lambda _: self.wake())
         return ()
 

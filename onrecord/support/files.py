@@ -21,8 +21,10 @@ def digest(*parts: object) -> str:
 
 def sha256(path: str | Path) -> str:
     """Of a file's bytes."""
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    with open(path, "rb", buffering=0) as file:
+        is_small = os.fstat(file.fileno()).st_size < 1 << 20  # file_digest clears a large buffer
+        hashed = hashlib.sha256(file.read()) if is_small else hashlib.file_digest(file, "sha256")
+    return hashed.hexdigest()
 
 
 def unix_chunks(path: str | Path) -> Iterator[bytes]:

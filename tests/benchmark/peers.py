@@ -32,11 +32,19 @@ def install_peers(folder, packages=PEERS, pins="-r"):
         subprocess.run([*pip, pins, REPOSITORY / "requirements.txt", *packages], check=True)
 
 
-def use_the_peers_packages():
-    """The tests' own would slow every script, since statsmodels loads polars where it can."""
-    install_peers(peers := Path(tempfile.gettempdir(), "onrecord-benchmark-peers"))
-    BUILD[0] = str(peers / "bin/python")
-    return peers
+def use_a_series_own_generator():
+    """With its own .venv. The tests' packages would slow every script: statsmodels loads polars."""
+    home = Path(tempfile.gettempdir(), "onrecord-benchmark-generator")
+    subprocess.run(
+        [*BUILD, "upgrade" if home.exists() else "init", home], check=True, capture_output=True
+    )
+    subprocess.run(
+        [os.path.realpath(sys.executable), "-S", "build.py"],
+        cwd=home,
+        check=True,
+        capture_output=True,
+    )
+    BUILD[:] = str(home / ".venv/bin/python"), str(home / "build.py")
 
 
 def prepared(scratch, count):
@@ -194,7 +202,8 @@ def main():
     parser.add_argument("--large", action="store_true", help="also build 1,000 notes")
     parser.add_argument("--repeats", type=int, default=5)
     given = parser.parse_args()
-    peers = use_the_peers_packages()
+    install_peers(peers := Path(tempfile.gettempdir(), "onrecord-benchmark-peers"))
+    use_a_series_own_generator()
     row("case", "onrecord", "peer", "ratio")
     row(*["---"] * 4)
     with tempfile.TemporaryDirectory() as folder:

@@ -14,7 +14,7 @@ import pandas as pd
 
 from analysis import favouritism
 from tests.benchmark import corpus
-from tests.benchmark.peers import reloads, use_the_peers_packages
+from tests.benchmark.peers import reloads, use_a_series_own_generator
 from tests.benchmark.timing import append, ours, remove, row
 from tests.series import REPOSITORY, Series
 
@@ -179,7 +179,7 @@ def ratings(series):
 
 
 if __name__ == "__main__":
-    use_the_peers_packages()
+    use_a_series_own_generator()
     row("case", "first", "nothing changed", "prose edit", "generator's memory")
     row(*["---"] * 5)
     for shape in (
