@@ -226,3 +226,10 @@ def test_a_large_site_made_on_two_cores_is_the_same_and_its_errors_are_told(seri
     series.write("templates/note.html", "{{ 1 / (article.note.slug != 'n7') }}")
     series.replace("content/series.md", "Tests", "Others")
     assert "templates/note.html:1: error: ZeroDivisionError" in series.process().err
+
+
+def test_the_feed_keeps_a_table_with_links_and_leaves_out_a_long_ones_rows(series):
+    body = "| a |\n|---|\n| [kept](series.md) |\n\n{{ table(t) }}"
+    series.shows(body, "report(t=pd.DataFrame({'v': ['dropped'] * 3000}))")
+    feed = series.read("site/feed.xml")
+    assert ("kept" in feed, "dropped" in feed, len(series.rows())) == (True, False, 3003)

@@ -1,5 +1,6 @@
 """A note's own files: its pages, its downloads, its code and its former addresses."""
 
+import hashlib
 from functools import partial
 from urllib.parse import unquote
 
@@ -41,7 +42,11 @@ def add_downloads(routes: Routes, article: Article) -> None:
     for name, text in page.downloads:
         routes.add(home + name, page.key, partial(str, text))
     for name, marks in page.marks:
-        routes.add(f"{home}{name}.csv", page.key, partial(downloads.plotted, marks))
+        routes.add(
+            f"{home}{name}.csv",
+            hashlib.sha256(marks.encode()).hexdigest(),
+            partial(downloads.plotted, marks),
+        )
     if page.shown or article.has_script:
         routes.add(f"{home}results.json", "", partial(_values, routes, article), note.slug)
     if routes.site.url:

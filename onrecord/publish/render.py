@@ -71,12 +71,11 @@ def _day(date: str | datetime.date) -> str:
 
 
 def _for_feed_readers(page: tree.Element, home: str) -> None:
+    """A long table has no rows here, since parsing left them out. Its CSV is linked beside it."""
     for element in page.find():
         is_for_pages = element.has_class("download") and element.parent.has_class("chart")
         if is_for_pages or element.has_class("anchor") or element.tag == tree.COMMENT:
             element.replace()
-        elif element.tag == "tbody":  # of a long table, whose CSV is linked beside it
-            element.children = []
         elif element.tag == "a" and (
             element.has_class("download") or element.attributes.get("href", "")[:1] == "#"
         ):

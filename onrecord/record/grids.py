@@ -150,6 +150,7 @@ class Table:
         texts = ["".join(each.finished).replace("\n", "") for each in (self, other)]
         return bool(self.finished) and self.headings == other.headings and texts[0] == texts[1]
 
+    @cached_property
     def contents(self) -> Counter[str]:
         return Counter(cell.text for row in self.rows[:200] for cell in row.cells) + Counter(
             self.headings

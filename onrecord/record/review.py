@@ -284,10 +284,11 @@ class Review:
         record = self.record._replace(version=len(self.corrections) + 1)
         has_news = any(e.added for old, e in self.comparisons if old is not self.on_branch)
         record = origins.noted(record, next(iter(self.records), None), self.run, has_news)
-        is_untouched = not any(e.kept or e.findings or old.entries for old, e in self.comparisons)
-        page = self._unmarked if is_untouched or not self.page else snapshot.dump(root)
+        is_marked = any("data-was" in each.attributes for each in root.find())
+        files = [each.attributes["data-file"] for each in snapshot.charts(root)]
+        is_as_dumped = not is_marked and all(f'data-file="{e}"' in self._unmarked for e in files)
+        page = self._unmarked if is_as_dumped else snapshot.dump(root)
         text = store.dump_record(record._replace(page=page))
-        is_marked = "data-was=" in page
         checked = CheckedRecord(
             key=digest(text, self.corrections, [each.change for each in untold]),
             record=record._replace(plan=""),

@@ -63,7 +63,12 @@ def dump(root: Element) -> str:
     """A line for each sentence and each value, so that a diff reads as the page does."""
     lines = "".join(_stored(each, False, False) for each in root.children).split("\n")
     # An editor may trim the end of a line, so a space goes to the start of the next.
-    return re.sub(r"( +)\n+", r"\n\1", re.sub(r"(?m)^ \n", " ", "\n".join(filter(None, lines))))
+    kept, spaces = [], ""
+    for line in filter(None, lines):
+        words = line.rstrip(" ")
+        kept += [spaces + words] * bool(words)
+        spaces = line[len(words) :] if words else spaces + line
+    return "\n".join(kept) + spaces
 
 
 def _stored(node: Node, is_verbatim: bool, in_table: bool) -> str:

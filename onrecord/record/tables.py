@@ -43,7 +43,7 @@ def _likeness(old: Table, new: Table) -> tuple[float, ...]:
     if old.is_same(new):
         shared = 1.0
     else:
-        ours, theirs = old.contents(), new.contents()
+        ours, theirs = old.contents, new.contents
         shared = (ours & theirs).total() / (ours.total() or 1)
     same_frame = old.headings == new.headings
     return (

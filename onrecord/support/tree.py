@@ -11,6 +11,7 @@ BLOCKS = {
     *"address article aside blockquote caption dd details div dl dt figcaption figure".split(),
     *"footer header hr li nav ol p pre section summary table tbody td tfoot th thead tr ul".split(),
 }
+LONG_ROWS = '<tbody class="long">'
 COMMENT, FRAGMENT = "-comment", "-fragment"
 
 
@@ -118,6 +119,16 @@ def parse(html: str, only: str = "", finished: str = "") -> Element:
     """
     from selectolax.lexbor import LexborHTMLParser
 
+    # The rows of a long table are plain text, and may be many times the rest.
+    first, *rest = html.split(LONG_ROWS) if only or finished else [html]
+    held = [each.partition("</tbody>") for each in rest]
+    html = first + "".join(f"{LONG_ROWS}<!--{n}-->{end}{e}" for n, (_, end, e) in enumerate(held))
+
+    def whole(text: str) -> str:
+        for number, (rows, _, _) in enumerate(held if LONG_ROWS in text else ()):
+            text = text.replace(f"{LONG_ROWS}<!--{number}-->", LONG_ROWS + rows)
+        return text
+
     document = LexborHTMLParser(f"<!doctype html><body>{html}")
     wanted, left = set(), {each.mem_id for each in document.css(finished)} if finished else ()
     for match in document.css(only) if only else ():
@@ -131,7 +142,7 @@ def parse(html: str, only: str = "", finished: str = "") -> Element:
         if not node.is_element_node:
             return Element(COMMENT, {"text": node.comment_content or ""})
         if (only and node.mem_id not in wanted) or (left and node.mem_id in left):
-            return Text("", node.html, node.attributes if left else None)
+            return Text("", whole(node.html), node.attributes if left else None)
         attributes = {name: value or "" for name, value in node.attributes.items()}
         return Element(node.tag, attributes, *map(convert, node.iter(include_text=True)))
 

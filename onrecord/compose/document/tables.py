@@ -20,6 +20,7 @@ CELLS = {
     "number": '<td class="number">{}</td>',
     "text": "<td>{}</td>",
 }
+LONG_CELLS = CELLS | {"number": "<td>{}</td>", "text": '<td class="words">{}</td>'}
 
 
 def computed(document: Document, node: Text, caption: Element, anchor: str, name: str) -> Element:
@@ -30,7 +31,8 @@ def computed(document: Document, node: Text, caption: Element, anchor: str, name
         words = document.inline(column.heading, node.place)
         number = {"class": "number"} if column.kind == "number" else {}
         head.append(Element("th", {"scope": "col", **number}, *words) if words else Element("td"))
-    cells = [map(CELLS[each.kind].format, each.html) for each in grid.columns]
+    forms = LONG_CELLS if grid.is_long else CELLS
+    cells = [map(forms[each.kind].format, each.html) for each in grid.columns]
     starts = ('<tr class="highlight">' if each else "<tr>" for each in grid.highlighted)
     rows = "</tr>\n".join([*map("".join, zip(starts, *cells, strict=True)), ""])
     searched = (each.texts for each in grid.columns if each.kind != "number" or not grid.is_long)
@@ -124,5 +126,7 @@ def as_csv(rows: Iterable[Iterable[Any]]) -> str:
         return "" if cell is None or cell != cell else str(cell)
 
     out = io.StringIO()
-    csv.writer(out).writerows(map(field, row) for row in rows)
+    csv.writer(out).writerows(
+        [e if type(e) is float and e == e else field(e) for e in row] for row in rows
+    )
     return "\ufeff" + out.getvalue()  # without the mark, Excel misreads UTF-8
