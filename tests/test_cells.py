@@ -163,3 +163,13 @@ def test_models_stand_side_by_side(series):
 def test_an_object_that_cannot_be_shown_names_its_library(series):
     series.note("{{ x }}", "import jinja2; report(x=jinja2.Environment())")
     assert "Environment from jinja2" in series.fail()
+
+
+def test_a_script_with_cells_keeps_its_docstring_and_may_exit_early(series):
+    series.note('{{ output("c") }}{{ output("d") }}')
+    series.write(
+        "analysis/a/run.py",
+        '"""Doc."""\n# %% c\nprint(__doc__)\nraise SystemExit\n# %% d\nprint(1)',
+    )
+    series.build()
+    assert (series.text(), series.build("run", "a").out.strip()) == ("Doc.", "")

@@ -150,3 +150,7 @@ def test_order_tags_pages_and_paths(series):
         False,
     )
     assert "url=../about/" in series.read("site/old/me.html")
+
+
+def test_an_empty_file_is_not_imported(series):
+    assert "no text and no code" in series.fail("import", str(series.write("empty.qmd", "")))

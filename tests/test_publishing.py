@@ -72,8 +72,7 @@ def test_nothing_private_is_published(series):
         assert secret.encode() not in series.published()
     names = zipfile.ZipFile(series.root / "site/a/a.zip").namelist()
     assert {name.split("/")[2] for name in names if name.startswith("onrecord/kit/")} == {
-        "build.py",
-        "templates",
+        *("build.py", "LICENSE", "requirements.txt", "templates"),
     }
     assert sorted(name for name in names if not name.startswith("onrecord/")) == [
         *("README.md", "analysis/a/d.csv", "analysis/a/run.py", "analysis/used.py", "build.py"),

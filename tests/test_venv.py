@@ -44,7 +44,7 @@ class Project:
     def __init__(self, folder):
         self.root, self.wheels = folder.resolve() / "project", folder / "wheels"
         self.python = self.root / os.path.relpath(build.PYTHON, build.HERE)
-        copied = ("build.py", "onrecord/support/installed.py")
+        copied = ("build.py", "onrecord/support/installed.py", "onrecord/support/lock.py")
         write(self.root, {name: (REPOSITORY / name).read_text("utf-8") for name in copied})
         write(self.root, {"onrecord/__init__.py": "", "onrecord/cli.py": CLI})
         self.wheels.mkdir()

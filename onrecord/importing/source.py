@@ -102,7 +102,9 @@ def read(path: Path, tools: Path) -> Source:
             else cell.cell_type
         )
         parts.append(Part(kind, source, place, options, cell.get("attachments", {})))
-    return Source(path, front, [each for each in parts if each.text.strip()])
+    if not (parts := [each for each in parts if each.text.strip()]):
+        raise SeriesError(Fault(str(path), "it has no text and no code", "Check the file."))
+    return Source(path, front, parts)
 
 
 def _front(text: str, place: str) -> tuple[dict[str, Any], str]:

@@ -1,5 +1,6 @@
 """One page against its record: what has changed untold, and the files that bring it up to date."""
 
+import hashlib
 import uuid
 from collections.abc import Iterable
 from functools import cache, cached_property
@@ -290,7 +291,11 @@ class Review:
         page = self._unmarked if is_as_dumped else snapshot.dump(root)
         text = store.dump_record(record._replace(page=page))
         checked = CheckedRecord(
-            key=digest(text, self.corrections, [each.change for each in untold]),
+            key=digest(
+                hashlib.sha256(text.encode()).hexdigest(),
+                self.corrections,
+                [each.change for each in untold],
+            ),
             record=record._replace(plan=""),
             corrections=tuple(self.corrections),
             pending=tuple(Pending(each.change, each.is_edit, each.sources) for each in untold),

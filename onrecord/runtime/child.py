@@ -79,8 +79,7 @@ def _execute(
             mpl.rc_file("matplotlibrc", use_default_template=False)
         reporting.results[SCRIPT] = Notebook(script, root, wanted).run(main.__dict__)
     except BaseException as error:
-        if not (isinstance(error, SystemExit) and error.code in (None, 0)):
-            failure = _describe(error, root, script)
+        failure = _describe(error, root, script)
     _wind_down(main, wait=failure is None)
     if pointer := tracer.pointer():  # whatever came of reading it, this is the cause
         name = os.path.relpath(pointer, root).replace(os.sep, "/")

@@ -7,8 +7,8 @@ import builtins
 import io
 import numbers
 import sys
-from collections.abc import Collection
-from contextlib import redirect_stdout
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, redirect_stdout
 from importlib.util import decode_source
 from typing import Any
 
@@ -45,7 +45,7 @@ class Notebook:
         self._path, self._root, self._wanted = path, root, wanted
         self._shown: list[Any] | None = None
         self._drawn: set[Any] = set()
-        self._flags = 0
+        self._flags, self._has_exited = 0, False
 
     def run(self, names: dict[str, Any]) -> Script:
         with open(self._path, "rb") as file:
@@ -53,17 +53,28 @@ class Notebook:
         spans = [(each.lineno, each.end_lineno or 0) for each in module.body]
         found, lines = cells.find(source, spans), source.split("\n")
         if len(found) == 1:
-            exec(compile(module, self._path, "exec", dont_inherit=True), names)
+            with self._until_exit():
+                exec(compile(module, self._path, "exec", dont_inherit=True), names)
             return Script(source, [], reporting.places, self._numbers(names))
         reporting.show = builtins.display = self.display  # type: ignore[attr-defined]
         plt.show = lambda *_, **__: self._flush_figures()
-        done = []
+        names["__doc__"], done = ast.get_docstring(module, clean=False), []
         for name, first, last in found:
             body = [each for each in module.body if first <= each.lineno <= last]
             is_wanted = name and (self._wanted is None or {name, "*"} & {*self._wanted})
             shown = self._run_cell(body, lines, names, [] if is_wanted else None)
             done += [Cell(name, first, last, shown)] * bool(name)
         return Script(source, done, reporting.places, self._numbers(names))
+
+    @contextmanager
+    def _until_exit(self) -> Iterator[None]:
+        """A script may end early with sys.exit(), and still have its results."""
+        try:
+            yield
+        except SystemExit as exit:
+            if exit.code not in (None, 0):
+                raise
+            self._has_exited = True
 
     def _numbers(self, names: dict[str, Any]) -> list[list[Any]]:
         """For `adopt`, which alone asks for them."""
@@ -76,8 +87,9 @@ class Notebook:
     ) -> list[Any] | None:
         self._shown, self._drawn, value = shown, set(), None
         with redirect_stdout(sys.stdout if shown is None else _Printed(shown)):
-            for statement in body:
-                value = self._execute(statement, names)
+            with self._until_exit():
+                for statement in body if not self._has_exited else ():
+                    value = self._execute(statement, names)
             after = (
                 lines[(body[-1].end_lineno or 0) - 1].encode()[body[-1].end_col_offset :]
                 if body

@@ -40,7 +40,7 @@ BOUND = lazy(r"[01](?:\.0)?(?![.,]?\d|\s?%|\w|\s(?:of|out\sof|in)\s(?:the\s)?\d)
 # So is one digit in a sum, a bound or a list of digits.
 DIGIT = lazy(r"\d(?![.,]?\d|\s?%|\w)")
 AROUND_A_DIGIT = lazy(
-    r"(?:[\w)] ?[+×^/]|[≤≥<>] ?−?|(?:less|greater|larger|smaller) than|\b\d,(?: and| or)?|[(\[]) ?#"
+    r"(?:[\w)] ?[+×^/]|[≤≥<>] ?−?|(?:less|greater|larger|smaller) than|\b\d,(?: and| or)?) ?#"
     r"|# ?(?:[+×^<>≤≥]|, ?\d\b(?![.,]\d)|(?:and|or) \d\b(?![.,]\d))"
 )
 
