@@ -213,6 +213,8 @@ def run_in_venv() -> int:
 
 def main() -> int:
     require_python()
+    # Nothing here was compiled when it was installed, and many images forbid it by default.
+    sys.dont_write_bytecode = False
     unpack_generator()
     from onrecord.support.installed import satisfies
 
