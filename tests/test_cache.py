@@ -314,8 +314,8 @@ def test_a_page_is_the_same_whatever_ran_before_its_script(series):
 @pytest.mark.parametrize("start", ["one_warm_parent", "spawning"])
 def test_polars_reads_unseen_even_where_statsmodels_has_loaded_it(series, request, start):
     request.getfixturevalue(start)
-    series.write("shared/d.csv", "v\n1\n")
-    script = "import statsmodels.api, polars; report(x=polars.scan_csv('../../shared/*.csv').collect()['v'].sum())"
+    series.write("common/d.csv", "v\n1\n")
+    script = "import statsmodels.api, polars; report(x=polars.scan_csv('../../common/*.csv').collect()['v'].sum())"
     series.shows("{{ x }}", script)
-    series.write("shared/e.csv", "v\n1\n")
+    series.write("common/e.csv", "v\n1\n")
     assert "1 → 2" in series.fail()
