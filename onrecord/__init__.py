@@ -20,7 +20,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    # Imported on first use: they need pandas, which the generator's own process never loads.
+    # Imported on first use: they need pandas, which the generator's own process seldom loads.
     if name not in _HOMES:
         raise AttributeError(f"module 'onrecord' has no attribute {name!r}")
     return getattr(import_module(f"onrecord.{_HOMES[name]}"), name)

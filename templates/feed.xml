@@ -27,7 +27,7 @@
 {% set published = (each.note.date - each.note.offset).isoformat(timespec="seconds") ~ "Z" %}
 <entry>
 <id>{{ each.record.record.id if each.record else address }}</id>
-<title>{{ "Retracted: " if each.retraction else "" }}{{ each.page.title.text }}</title>
+<title>{{ each.title }}</title>
 <link href="{{ root }}{{ address }}"/>
 <published>{{ published }}</published>
 <updated>{{ [published, each.updated and each.updated ~ "T00:00:00Z"] | max }}</updated>

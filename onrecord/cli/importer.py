@@ -30,9 +30,8 @@ def import_file(root: Path, program: str, path: Path, slug: str | None) -> None:
         with pipeline(root, program, "diff") as steps:
             adopt(steps, slug, as_literals=False, tidy=_without_empty_output)
     finally:
-        say(
-            "\nNot converted as it was:\n  " + "\n  ".join(draft.remarks)
-        ) if draft.remarks else None
+        if draft.remarks:
+            say("\nNot converted as it was:\n  " + "\n  ".join(draft.remarks))
         homes = (each for each in (root, kit.HOME) if (each / "requirements.txt").exists())
         if packages := code.packages(draft, read_text(next(homes), "requirements.txt")):
             say(f"\nPin these in requirements.txt: {' '.join(packages)}")

@@ -59,10 +59,12 @@ def _as_it_came(folder: Path, name: str) -> str:
 def _bring_up_to_date(folder: Path, name: str) -> None:
     base, new = _as_it_came(folder, name), read_text(kit.HOME, name)
     own = read_text(folder, name) if (folder / name).exists() else base
-    merge = _merged_lines if name.startswith(".git") and "/" not in name else _merged
-    merged = (
-        new if own == base else (_merged_pins if name.endswith(".txt") else merge)(own, base, new)
-    )
+    merges = {
+        "requirements.txt": _merged_pins,
+        ".gitattributes": _merged_lines,
+        ".gitignore": _merged_lines,
+    }
+    merged = new if own == base else merges.get(name, _merged)(own, base, new)
     if merged is None:
         print(f"You changed {name} where this release did. Yours is kept, and ours is {name}.new.")
     write_whole(folder / (name if merged is not None else f"{name}.new"), (merged or new).encode())

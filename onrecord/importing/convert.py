@@ -6,9 +6,10 @@ import re
 from pathlib import Path
 from typing import Any
 
+from onrecord.compose.document.headings import slug_of
 from onrecord.importing import code
 from onrecord.importing.draft import Draft
-from onrecord.importing.prose import Prose, slug_of
+from onrecord.importing.prose import Prose
 from onrecord.importing.source import Source
 
 DATES = ("%Y-%m-%d", "%m/%d/%Y", "%m-%d-%Y", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%Y/%m/%d")

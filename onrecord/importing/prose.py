@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from onrecord.compose.document import callouts, exhibits, spans
 from onrecord.compose.document.blocks import CODE, Outline
+from onrecord.compose.document.headings import slug_of
 from onrecord.compose.stash import Line, Place
 from onrecord.importing.draft import Draft
 from onrecord.importing.source import Part
@@ -165,11 +166,6 @@ class Prose:
         file = self._draft.source.parent / unquote(re.split("[?#]", target)[0]).lstrip("/")
         is_there = len(target) < 250 and file.suffix.lower() in PICTURES and file.is_file()
         return self._draft.attach(file.name, file) if is_there else None
-
-
-def slug_of(heading: str) -> str:
-    """The id that a heading will get."""
-    return "-".join(re.sub(r"[^\w\s-]", "", heading.lower()).split())
 
 
 def _maths(text: str, kind: str) -> str:

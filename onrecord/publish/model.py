@@ -98,6 +98,11 @@ class Article(NamedTuple):
         return f"Retracted: {retraction.reason.body.text}" if retraction else self.page.summary.text
 
     @property
+    def is_marked(self) -> bool:
+        """Whether a correction, or a retraction of a note that it quotes, leaves marks on it."""
+        return bool((self.record and self.record.marked) or self.retracted_sources)
+
+    @property
     def public_notices(self) -> list[Notice]:
         """Edits are listed only in the history."""
         return [each for each in self.notices if each.correction.kind != "edit"]

@@ -108,8 +108,7 @@ class Renderer:
 
         def show(html: str, article: Article) -> Markup:
             """Some of an article's HTML, with its links and marks right for this page."""
-            is_marked = (article.record and article.record.marked) or article.retracted_sources
-            if not (in_feed or article.links or is_marked):
+            if not (in_feed or article.links or article.is_marked):
                 return Markup(html)
             if in_feed and html is article.page.body.html:  # the feed is made again at any edit
                 key = article.key, root
@@ -122,13 +121,12 @@ class Renderer:
 
         def adapted(html: str, article: Article) -> str:
             home = root + quote(article.note.address)
-            is_marked = (article.record and article.record.marked) or article.retracted_sources
-            more = ", .chart, tbody.long" if in_feed else f", {marks.SELECTOR}" * bool(is_marked)
+            more = ", .chart, tbody.long" if in_feed else f", {marks.SELECTOR}" * article.is_marked
             page = tree.parse(html, only=addresses.SELECTOR + more)
             links.relink(page, dict(article.links), root, here)
             if in_feed:
                 _for_feed_readers(page, home)
-            elif is_marked:
+            elif article.is_marked:
                 marks.mark(
                     page,
                     article,
@@ -143,8 +141,8 @@ class Renderer:
             "chart_scripts": charts.paths,
             "schema": metadata.schema,
             "bibtex": metadata.bibtex,
+            "correction_id": metadata.correction_id,
         }
-        helpers |= {"correction_id": metadata.correction_id}
         try:
             return self.environment.get_template(template).render(
                 site=site, root=root, here=here, **helpers, **context

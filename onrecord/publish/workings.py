@@ -40,7 +40,7 @@ def lines(root: Path, path: str, sha: str, reported: list[tuple[str, int]]) -> l
 
 
 def first_rows(path: Path) -> list[list[str]]:
-    """With the headings. None for what is not a table."""
+    """With the headings. Empty for what is not a table."""
     rows: list[list[object]] = []
     with suppress(OSError, ValueError, csv.Error):
         if path.suffix.lower() in (".csv", ".tsv"):

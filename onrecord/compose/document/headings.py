@@ -20,8 +20,8 @@ def anchor(document: Document) -> tuple[Heading, ...]:
     listed = []
     for heading in headings:
         if "id" not in heading.attributes:
-            words = "".join(map(_lasting, heading.walk(is_footnote))).lower()
-            stem = "-".join(re.sub(r"[^\w\s-]", "", words).split()).lstrip("_") or "section"
+            words = "".join(map(_lasting, heading.walk(is_footnote)))
+            stem = slug_of(words).lstrip("_") or "section"
             names = (f"{stem}-{number}" if number else stem for number in count())
             heading.attributes["id"] = next(name for name in names if name not in taken)
             taken.add(heading.attributes["id"])
@@ -31,6 +31,11 @@ def anchor(document: Document) -> tuple[Heading, ...]:
         heading.tag = f"h{level}"
         heading.append(Element("a", link))
     return tuple(listed)
+
+
+def slug_of(words: str) -> str:
+    """A heading's words as they are spelled in its id."""
+    return "-".join(re.sub(r"[^\w\s-]", "", words.lower()).split())
 
 
 def names(document: Document) -> dict[str, str]:

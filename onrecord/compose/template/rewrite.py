@@ -15,7 +15,6 @@ from onrecord.support.patterns import lazy
 FUNCTIONS = ("table", "figure", "literal", "quoted", "corrections", "code", "output")
 PLACEHOLDERS = lazy(r"%[-+ #0-9.]*[a-zA-Z]|\{[^{}]*\}")
 CAPTURES = (nodes.Macro, nodes.AssignBlock, nodes.FilterBlock, nodes.CallBlock)
-NO_SITE = Site("", 0, frozenset())
 
 
 def _apply(name: str, subject: Any, *arguments: Any, line: int) -> nodes.Filter:
