@@ -21,6 +21,11 @@ from onrecord.runtime.escapes import CARRIED, CARRIERS, ESCAPES, package_of
 from onrecord.runtime.tracing import Tracer
 
 GLOBBING = ("glob", "pathlib")
+# The audit events that `Hooks._audit` deals with.
+EVENTS = {
+    *("open", "os.listdir", "os.scandir", "os.mkdir", "os.rename", "tempfile.mkdtemp"),
+    *("glob.glob/2", "pathlib.Path.glob", "pathlib.Path.rglob", "compile", "exec", *ESCAPES),
+}
 
 
 class Hooks:
@@ -29,7 +34,13 @@ class Hooks:
         self._compiled: object = None
 
     def install(self) -> None:
-        sys.addaudithook(self._audit)
+        audit = self._audit
+
+        def on_event(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in EVENTS:  # few are, of thousands
+                audit(event, arguments, sys._getframe(1))
+
+        sys.addaudithook(on_event)
         sys.meta_path.insert(0, self)
         for name in ("stat", "lstat", "access", "readlink"):
             _before(os, name, self._looked)
@@ -101,13 +112,13 @@ class Hooks:
     def _is_own(self, frame: FrameType) -> bool:
         return not frame.f_code.co_filename.startswith(("<frozen", *self.tracer.installed))
 
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+    def _audit(self, event: str, arguments: tuple[Any, ...], caller: FrameType) -> None:
         tracer = self.tracer
         match event:
             case "open":
-                self._opened(arguments[0], arguments[2], sys._getframe(1))
+                self._opened(arguments[0], arguments[2], caller)
             case "os.listdir" | "os.scandir":
-                self._listed(event, "." if arguments[0] is None else arguments[0], sys._getframe(1))
+                self._listed(event, "." if arguments[0] is None else arguments[0], caller)
             case "glob.glob/2":
                 pattern, recursive, folder, _ = arguments
                 tracer.globs(os.path.join(folder or "", pattern), recursive, hidden=False)

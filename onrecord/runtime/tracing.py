@@ -6,6 +6,8 @@ import sys
 import threading
 from collections.abc import Callable
 from functools import wraps
+from itertools import takewhile
+from types import ModuleType
 from typing import Concatenate, ParamSpec
 
 from onrecord.results.trace import Trace
@@ -15,6 +17,9 @@ from onrecord.support.files import is_lfs_pointer, stamp
 from onrecord.support.probes import ABSENT, expand, probe
 
 P = ParamSpec("P")
+# The modules listed after this one are those that the script loaded. Comparing two lists of all
+# the names would touch each, and in a forked process that copies a thousand pages of memory.
+START = "_onrecord_start"
 
 
 def _unobserved(
@@ -42,7 +47,7 @@ class Tracer:
         self.scratch: tuple[str, ...] = ()  # its temporary folders
         self.watching, self.busy = True, threading.local()
         self._folders = {os.getcwd(): folder}  # which differ if the folder is a link
-        self._modules = set(sys.modules)
+        sys.modules[START] = ModuleType(START)
         self._seen: dict[tuple[str, str], str] = {}
         self._stamps: dict[str, tuple[int, ...]] = {}  # of the files that it read
         self._handed_over: dict[str, str] = {}
@@ -173,7 +178,7 @@ class Tracer:
     def finish(self, results: str, inherited: set[str]) -> Trace:
         """`inherited` are the folders on its path that are not the series' own."""
         self.watching = False
-        modules = sorted(set(sys.modules) - self._modules)
+        modules = sorted(takewhile(START.__ne__, reversed(sys.modules)))
         changed = {path for path, was in self._stamps.items() if stamp(path) != was}
         for path in changed & set(self._handed_over):  # it was handed over to be written
             self._escapes.append(f"reads through {self._handed_over[path]}")

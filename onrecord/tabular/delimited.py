@@ -9,16 +9,16 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow
 
-from onrecord.tabular.grid import HEAD, Column, Grid, TableError
+from onrecord.tabular import separators
+from onrecord.tabular.grid import Column, Grid, TableError
 
 
 def read_delimited(path: str, text: str, separator: str | None) -> Grid:
     """The cells of a file such as a CSV."""
-    if told := re.match(r'"?sep=(.)"?\n', text):  # Excel's way of saying it
-        separator, text = separator or told[1], text[told.end() - 1 :]
-    # Without its quoted cells, the start of a file has one row on each line.
-    start = re.sub(r'(?<![^,;|\s])("[^"]*")+', "x", text[:20_000]).split("\n")
-    separator = separator or _find_separator(path, [each for each in start if each.strip()][:HEAD])
+    stated, text = separators.stated(text)
+    separator = separator or stated
+    start = separators.first_lines(text)
+    separator = separator or _find_separator(path, start)
     titles = next((i for i, line in enumerate(start) if separator in line), 0)
     width, height = start[titles].count(separator) + 1, text.count("\n") + (text[-1] != "\n")
     if '"' not in text or (text.count('"') % 2 == 0 and f'{separator} "' not in text):
@@ -38,22 +38,12 @@ def read_delimited(path: str, text: str, separator: str | None) -> Grid:
     return _read_uneven(path, [f"{line}\n" for line in text.split("\n")[:height]], separator)
 
 
-def _find_separator(path: str, sample: list[str]) -> str:
-    counts = {each: sum(each in line for line in sample) for each in ",;\t|"}
-    enough = max(max(counts.values()) / 2, len(sample) / 5)
-    common = [each for each, count in counts.items() if count >= enough]
-    if not common or all(re.fullmatch(r"[^,;\t|]*|[-+\d.]+,\d+", line) for line in sample):
-        return "," if re.fullmatch(r"[-+\d.]+,\d+", sample[0]) else "\t"  # a tab gives one column
-    if len(common) == 1:
-        return common[0]
-    from clevercsv import Detector  # slow to import, and most files have one candidate
-
-    rows = "\n".join(line for line in sample if any(each in line for each in common))
-    dialect = Detector().detect(rows, delimiters=common)
-    if dialect is None or dialect.delimiter not in common:
-        options = " or ".join(f"separator={each!r}" for each in common)
+def _find_separator(path: str, lines: list[str]) -> str:
+    separator, *others = separators.likely(lines)
+    if others:
+        options = " or ".join(f"separator={each!r}" for each in (separator, *others))
         raise TableError(f"{path}: more than one separator fits. Say {options}.")
-    return str(dialect.delimiter)
+    return separator
 
 
 def _read_uneven(path: str, lines: list[str], separator: str) -> Grid:

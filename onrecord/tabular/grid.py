@@ -62,6 +62,12 @@ class Column:
         texts = [each if each.isascii() else _tidy(each) for each in encoded.dictionary.to_pylist()]
         return np.asarray(encoded.indices), pa.array(texts, pa.string())
 
+    def part(self, rows: slice | np.ndarray) -> "Column":
+        """The cells at these positions."""
+        if isinstance(self.cells, pd.Series):
+            return Column(self.cells.iloc[rows])
+        return Column(self.cells[rows] if isinstance(rows, slice) else self.cells.take(rows))
+
     def equals(self, text: str) -> np.ndarray:
         return np.asarray(pc.equal(self.text, text))
 
@@ -96,9 +102,11 @@ class Column:
     @cached_property
     def marks(self) -> list[str]:
         """The decimal marks with which all its numbers can be read."""
-        start = Column(self.text[:20])  # enough, in most columns, to rule out the comma
-        if self.plain is not None and (start.numeric & ~start.matches(NUMBER[","])).any():
-            return ["."]
+        if self.plain is not None:
+            # In most columns, the first few are enough to rule out the comma.
+            start = self.text[:20].filter(self.numeric[:20]).to_pylist()
+            if not all(re.fullmatch(NUMBER[","], each, re.I) for each in start):
+                return ["."]
         if not self.uses(".,"):
             return list(NUMBER)
         saved = self.cells if isinstance(self.cells, pd.Series) else ()
@@ -128,13 +136,20 @@ class Grid:
     names: list[str] | None = None  # None until the header is found
 
     def head(self) -> list[tuple[str, ...]]:
-        return list(zip(*(each.text[:HEAD].to_pylist() for each in self.columns), strict=True))
+        """The first rows, as text."""
+        starts = (each.part(slice(HEAD)) for each in self.columns)
+        return list(zip(*(each.text.to_pylist() for each in starts), strict=True))
 
     def take(self, rows: np.ndarray) -> "Grid":
+        """Only the rows that are true in this mask."""
         if not (kept := np.flatnonzero(rows)).size:
             raise TableError(f"{self.path}: the table has no rows. Check the file, and skip=.")
-        columns = [each if rows.all() else Column(each.cells.take(kept)) for each in self.columns]
-        return replace(self, columns=columns, lines=self.lines[rows], widths=self.widths[rows])
+        if rows.all():
+            return self
+        is_one_run = kept[-1] - kept[0] + 1 == len(kept)  # which needs no copy
+        part = slice(kept[0], kept[-1] + 1) if is_one_run else kept
+        columns = [each.part(part) for each in self.columns]
+        return replace(self, columns=columns, lines=self.lines[part], widths=self.widths[part])
 
     def select(self, rows: Rows) -> np.ndarray:
         found = np.isin(self.lines, [each for each in rows if not isinstance(each, str)])

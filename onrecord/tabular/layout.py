@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ PERHAPS_NOTE = r"sources?|(foot)?notes?|\*.*|#\s.*"
 TOTAL = r"(grand |sub-?)?(total[set]?|totaal|summe|(ins)?gesamt|合计|合計):?"
 # These are ordinary names too, so the numbers must agree.
 PERHAPS_TOTAL = r"(.*\b)?(total|sum|all|overall|both|world)\b.*|average|mean|median"
+MIDDLES: dict[str, Any] = {"average": np.mean, "mean": np.mean, "median": np.median}
 
 
 def fold(name: object) -> str:
@@ -65,9 +67,10 @@ def _is_data(row: tuple[str, ...], below: list[tuple[str, ...]]) -> bool:
     """Whether a row is like those below it. Years or dates may name columns of other numbers."""
     repeated = 0
     for name, *cells in zip(row, *(each for each in below if each[:2] != row[:2]), strict=True):
-        shapes = [_shape(cell) for cell in cells if cell]
-        if DIGITS.fullmatch(name) and shapes.count(_shape(name)) > len(shapes) / 2:
-            return True
+        if DIGITS.fullmatch(name):
+            shapes = [_shape(cell) for cell in cells if cell]
+            if shapes.count(_shape(name)) > len(shapes) / 2:
+                return True
         repeated += bool(name) and name in cells
     return repeated >= max(1, sum(map(bool, row)) / 2)
 
@@ -149,5 +152,5 @@ def _adds_up(amounts: np.ndarray, rows: np.ndarray, label: str) -> bool:
     total, parts = amounts[rows].sum(), amounts[~rows & (amounts != 0)]
     if not total or len(parts) < 2 * rows.sum():
         return False
-    middles = {"average": parts.mean(), "mean": parts.mean(), "median": np.median(parts)}
-    return bool(abs(total - middles.get(label.lower(), parts.sum())) <= abs(total) / 1000)
+    summary = MIDDLES.get(label.lower(), np.sum)
+    return bool(abs(total - summary(parts)) <= abs(total) / 1000)

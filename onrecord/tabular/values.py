@@ -46,8 +46,10 @@ def convert(column: Column, kind: Any, literal: bool, file_mark: str | None) -> 
 
 
 def _names(column: Column) -> Any:
-    names = pd.Series(pc.if_else(column.filled, column.text, None), dtype="str")
-    return (names if "".join(names.dropna()).isascii() else names.str.normalize("NFC")).array
+    names = pd.array(pc.if_else(column.filled, column.text, None), dtype="str")
+    if pc.all(pc.string_is_ascii(column.text)).as_py():
+        return names
+    return pd.Series(names).str.normalize("NFC").array
 
 
 def _holds_amounts(column: Column) -> bool:
