@@ -1,15 +1,17 @@
 """The five steps in order: read, run, compose, record, publish."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from onrecord.compose.series import Composed
+from onrecord.publish import preparing
 from onrecord.publish.catalogue import Catalogue
+from onrecord.read.model import Note
 from onrecord.read.series import read_series
 from onrecord.record.check import RecordCheck
 from onrecord.record.model import Request
+from onrecord.record.reviewer import Reviewer
 from onrecord.run.runner import Runner
 from onrecord.support import kit
 from onrecord.support.cache import Cache
@@ -47,14 +49,18 @@ class Pipeline:
         """Nothing is written but the cache and frozen results."""
         cache, purpose = self.cache, self.purpose
         series, faults = read_series(self.root, cache)
-        notes = [
-            note
-            for note in series.notes.values()
-            if purpose in ("build", "preview") or not note.draft
-        ]
-        runs = partial(self.runner.run, notes, purpose == "build")
-        composed = Composed(series, runs, cache, lenient=purpose == "build")
-        records = RecordCheck(composed, cache, self.program, correction)
+        has_drafts = purpose in ("build", "preview")
+        notes = [note for note in series.notes.values() if has_drafts or not note.draft]
+        composed = Composed(series, cache, lenient=purpose == "build")
+        reviewer = Reviewer(series, cache)
+
+        def head_start(due: list[Note]) -> Iterator[object]:
+            yield from composed.prepare(due)
+            if purpose in ("build", "locked"):
+                yield from preparing.steps(self.root, cache, due)
+
+        composed.add(self.runner.run(notes, purpose == "build", head_start), reviewer.check_early)
+        records = RecordCheck(composed, reviewer, self.program, correction)
         if purpose == "preview":
             records.foresee()
         site = Catalogue(composed, records, cache, url, drafts=purpose == "preview")

@@ -144,13 +144,15 @@ class Series:
 
     def published(self):
         """Every name and byte that a reader can get, inside the zips too."""
-        pieces = []
-        for name, data in self.site().items():
-            pieces += [name.encode(), data]
+
+        def unpacked(name, data):
+            yield name.encode() + b"\n" + data
             if name.endswith(".zip"):
                 archive = zipfile.ZipFile(io.BytesIO(data))
-                pieces += [each.encode() + archive.read(each) for each in archive.namelist()]
-        return b"\n".join(pieces)
+                for each in archive.namelist():
+                    yield from unpacked(each, archive.read(each))
+
+        return b"\n".join(piece for each in self.site().items() for piece in unpacked(*each))
 
     def records(self):
         folder = self.root / "content"

@@ -210,7 +210,9 @@ def test_damaged_files_are_made_again(series, folder, damage):
 
 def test_the_cache_does_not_grow(series):
     def cached():
-        return sorted(path.name for path in (series.root / ".onrecord").rglob("*"))
+        # Which templates are compiled ahead of need depends on how long a script takes.
+        names = (path.name for path in (series.root / ".onrecord").rglob("*"))
+        return sorted(name for name in names if not name.startswith("_template-"))
 
     series.shows("{{ x }}")
     series.build()

@@ -95,7 +95,9 @@ def test_a_zip_pins_only_what_its_note_needs(series):
     archive = zipfile.ZipFile(series.root / "site/a/a.zip")
     pins = archive.read("requirements.txt").decode()
     assert ("\nmizani==" in pins, "polars" in pins) == (True, False)
-    assert b"MIT License" in archive.read("onrecord/kit/LICENSE")
+    assert b"MIT License" in zipfile.ZipFile(archive.open("onrecord.zip")).read(
+        "onrecord/kit/LICENSE"
+    )
 
 
 def own_build(folder, *arguments):

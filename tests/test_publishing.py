@@ -70,13 +70,15 @@ def test_nothing_private_is_published(series):
     assert "This note rests on unpublished data" in series.whole()
     for secret in ("hush", str(series.root), str(REPOSITORY)):
         assert secret.encode() not in series.published()
-    names = zipfile.ZipFile(series.root / "site/a/a.zip").namelist()
+    archive = zipfile.ZipFile(series.root / "site/a/a.zip")
+    names = zipfile.ZipFile(archive.open("onrecord.zip")).namelist()
     assert {name.split("/")[2] for name in names if name.startswith("onrecord/kit/")} == {
         *("build.py", "LICENSE", "requirements.txt", "templates"),
     }
-    assert sorted(name for name in names if not name.startswith("onrecord/")) == [
+    assert sorted(archive.namelist()) == [
         *("README.md", "analysis/a/d.csv", "analysis/a/run.py", "analysis/used.py", "build.py"),
-        *("content/a.md", "content/a.record.yaml", "content/series.md", "requirements.txt"),
+        *("content/a.md", "content/a.record.yaml", "content/series.md", "onrecord.zip"),
+        "requirements.txt",
     ]
 
 

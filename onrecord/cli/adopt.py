@@ -15,10 +15,10 @@ from onrecord.compose.template.shield import typed_parts
 from onrecord.pipeline import Pipeline
 from onrecord.read import frontmatter
 from onrecord.read.model import Note, Series
-from onrecord.read.series import read_series
+from onrecord.read.series import find_note, read_series
 from onrecord.results.model import SCRIPT, Script, Styled, decode
 from onrecord.support import tree
-from onrecord.support.faults import Fault, SeriesError, nearest
+from onrecord.support.faults import SeriesError
 from onrecord.support.files import read_text, write_whole
 
 NEAR = 0.1  # of its size
@@ -35,10 +35,7 @@ def adopt(
 ) -> None:
     """Print what was done and what is left. `tidy` edits the note once the script has run."""
     series, faults = read_series(steps.root, steps.cache)
-    if slug not in series.notes:
-        unknown = Fault(f"content/{slug}.md", "there is no such note", nearest(slug, series.notes))
-        raise SeriesError(*(faults if slug in series.unreadable else [unknown]))
-    note = series.notes[slug]
+    note = find_note(series, faults, slug)
     (finished,) = steps.runner.run([note._replace(outputs=("*",), freeze=False)], False)
     if finished.run is None:
         raise SeriesError(*finished.faults)

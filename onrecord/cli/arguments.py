@@ -135,12 +135,12 @@ def _dispatch(given: argparse.Namespace, root: Path, program: str) -> None:
         from onrecord.cli.upgrade import upgrade
 
         return upgrade(given.folder)
+    # A build makes many small objects that live to its end, and few cycles.
+    gc.set_threshold(200_000)
     if given.command == "serve":
         from onrecord.cli.preview.server import serve
 
         return serve(root, program, given.host, given.port)
-    # A build makes many small objects that live to its end, and few cycles.
-    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     from onrecord.cli import commands
 

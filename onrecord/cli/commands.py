@@ -10,12 +10,12 @@ from onrecord.pipeline import CACHE, Built, Pipeline, Purpose
 from onrecord.publish import hosts
 from onrecord.publish.site import staging
 from onrecord.read.model import SERIES
-from onrecord.read.series import SERIES_SOURCE, read_series, require_series
+from onrecord.read.series import SERIES_SOURCE, find_note, read_series, require_series
 from onrecord.record import files, published
 from onrecord.record.check import RecordCheck
 from onrecord.record.model import Request, folder_of, record_path
 from onrecord.support import git
-from onrecord.support.faults import Fault, SeriesError, nearest, stop_on_errors
+from onrecord.support.faults import Fault, SeriesError, counted, nearest, stop_on_errors
 from onrecord.support.files import sweep_partials
 from onrecord.support.lock import exclusively
 
@@ -32,10 +32,6 @@ WITHHELD = (
 def say(message: str) -> None:
     """Tell the author something that is not the command's result."""
     print(message, file=sys.stderr, flush=True)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 @contextmanager
@@ -68,14 +64,14 @@ def _publish(steps: Pipeline, built: Built) -> None:
     steps.cache.sweep({*composed.pages, *records.checked})
     if slugs := written:
         names = (
-            ", ".join(map(record_path, slugs)) if len(slugs) < 4 else _count(len(slugs), "record")
+            ", ".join(map(record_path, slugs)) if len(slugs) < 4 else counted(len(slugs), "record")
         )
         say(f"Updated {names}: commit content/.")
     drafts = len(composed.pages) - len(composed.published)
-    left_out = f"; {_count(drafts, 'draft')} left out" if drafts else ""
+    left_out = f"; {counted(drafts, 'draft')} left out" if drafts else ""
     print(
-        f"Built site/ with {_count(len(composed.published) - 1, 'note')} "
-        f"({_count(changed, 'file')} changed{left_out})."
+        f"Built site/ with {counted(len(composed.published) - 1, 'note')} "
+        f"({counted(changed, 'file')} changed{left_out})."
     )
 
 
@@ -129,12 +125,9 @@ def pin(root: Path, slug: str) -> None:
     from onrecord.record import origins
 
     with pipeline(root, "", "diff") as steps:
-        series, _ = read_series(root, steps.cache)
-    if slug not in series.notes:
-        cause = f"there is no note '{slug}'"
-        raise SeriesError(Fault(f"content/{slug}.md", cause, nearest(slug, series.notes)))
-    origins.pin(root, series.notes[slug])
-    print(f"Wrote {series.notes[slug].requirements}. Build again, and commit it.")
+        note = find_note(*read_series(root, steps.cache), slug)
+    origins.pin(root, note)
+    print(f"Wrote {note.requirements}. Build again, and commit it.")
 
 
 def diff(root: Path, program: str, commit: str | None, as_markdown: bool) -> None:
@@ -158,21 +151,14 @@ def diff(root: Path, program: str, commit: str | None, as_markdown: bool) -> Non
 def _behind(records: RecordCheck, program: str) -> list[Fault]:
     """For each record that a build would have to write."""
     faults = []
-    for slug, page in records.pages.items():
-        exists = any(
-            (records.series.root / record_path(each)).exists()
-            for each in (slug, *records.series.page_and_notes[slug].aliases)
-        )
-        is_behind = (
-            slug in records.checked
-            and records.checked[slug].is_behind
-            and not records.checked[slug].pending
-        )
+    for slug, (note, page, _) in records.notes.items():
+        paths = (records.series.root / record_path(each) for each in (slug, *note.aliases))
+        exists, checked = any(each.exists() for each in paths), records.checked.get(slug)
+        is_behind = checked and checked.is_behind and not checked.pending
         if is_behind or (not exists and (slug != SERIES or page.shown)):
             cause = "the record is behind the note" if exists else "the note has no record"
-            faults.append(
-                Fault(record_path(slug), cause, f"Run `{program}` and commit the record.")
-            )
+            fix = f"Run `{program}` and commit the record."
+            faults.append(Fault(record_path(slug), cause, fix))
     return faults
 
 
@@ -194,7 +180,7 @@ def check(root: Path, program: str) -> None:
     if frozen:
         print(f"Not run again, because their results are frozen: {', '.join(frozen)}.")
     print(
-        f"Every published number came out the same, in {_count(len(composed.pages) - 1, 'note')}."
+        f"Every published number came out the same, in {counted(len(composed.pages) - 1, 'note')}."
     )
 
 

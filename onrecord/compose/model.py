@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from onrecord.read.model import Note
+from onrecord.run.model import Run
 from onrecord.support.faults import Fault
 
 NOTICES = "<!--corrections-->"
@@ -105,3 +107,11 @@ class Page(NamedTuple):
     alarms: tuple[Alarm, ...] = ()
     libraries: tuple[str, ...] = ()  # that draw its charts in the browser
     reported: tuple[tuple[str, int], ...] = ()  # the script's line for each source
+
+
+class ComposedNote(NamedTuple):
+    """A note that composed without an error."""
+
+    note: Note
+    page: Page
+    run: Run | None  # the series' own page has none

@@ -1,9 +1,9 @@
 """Composing every page of a series, each as soon as the results that it shows are ready."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from onrecord.compose.model import Page
+from onrecord.compose.model import ComposedNote, Page
 from onrecord.read.model import SERIES, Note, Series
 from onrecord.run.model import Run
 from onrecord.run.runner import Finished, crossings
@@ -14,32 +14,46 @@ from onrecord.support.files import digest
 if TYPE_CHECKING:
     from onrecord.compose.page import Composer
 
-Runs = Callable[[Callable[[Note], object]], Iterable[Finished]]
-
 
 class Composed:
     """A series' runs and pages. With `lenient`, a draft's faults are only warnings."""
 
-    def __init__(self, series: Series, runs: Runs, cache: Cache, lenient: bool) -> None:
+    def __init__(self, series: Series, cache: Cache, lenient: bool) -> None:
         self.series, self._cache, self._lenient = series, cache, lenient
         self.runs: dict[str, Run] = {}
-        self.pages: dict[str, Page] = {}
+        self.pages: dict[str, Page] = {}  # with drafts, and with those that have errors
+        self.sound: dict[str, ComposedNote] = {}  # without either
         self.faults: list[Fault] = []
         self.broken = set(series.unreadable)  # the notes that have an error
         self._composers: dict[str, Composer] = {}
-        quoting = [series.page]
-        for note, run, faults, _ in runs(self._composer):
-            self._add_faults(note, faults)
-            self.runs |= {note.slug: run} if run else {}
-            self._compose(note) if note.quotes == () else quoting.append(note)
-        for note in quoting:
-            self._compose(note)
-        self.faults += crossings(self.runs)
 
     @property
     def published(self) -> dict[str, Page]:
+        """The pages that are not drafts."""
         notes = self.series.page_and_notes
         return {slug: page for slug, page in self.pages.items() if not notes[slug].draft}
+
+    def prepare(self, notes: list[Note]) -> Iterator[object]:
+        """Compile these notes, one at each step. That needs no results."""
+        return map(self._composer, notes)
+
+    def add(self, runs: Iterable[Finished], then: Callable[[ComposedNote], None]) -> None:
+        """Compose each note as its run ends, and at last those that quote others.
+
+        `then` is given each page that is fit to publish.
+        """
+        quoting = [self.series.page]
+        for note, run, faults, _ in runs:
+            self._add_faults(note, faults)
+            if run:
+                self.runs[note.slug] = run
+            if note.quotes == ():
+                self._compose(note, then)
+            else:
+                quoting.append(note)
+        for note in quoting:
+            self._compose(note, then)
+        self.faults += crossings(self.runs)
 
     def _add_faults(self, note: Note, faults: tuple[Fault, ...]) -> None:
         if note.draft and self._lenient:
@@ -56,36 +70,37 @@ class Composed:
             self._composers[note.slug] = Composer(note, series.page.literals, series.references)
         return self._composers[note.slug]
 
-    def _compose(self, note: Note) -> None:
-        series, runs = self.series, self.runs
-        visible = (
-            {slug for slug, each in series.notes.items() if note.draft or not each.draft}
-            if note.quotes != ()
-            else set()
-        )
-        quoted = [
+    def _quoted(self, note: Note) -> list[str]:
+        """The notes whose results it may read. Only a draft may read a draft's."""
+        notes, unreadable = self.series.notes, self.series.unreadable
+        return [
             slug
-            for slug in (
-                [*series.notes, *series.unreadable] if note.quotes is None else note.quotes
-            )
-            if slug in visible or slug in series.unreadable
+            for slug in ([*notes, *unreadable] if note.quotes is None else note.quotes)
+            if slug in unreadable or (slug in notes and (note.draft or not notes[slug].draft))
         ]
+
+    def _compose(self, note: Note, then: Callable[[ComposedNote], None]) -> None:
+        series, quoted, own = self.series, self._quoted(note), self.runs.get(note.slug)
         # Where a script failed, its results are not reported a second time as unknown names.
-        runnable = all(slug in runs for slug in (note.slug, *quoted) if slug != SERIES)
-        self.broken |= set() if runnable else {note.slug}
-        own, others = runs.get(note.slug), {slug: runs[slug] for slug in quoted if runnable}
+        has_results = all(slug in self.runs for slug in (note.slug, *quoted) if slug != SERIES)
+        others = {slug: self.runs[slug] for slug in quoted} if has_results else {}
+        may_cite = "@" in note.front or "@" in note.body.text
         key = digest(
-            [note.source, note.digest, runnable, own and own.digest, series.page.literals],
+            [note.source, note.digest, has_results, own and own.digest, series.page.literals],
             {slug: run.digest for slug, run in others.items()},
-            series.references_key * ("@" in note.front + note.body.text),
+            may_cite and series.references_key,
         )
 
         def compose() -> Page:
-            results = (own.results if own else "{}") if runnable else None
-            return self._composer(note).compose(
-                key, results, {slug: run.results for slug, run in others.items()}
-            )
+            results = (own.results if own else "{}") if has_results else None
+            quotable = {slug: run.results for slug, run in others.items()}
+            return self._composer(note).compose(key, results, quotable)
 
         self.pages[note.slug] = page = self._cache.get(f"{note.slug}.page", key, compose)
         self._composers.pop(note.slug, None)
         self._add_faults(note, page.faults)
+        if not has_results:
+            self.broken.add(note.slug)
+        if not note.draft and note.slug not in self.broken:
+            self.sound[note.slug] = ComposedNote(note, page, own)
+            then(self.sound[note.slug])

@@ -6,8 +6,8 @@ import zipfile
 from pathlib import Path
 from typing import BinaryIO
 
+from onrecord.publish.outputs import require_unchanged
 from onrecord.support import installed, kit
-from onrecord.support.faults import Fault, SeriesError
 
 # Compressing a larger file takes longer than the rest of a build.
 MOST_COMPRESSED_BYTES = 50_000_000
@@ -26,7 +26,7 @@ def _member(name: str, size: int = 0) -> zipfile.ZipInfo:
 
 
 def generator() -> bytes:
-    """The part that every note's zip shares, compressed once."""
+    """The onrecord.zip that is in every note's zip."""
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, path in kit.files().items():
             data = path.read_bytes()
@@ -38,11 +38,12 @@ def generator() -> bytes:
 
 
 def write(
-    out: BinaryIO, start: bytes, texts: dict[str, str], root: Path, files: dict[str, str]
+    out: BinaryIO, generator: bytes, texts: dict[str, str], root: Path, files: dict[str, str]
 ) -> None:
     """`files` gives the SHA-256 that each must still have, where that matters."""
-    out.write(start)
-    with zipfile.ZipFile(out, "a") as archive:
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr(_member("build.py"), (kit.HOME / "build.py").read_bytes())
+        archive.writestr(_member(kit.ARCHIVE), generator, zipfile.ZIP_STORED)
         for name, text in texts.items():
             archive.writestr(_member(name), text)
         for name, sha in sorted(files.items()):
@@ -58,5 +59,5 @@ def _add_file(archive: zipfile.ZipFile, root: Path, name: str, sha: str) -> None
         while chunk := file.read(1 << 18):
             hashed.update(chunk)
             member.write(chunk)
-    if sha and hashed.hexdigest() != sha:
-        raise SeriesError(Fault(name, "the file changed during the build", "Build again."))
+    if sha:
+        require_unchanged(name, sha, hashed.hexdigest())

@@ -106,8 +106,8 @@ class Bundler:
         if cited:
             entries = (self.series.references[name].bibtex for name in sorted(cited))
             texts["content/references.bib"] = "\n".join(entries)
-        start = self.cache.get("_generator", self._kit, archive.generator)
-        archive.write(out, start, texts, self.series.root, files)
+        generator = self.cache.get("_generator", self._kit, archive.generator)
+        archive.write(out, generator, texts, self.series.root, files)
 
     def _record(self, slug: str, checked: CheckedRecord) -> dict[str, str]:
         """With its corrections and its figures, but not its earlier versions."""

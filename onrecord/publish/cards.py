@@ -1,6 +1,7 @@
 """The picture that a link preview shows, with the page's computed title."""
 
 import io
+import zlib
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,6 +12,12 @@ WIDTH, HEIGHT, MARGIN = 1200, 630, 84
 PAPER, INK, HIGHLIGHT = (255, 255, 248), (31, 31, 31), (184, 74, 0)
 SERIF, SANS = "assets/fonts/serif-600.woff2", "assets/fonts/sans-400.woff2"
 MOST_LINES = 4
+# From paper to ink, and last the highlight.
+PALETTE = bytes(
+    paper + (ink - paper) * level // 254
+    for level in range(255)
+    for paper, ink in zip(PAPER, INK, strict=True)
+) + bytes(HIGHLIGHT)
 
 
 @cache
@@ -53,11 +60,6 @@ def card(templates: dict[str, Path], title: str, series: str, author: str) -> by
     for top, text in ((MARGIN, series), (HEIGHT - MARGIN - 30, author)):
         draw.text((MARGIN, top), text[:70], fill=180, font=_font(_face(templates, SANS, text), 34))
     draw.rectangle((0, 0, WIDTH, 12), fill=255)
-    shades = [
-        paper + (ink - paper) * level // 254
-        for level in range(255)
-        for paper, ink in zip(PAPER, INK, strict=True)
-    ]
-    image.putpalette([*shades, *HIGHLIGHT])
-    image.save(out := io.BytesIO(), "PNG", compress_level=1)
+    image.putpalette(PALETTE)
+    image.save(out := io.BytesIO(), "PNG", compress_level=1, compress_type=zlib.Z_RLE)
     return out.getvalue()

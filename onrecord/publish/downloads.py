@@ -10,6 +10,7 @@ from onrecord.publish.model import Article
 from onrecord.results import plot
 from onrecord.support import tree
 
+NAMED = "data[data-key], span[data-key]"
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -29,7 +30,7 @@ def results(article: Article) -> str:
     known: set[tuple[str, str]] = set()
     times: Counter[str] = Counter()
     html = "".join(each.html for each in article.page[1:4])
-    for each in tree.parse(html, finished="tbody.long, svg, math").find("data", "span"):
+    for each in tree.select(html, NAMED, finished="svg, math"):
         if key := each.attributes.get("data-key"):
             entry = _source(each) | {"shown": each.text() or each.attributes.get("data-rank")}
             # In a loop, one name stands for several values.

@@ -84,29 +84,23 @@ def _aliases(routes: Routes, article: Article) -> list[str]:
 def _add_code(routes: Routes, article: Article) -> None:
     note, run = article.note, article.run
     assert run
-    for file, sha in (each for each in run.code.items() if each[0].endswith(".py")):
-        own = article if file == note.script else None
-        about = own and (
-            own.title,
-            own.page.reported,
-            note.data,
-            run.code,
-            run.listed,
-            run.unpublished,
-        )
-        if own or workings.address(file) not in routes.outputs:
-            key = digest(routes.key, sha, about)
-            routes.add(workings.address(file), key, partial(_code, routes, file, sha, own))
+    for file, sha in run.code.items():
+        path = workings.address(file)
+        if file == note.script:
+            about = article.title, article.page.reported, note.data, run.code, run.listed
+            key = digest(routes.key, about, run.unpublished)
+            routes.add(path, key, partial(_code, routes, file, sha, article))
+        elif file.endswith(".py") and path not in routes.outputs:
+            routes.add(path, routes.key + sha, partial(_code, routes, file, sha, None))
 
 
 def _code(routes: Routes, file: str, sha: str, article: Article | None) -> str:
-    root = routes.series.root
-    reported = list(article.page.reported) if article else []
-    name = f"{article.note.slug}.code" if article else f"_code-{digest(file)[:12]}"
-    lines = routes.cache.get(
-        name, (sha, reported), partial(workings.lines, root, file, sha, reported)
-    )
-    data = [(e, workings.first_rows(root / e.path)) for e in (article.note.data if article else ())]
+    """The page for a note's script, or without an article, for a module that scripts share."""
+    root, slug = routes.series.root, article.note.slug if article else None
+    html = workings.highlighted_lines(root, file, sha, slug, routes.cache)
+    lines = workings.with_anchors(html, article.page.reported if article else ())
+    listed = article.note.data if article else ()
+    data = [(each, workings.first_rows(root / each.path)) for each in listed]
     return routes.renderer.render(
         "code.html", workings.address(file), file=file, lines=lines, article=article, data=data
     )

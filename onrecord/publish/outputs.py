@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from onrecord.publish.model import Output
-from onrecord.support.faults import SeriesError
+from onrecord.support.faults import Fault, SeriesError
 from onrecord.support.files import is_lfs_pointer, lfs_fault, stamp
 
 
@@ -37,3 +37,9 @@ def content(output: Output) -> bytes:
     """Make a file in memory."""
     output.write(buffer := io.BytesIO())
     return buffer.getvalue()
+
+
+def require_unchanged(name: str, as_it_ran: str, now: str) -> None:
+    """A file is published only if it has the hash that it had when its script ran."""
+    if now != as_it_ran:
+        raise SeriesError(Fault(name, "the file changed during the build", "Build again."))

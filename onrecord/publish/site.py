@@ -18,6 +18,7 @@ from onrecord.support.files import stamp, write_whole
 # In site/ itself, so that our files are still known as ours when the cache is deleted.
 MANIFEST = ".onrecord-files"
 MANY = 200  # files, which repay a second process
+BATCHES = 101
 
 
 class Staging:
@@ -99,23 +100,38 @@ class Staging:
 
 
 def _on_two_cores(make: Callable[[list[str]], None], paths: list[str]) -> None:
-    """If the other process fails, this one tries its half, and so meets the error itself."""
-    ours, theirs = list[str](), list[str]()
-    for path in paths:  # the parts of the search index share their work
-        is_ours = path.startswith("search/") or hash(path) % 100 < 45
-        (ours if is_ours else theirs).append(path)
+    """Each process takes the next batch that is left.
+
+    If the other one fails, this one makes those batches too, and so meets the error itself.
+    """
+    # The parts of the search index share their work, so they stay together.
+    search = [path for path in paths if path.startswith("search/")]
+    rest = [path for path in paths if not path.startswith("search/")]
+    batches = [search, *(rest[start::BATCHES] for start in range(BATCHES))]
+    queue, filler = os.pipe()
+    os.write(filler, bytes(range(len(batches))))
+    os.close(filler)
+    made_here = set()
+
+    def work() -> None:
+        while number := os.read(queue, 1):
+            make(batches[number[0]])
+            made_here.add(number[0])
+
     if (other := os.fork()) == 0:
         try:
-            make(theirs)
+            work()
             os._exit(0)
         finally:
             os._exit(1)
     try:
-        make(ours)
+        work()
     finally:
+        os.read(queue, len(batches))  # after an error, the other need not go on
+        os.close(queue)
         _, status = os.waitpid(other, 0)
     if status:
-        make(theirs)
+        make([path for n, batch in enumerate(batches) if n not in made_here for path in batch])
 
 
 @contextmanager

@@ -193,6 +193,8 @@ def _compose(front: str, source: str) -> yaml.Node:
 
 def _quotes(text: str) -> tuple[str, ...] | None:
     """It errs towards too many: a page waits for these notes, and can read no others."""
+    if "notes" not in text:
+        return ()
     slugs = {bracketed or dotted for bracketed, dotted in NAMED_NOTE.findall(text)}
     tags = re.findall(r"\{[{%](?:(?![}%]\}|\{[{%]).)*", NAMED_NOTE.sub("", text), re.S)
     unquoted = re.sub(r""""[^"]*"|'[^']*'""", "", " ".join(tags))
@@ -202,7 +204,9 @@ def _quotes(text: str) -> tuple[str, ...] | None:
 
 
 def _outputs(text: str) -> tuple[str, ...] | None:
-    names = re.findall(r"""\boutput\(\s*(?:name=)?(?:["']([^"'\\\n]+)["']\s*[,)])?""", text)
+    names = re.findall(
+        r"""output(?<!\woutput)\(\s*(?:name=)?(?:["']([^"'\\\n]+)["']\s*[,)])?""", text
+    )
     return tuple(sorted(set(names))) if all(names) else None
 
 

@@ -2,13 +2,14 @@
 
 import os
 import re
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 from onrecord.read.model import SERIES, Note, Passage, Reference, Series, Settings
 from onrecord.support import limits
 from onrecord.support.cache import Cache
-from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.faults import Fault, SeriesError, nearest
 from onrecord.support.files import digest, read_text, walk
 
 SERIES_SOURCE = f"content/{SERIES}.md"
@@ -35,6 +36,21 @@ def require_series(root: Path) -> None:
     if not (root / SERIES_SOURCE).is_file():
         fix = "Name the series' folder with --root, or start one with `init DIR`."
         raise SeriesError(Fault(SERIES_SOURCE, f"there is no such file in {root}", fix))
+
+
+def no_such_note(slug: str, known: Iterable[str]) -> SeriesError:
+    """For a command that was given a slug that no note has."""
+    cause = f"there is no note '{slug}'"
+    return SeriesError(Fault(f"content/{slug}.md", cause, nearest(slug, known)))
+
+
+def find_note(series: Series, faults: list[Fault], slug: str) -> Note:
+    """The note that a command was given. `faults` are those from reading the series."""
+    if slug in series.unreadable:
+        raise SeriesError(*faults)
+    if slug not in series.notes:
+        raise no_such_note(slug, series.notes)
+    return series.notes[slug]
 
 
 def read_series(root: Path, cache: Cache) -> tuple[Series, list[Fault]]:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from onrecord.compose.series import Composed
 from onrecord.read.model import SERIES
-from onrecord.record import files, published, stops
+from onrecord.read.series import no_such_note
+from onrecord.record import published, stops
 from onrecord.record.files import Shelf, Writes
 from onrecord.record.model import CheckedRecord, Request, folder_of, record_path
-from onrecord.support import git
-from onrecord.support.cache import Cache
-from onrecord.support.faults import Fault, SeriesError, nearest
-from onrecord.support.files import digest, read_text
+from onrecord.record.reviewer import Reviewer
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.files import read_text
 
 if TYPE_CHECKING:
     from onrecord.record.review import Review
@@ -25,127 +25,38 @@ class RecordCheck:
     """Every page against its record, and against the publishing branch's. Nothing is written."""
 
     def __init__(
-        self, composed: Composed, cache: Cache, program: str, request: Request | None
+        self, composed: Composed, reviewer: Reviewer, program: str, request: Request | None
     ) -> None:
-        self.composed, self.series, self._cache = composed, (series := composed.series), cache
-        self.repository, self.faults = (
-            (None, []) if series.settings.excerpt else git.find(series.root)
-        )
-        self.published = published.find(self.repository, series.settings.branch, cache)
-        self.pages = {
-            slug: page for slug, page in composed.published.items() if slug not in composed.broken
-        }
+        self.composed, self.series, self.reviewer = composed, composed.series, reviewer
+        self.repository, self.published = reviewer.git[0], reviewer.published
+        self.faults = list(reviewer.git[1])
+        self.notes = composed.sound
         self.checked: dict[str, CheckedRecord] = {}  # also for retracted notes that have no page
         self.writes: dict[str, Writes] = {}
         self.corrected: list[str] = []
-        self.vanished: list[Fault] = []  # those that a retraction answers
-        self._stored = files.slugs(series.root)
-        notes = (note for note in series.page_and_notes.values() if not note.draft)
-        self._owners = {slug: note.slug for note in notes for slug in (*note.aliases, note.slug)}
-        gone = (
-            [] if series.unreadable else [slug for slug in self._stored if slug not in self._owners]
-        )
+        self._program = program
+        live = (note for note in self.series.page_and_notes.values() if not note.draft)
+        self._owners = {slug: note.slug for note in live for slug in (*note.aliases, note.slug)}
+
+        # A file that could not be read may be the one that claims a record.
+        unclaimed = [slug for slug in reviewer.stored if slug not in self._owners]
+        gone = [] if self.series.unreadable else unclaimed
         if request and not composed.broken:
             self._correct(request, gone)
-        for slug in sorted({*self.pages, *gone} - {*self.checked}):
-            try:
-                self._check(slug)
-            except SeriesError as error:
-                self.faults += error.faults
-        for slug in (each for each in gone if each in self.checked):
-            self._owners = dict.fromkeys(self.checked[slug].record.aliases, slug) | self._owners
-            if not any(each.kind == "retraction" for each in self.checked[slug].corrections):
-                self.vanished.append(stops.vanished(slug, program, is_draft=slug in series.notes))
-        self.faults += self.vanished + self._lost()
+        for slug in sorted({*self.notes, *gone} - {*self.checked}):
+            self._check(slug)
+        self.vanished = self._vanished(gone)  # the faults that a retraction answers
+        self.faults += self.vanished + self._lost_records() + self._lost_corrections()
         stopped = [slug for slug, each in self.checked.items() if each.pending]
-        failed = [
-            each for each in composed.broken if each in self._stored and each not in composed.runs
-        ]
-        for slug in (each for each in (*stopped, *failed) if each in series.notes):
-            from onrecord.record import origins
-
-            self.faults += origins.advice(series.root, series.notes[slug], cache, program)
+        self.faults += self._advice(stopped)
         self.pending = [
-            stops.changed(
-                series.page_and_notes[slug], self.pages[slug], self.checked[slug], program, stopped
-            )
+            stops.changed(self.notes[slug], self.checked[slug], program, stopped)
             for slug in stopped
         ]
 
     def shelves(self, slug: str) -> dict[str, Shelf]:
-        note = self.series.page_and_notes.get(slug) if slug in self.pages else None
-        return {
-            each: files.read(self.series.root, each, self._stored.get(each, []))
-            for each in (slug, *(note.aliases if note else ()))
-        }
-
-    def plan(self, slug: str) -> str:
-        path = f"analysis/{slug}/plan.md"
-        return (
-            read_text(self.series.root, path)
-            if os.path.isfile(f"{self.series.root}/{path}")
-            else ""
-        )
-
-    def review(self, slug: str, shelves: dict[str, Shelf] | None = None) -> "Review":
-        from onrecord.record.review import Review
-
-        page, shelves = self.pages.get(slug), shelves or self.shelves(slug)
-        if page is None and not shelves[slug].record:
-            fix = f"Restore it: git checkout HEAD -- {record_path(slug)}"
-            raise SeriesError(
-                Fault(record_path(slug), "this is missing, though its folder is there", fix)
-            )
-        return Review(
-            self.series,
-            slug,
-            page and self.series.page_and_notes[slug],
-            page,
-            self.plan(slug),
-            shelves,
-            self.published,
-            self.composed.runs.get(slug) if page else None,
-        )
-
-    def _key(self, slug: str, shelves: dict[str, Shelf]) -> str:
-        """The branch's record counts only where it is not the one on disk."""
-        branch = self.published
-        theirs = [
-            branch.files.get(record_path(each))
-            for each, shelf in shelves.items()
-            if not branch.has(record_path(each), "".join(shelf.record.values()))
-        ]
-        order = [
-            branch.history.corrections.get((each, path.rpartition("/")[2].partition(".")[0]))
-            for each, shelf in shelves.items()
-            for path in shelf.corrections
-        ]
-        return digest(
-            slug in self.pages and self.pages[slug].key,
-            self.plan(slug),
-            (run := self.composed.runs.get(slug)) and (run.code, run.listed),
-            shelves,
-            list(filter(None, theirs)),
-            order,
-        )
-
-    def _check(self, slug: str) -> None:
-        shelves, cache = self.shelves(slug), self._cache
-        key = self._key(slug, shelves)
-        if (
-            found := cache.load(f"{slug}.unwritten", key) or cache.load(f"{slug}.record", key)
-        ) is None:
-            found = checked, writes = self.review(slug, shelves).finish()
-            if (run := self.composed.runs.get(slug)) and not checked.pending:
-                from onrecord.record import origins
-
-                origins.remember(cache, slug, run)
-            cache.hold(f"{slug}.unwritten", found, key)
-            # This is what the next build will find, once those are written.
-            after = self._key(slug, _after(shelves, slug, writes))
-            cache.store(f"{slug}.record", (checked._replace(is_behind=False), {}), after)
-        self.checked[slug] = found[0]
-        self.writes |= {slug: found[1]} if found[1] else {}
+        """What is stored under a slug, and under its note's former slugs."""
+        return self.reviewer.shelves(slug, self.notes.get(slug))
 
     def file(self, slug: str, name: str) -> str:
         """A file of a record's folder, as this build would leave it."""
@@ -153,41 +64,19 @@ class RecordCheck:
         if text := self.writes.get(slug, {}).get(path):
             return text
         is_there = os.path.exists(f"{self.series.root}/{path}")
-        return read_text(self.series.root, path) if is_there else self.review(slug).stored(name)
-
-    def text(self, slug: str) -> str:
-        """The record itself, likewise."""
-        path = record_path(slug)
-        return self.writes.get(slug, {}).get(path) or "".join(
-            self.shelves(slug)[slug].record.values()
+        return (
+            read_text(self.series.root, path) if is_there else self._review(slug).stored.file(name)
         )
 
-    def _correct(self, request: Request, gone: list[str]) -> None:
-        from onrecord.record.correct import correct
+    def text(self, slug: str) -> str:
+        """The record itself, as this build would leave it."""
+        written = self.writes.get(slug, {}).get(record_path(slug))
+        return written or "".join(self.shelves(slug)[slug].record.values())
 
-        slug = request.slug
-        if slug not in (*self.pages, *gone):
-            source = f"content/{slug}.md"
-            if slug in self.series.notes:
-                raise SeriesError(
-                    Fault(source, "a draft has no readers to correct it for", "Just edit it.")
-                )
-            raise SeriesError(
-                Fault(source, f"there is no note '{slug}'", nearest(slug, self.pages))
-            )
-        quoting = []
-        for other in (each for each in self.pages if each != slug):
-            quotes = self.series.page_and_notes[other].quotes
-            with suppress(SeriesError):  # which its own check will report
-                if (
-                    quotes != ()
-                    or (other == SERIES or slug not in self.pages)
-                    or f"{slug}/" in "".join(self.shelves(other)[other].record.values())
-                ):
-                    quoting.append(self.review(other))
-        for review in correct(self.review(slug), quoting, request):
-            self.checked[review.slug], self.writes[review.slug] = review.finish()
-            self.corrected.append(review.slug)
+    def all_writes(self, slugs: list[str]) -> Writes:
+        """The corrected note goes last, so that after a kill the same command ends the job."""
+        order = sorted(slugs, key=lambda slug: [slug] == self.corrected[-1:])
+        return {path: text for slug in order for path, text in self.writes[slug].items()}
 
     def foresee(self) -> None:
         """For the preview: give each page the correction that it would need."""
@@ -198,53 +87,91 @@ class RecordCheck:
                 with suppress(SeriesError):
                     self._correct(Request(slug, today, kind, FORESEEN, made=today), [])
 
-    def _lost(self) -> list[Fault]:
-        history, faults = self.published.history, []
+    def _review(self, slug: str) -> "Review":
+        return self.reviewer.review(slug, self.notes.get(slug))
+
+    def _check(self, slug: str) -> None:
+        try:
+            self.checked[slug], writes = self.reviewer.check(slug, self.notes.get(slug))
+        except SeriesError as error:
+            self.faults += error.faults
+        else:
+            if writes:
+                self.writes[slug] = writes
+
+    def _correct(self, request: Request, gone: list[str]) -> None:
+        from onrecord.record.correct import correct
+
+        slug = request.slug
+        if slug not in (*self.notes, *gone):
+            if slug not in self.series.notes:
+                raise no_such_note(slug, self.notes)
+            cause = "a draft has no readers to correct it for"
+            raise SeriesError(Fault(f"content/{slug}.md", cause, "Just edit it."))
+        quoting = []
+        for other in self.notes:
+            with suppress(SeriesError):  # which its own check will report
+                if other != slug and self._may_quote(other, slug):
+                    quoting.append(self._review(other))
+        for review in correct(self._review(slug), quoting, request):
+            self.checked[review.slug], self.writes[review.slug] = review.finish()
+            self.corrected.append(review.slug)
+
+    def _may_quote(self, other: str, slug: str) -> bool:
+        """Whether one page shows, or has shown, results of this note."""
+        if other == SERIES or slug not in self.notes or self.notes[other].note.quotes != ():
+            return True
+        return f"{slug}/" in "".join(self.shelves(other)[other].record.values())
+
+    def _vanished(self, gone: list[str]) -> list[Fault]:
+        faults = []
+        for slug in gone:
+            if checked := self.checked.get(slug):
+                self._owners = dict.fromkeys(checked.record.aliases, slug) | self._owners
+                if not any(each.kind == "retraction" for each in checked.corrections):
+                    is_draft = slug in self.series.notes
+                    faults.append(stops.vanished(slug, self._program, is_draft))
+        return faults
+
+    def _lost_records(self) -> list[Fault]:
+        if self.series.unreadable:
+            return []
         present = {
             self._owners.get(slug, slug)
-            for slug in self._stored
+            for slug in self.reviewer.stored
             if os.path.exists(f"{self.series.root}/{record_path(slug)}")
         }
-        for slug, commit in history.records.items():
-            if self._owners.get(slug, slug) not in present and not self.series.unreadable:
-                faults.append(stops.missing(slug, commit, has_note=slug in self._owners))
-        has = {
+        return [
+            stops.missing(slug, commit, has_note=slug in self._owners)
+            for slug, commit in self.published.history.records.items()
+            if self._owners.get(slug, slug) not in present
+        ]
+
+    def _lost_corrections(self) -> list[Fault]:
+        faults = []
+        by_id = {
             slug: {each.id: each for each in checked.corrections}
             for slug, checked in self.checked.items()
         }
-        for (slug, name), first in history.corrections.items():
-            if (own := has.get(self._owners.get(slug, slug))) is None:
+        for (slug, identifier), first in self.published.history.corrections.items():
+            if (own := by_id.get(self._owners.get(slug, slug))) is None:
                 continue
-            now = own.get(name)
-            is_redacted = (
-                now
-                and f"{now.kind} of {now.date}" == first.title
-                and any(each.withheld for each in own.values())
-            )
-            if not now or not (is_redacted or published.substance(now) == first.substance):
+            now = own.get(identifier)
+            if now and published.substance(now) == first.substance:
+                continue
+            # Withholding takes lines out of earlier corrections, and leaves their kinds and dates.
+            is_redacted = any(each.withheld for each in own.values())
+            if not (now and is_redacted and published.title(now) == first.title):
                 faults.append(stops.lost(first))
         return faults
 
-    def all_writes(self, slugs: list[str] | None = None) -> Writes:
-        """The corrected note goes last, so that after a kill the same command ends the job."""
-        order = sorted(
-            self.writes if slugs is None else slugs, key=lambda slug: [slug] == self.corrected[-1:]
-        )
-        return {path: text for slug in order for path, text in self.writes[slug].items()}
+    def _advice(self, stopped: list[str]) -> list[Fault]:
+        """For the published notes that changed or failed, where packages may be the cause."""
+        failed = (self.composed.broken & {*self.reviewer.stored}) - {*self.composed.runs}
+        faults = []
+        for slug in (*stopped, *sorted(failed)):
+            if note := self.series.notes.get(slug):
+                from onrecord.record import origins
 
-
-def _after(shelves: dict[str, Shelf], slug: str, writes: Writes) -> dict[str, Shelf]:
-    if not writes:
-        return shelves
-    own = shelves[slug]
-    texts = {
-        path: text
-        for path, text in sorted(
-            (own.record | own.corrections | dict.fromkeys(own.others, "") | writes).items()
-        )
-        if text is not None
-    }
-    record = {path: text for path, text in texts.items() if path == record_path(slug)}
-    corrections = {path: text for path, text in texts.items() if path.endswith(".correction.yaml")}
-    others = tuple(path for path in texts if path not in record and path not in corrections)
-    return dict.fromkeys(shelves, Shelf({}, {}, ())) | {slug: Shelf(record, corrections, others)}
+                faults += origins.advice(self.series.root, note, self.reviewer.cache, self._program)
+        return faults

@@ -2,82 +2,83 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from onrecord.compose.model import ComposedNote
 from onrecord.record import stops
 from onrecord.record.check import RecordCheck
 from onrecord.record.files import Shelf
-from onrecord.record.model import Change, record_path
+from onrecord.record.model import BLANK, Change, record_path
 from onrecord.record.published import Published
 from onrecord.record.review import Review
+from onrecord.support.faults import counted
 
 MOST_LINES = 50
+# Where a section stands among those whose rank is the tier of their gravest finding.
+GONE, NEW, ONLY_ADDED = 0, 8, 9
+
+
+class _Section(NamedTuple):
+    rank: int
+    slug: str
+    title: str = ""
+    changes: tuple[Change, ...] = ()
+    remark: str = ""
 
 
 def describe(records: RecordCheck, since: Published, as_markdown: bool) -> str:
     """Against the records on disk where there is no commit. The gravest change comes first."""
-    sections = sorted(_sections(records, since), key=lambda each: each[0])
-    lines = []
-    for _, slug, title, changes, remark in sections:
-        told = [
-            _as_markdown(each) if as_markdown else stops.describe(each)
-            for each in changes[:MOST_LINES]
-        ]
-        told += [f"… and {len(changes) - MOST_LINES} more"] * (len(changes) > MOST_LINES) + [
-            remark
-        ] * bool(remark)
-        lines += [f"### {_escaped(title)} (`{slug}`)", ""] if as_markdown else [f"{slug}: {title}"]
-        lines += [*(f"{'-' if as_markdown else ' '} {each}" for each in told), ""]
-    return "\n".join(lines).strip() or "Readers would see no published number change."
+    sections = [_compared(records, since, each) for each in records.notes.values()]
+    sections += _gone(records, since)
+    ranked = sorted(filter(None, sections), key=lambda each: each.rank)
+    text = "\n\n".join(_written(each, as_markdown) for each in ranked)
+    return text or "Readers would see no published number change."
 
 
-def _sections(
-    records: RecordCheck, since: Published
-) -> Iterator[tuple[int, str, str, list[Change], str]]:
-    series, seen = records.series, set()
-    for slug, page in records.pages.items():
-        shelves = records.shelves(slug)
-        if since.commit:
-            texts = {each: (record_path(each), since.read(record_path(each))) for each in shelves}
-            shelves = {
-                each: Shelf({path: text} if text else {}, {}, ())
-                for each, (path, text) in texts.items()
-            }
-        seen |= {record_path(each) for each in shelves}
-        review = Review(
-            series, slug, series.page_and_notes[slug], page, records.plan(slug), shelves, since
-        )
-        if not review.records:
-            yield from [(8, slug, page.title.text, [], "A new page.")] * (
-                page.shown or slug in series.notes
-            )
-            continue
-        result = review.against(review.records[0])
-        findings = result.ranked()
-        if findings or result.added:
-            added = f"{result.added} addition{'s' * (result.added > 1)}." * bool(result.added)
-            yield (
-                findings[0].tier if findings else 9,
-                slug,
-                page.title.text,
-                list(dict.fromkeys(each.change for each in findings)),
-                added,
-            )
+def _compared(records: RecordCheck, since: Published, current: ComposedNote) -> _Section | None:
+    slug, title = current.note.slug, current.page.title.text
+    shelves = records.shelves(slug)
+    if since.commit:
+        for each in shelves:
+            text = since.read(record_path(each))
+            shelves[each] = Shelf({record_path(each): text} if text else {}, {}, ())
+    review = Review(records.series, slug, current, records.reviewer.plan(slug), shelves, since)
+    if not review.stored.records:
+        has_record = current.page.shown or slug in records.series.notes
+        return _Section(NEW, slug, title, remark="A new page.") if has_record else None
+    result = review.present.against(review.stored.records[0], review.record)
+    if not (findings := result.ranked()) and not result.added:
+        return None
+    return _Section(
+        rank=findings[0].tier if findings else ONLY_ADDED,
+        slug=slug,
+        title=title,
+        changes=tuple(dict.fromkeys(each.change for each in findings)),
+        remark=f"{counted(result.added, 'addition')}." if result.added else "",
+    )
+
+
+def _gone(records: RecordCheck, since: Published) -> Iterator[_Section]:
+    compared = {slug for note, *_ in records.notes.values() for slug in (note.slug, *note.aliases)}
     for path in since.files:
         slug = path.removeprefix("content/").removesuffix(".record.yaml")
-        if (
-            path == record_path(slug)
-            and path not in seen
-            and "data-part" in (since.read(path) or "")
-        ):
-            yield (
-                0,
-                slug,
-                "",
-                [],
-                "It has a fault, and was not compared."
-                if slug in records.composed.broken
-                else "The page is gone.",
-            )
+        if path != record_path(slug) or slug in compared:
+            continue
+        if "data-part" in (since.read(path) or ""):  # a retracted note's record has no page
+            is_broken = slug in records.composed.broken
+            remark = "It has a fault, and was not compared." if is_broken else "The page is gone."
+            yield _Section(GONE, slug, remark=remark)
+
+
+def _written(section: _Section, as_markdown: bool) -> str:
+    lines = list(map(_as_markdown if as_markdown else stops.describe, section.changes[:MOST_LINES]))
+    if len(section.changes) > MOST_LINES:
+        lines.append(f"… and {len(section.changes) - MOST_LINES} more")
+    if section.remark:
+        lines.append(section.remark)
+    if as_markdown:
+        return "\n- ".join([f"### {_escaped(section.title)} (`{section.slug}`)\n", *lines])
+    return "\n  ".join([f"{section.slug}: {section.title}", *lines])
 
 
 def _escaped(text: str) -> str:
@@ -86,5 +87,5 @@ def _escaped(text: str) -> str:
 
 def _as_markdown(change: Change) -> str:
     old, new = (each and _escaped(each) for each in (change.old, change.new))
-    where = "___".join(map(_escaped, change.where.split("___")))
+    where = BLANK.join(map(_escaped, change.where.split(BLANK)))
     return stops.describe(change._replace(where=where, old=old, new=new), "~~{}~~", "**{}**")

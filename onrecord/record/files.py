@@ -20,6 +20,11 @@ class Shelf(NamedTuple):
     corrections: dict[str, str]
     others: tuple[str, ...]
 
+    @property
+    def paths(self) -> tuple[str, ...]:
+        """Of all its files."""
+        return (*self.record, *self.corrections, *self.others)
+
 
 def slugs(root: Path) -> dict[str, list[str]]:
     """The slugs that have anything stored, each with the names in its folder."""

@@ -1,6 +1,5 @@
 """A page's record and its corrections. docs/record-format.md describes their files."""
 
-import hashlib
 import re
 from typing import NamedTuple
 
@@ -112,8 +111,3 @@ def correction_name(correction: Correction) -> str:
 def version_name(correction: Correction) -> str:
     """The name of the record that a correction replaced."""
     return f"{correction.id}.before.yaml"
-
-
-def first_release_id(authors: tuple[str, ...], address: str) -> str:
-    """The feed id that release 0.1 gave on a site without a url, which feed readers still hold."""
-    return f"urn:onrecord:{hashlib.sha256(repr(((authors, address),)).encode()).hexdigest()[:32]}"

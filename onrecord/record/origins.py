@@ -16,7 +16,7 @@ from onrecord.support.probes import Disk
 HEADER = "# The versions that made this note's published numbers. Its script runs with these.\n"
 
 
-def noted(record: Record, old: Record | None, run: Run | None, has_news: bool) -> Record:
+def with_versions(record: Record, old: Record | None, run: Run | None, has_news: bool) -> Record:
     """The versions stay until there are new numbers, so that two machines do not vie over them."""
     if old and old.made_with and old.version == record.version and not has_news:
         return record._replace(made_with=old.made_with)

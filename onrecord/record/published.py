@@ -49,15 +49,16 @@ class Published(NamedTuple):
             return None
         return decode(self.repository.blobs([self.files[path]])[0], path)
 
-    def has(self, path: str, text: str) -> bool:
-        """Whether the file is there with this text, without asking git."""
-        data, name = text.encode(), self.files.get(path, "")
-        return (
-            hashlib.new(
-                "sha1" if len(name) == 40 else "sha256", b"blob %d\0%s" % (len(data), data)
-            ).hexdigest()
-            == name
-        )
+    def id_of(self, text: str) -> str:
+        """The id that git would give a file with this text."""
+        data, is_sha256 = text.encode(), len(next(iter(self.files.values()), "")) > 40
+        hashed = hashlib.sha256 if is_sha256 else hashlib.sha1
+        return hashed(b"blob %d\0%s" % (len(data), data)).hexdigest()
+
+
+def title(correction: Correction) -> str:
+    """Its kind and its date."""
+    return f"{correction.kind} of {correction.date}"
 
 
 def substance(correction: Correction) -> str:
@@ -178,8 +179,6 @@ def _history(repository: Repository, commits: str, known: History) -> History:
                     parsed.add(section)
                     found = store.load_record(f"{top}\nshown:\ncomplete: true\n", path)[1]
             for each in found:
-                first = Committed(
-                    commit, path, len(corrections), f"{each.kind} of {each.date}", substance(each)
-                )
+                first = Committed(commit, path, len(corrections), title(each), substance(each))
                 corrections.setdefault((slug, each.id), first)
     return History(records, corrections, frozenset(migrated))

@@ -1,6 +1,7 @@
 """A finished page as the record keeps it: whole, but without what readers do not see."""
 
 import re
+from collections.abc import Mapping
 from html import escape
 
 from onrecord.compose.model import Page
@@ -13,7 +14,8 @@ PARTS = ("title", "summary", "body")
 # These may be large, and stay as they are.
 FINISHED = "tbody.long, .chart > svg, .chart > .drawing, math"
 GROUPS = ("table", "thead", "tbody", "tfoot", "tr", "ul", "ol", "blockquote", "figure")
-SENTENCE_END = lazy(r"(?<=[.?!])(?= [A-Z“])")
+SENTENCE_END = lazy(r"[.?!](?= [A-Z“])")
+LOOK_AHEAD = 50_000  # characters of a record, in which a block is looked for
 
 
 def of(page: Page) -> Element:
@@ -31,6 +33,16 @@ def of(page: Page) -> Element:
 def file_name(marks: str, svg: str) -> str:
     """By what a figure plots, so that restyling it changes no file."""
     return digest(marks or svg)[:12]
+
+
+def figure_files(page: Page) -> dict[str, str]:
+    """What each figure plots and how it is drawn, by the names of their files in a record."""
+    pictures, files = dict(page.downloads), dict[str, str]()
+    for anchor, marks in page.marks:
+        svg = pictures[f"{anchor}.svg"]
+        name = file_name(marks, svg)
+        files |= {f"{name}.json": f"{marks}\n", f"{name}.svg": svg}
+    return files
 
 
 def load(stored: str) -> Element:
@@ -59,62 +71,95 @@ def part(root: Element, name: str) -> Element:
     )
 
 
-def dump(root: Element) -> str:
-    """A line for each sentence and each value, so that a diff reads as the page does."""
-    lines = "".join(_stored(each, False, False) for each in root.children).split("\n")
+def blocks(root: Element) -> dict[Node, str]:
+    """Each thing at the top of the body, as it is stored."""
+    return {each: _stored(each, {}) for each in part(root, "body").children}
+
+
+def dump(root: Element, known: Mapping[Node, str] = {}) -> str:
+    """A line for each sentence and each value, so that a diff reads as the page does.
+
+    `known` are its `blocks`, where those are at hand.
+    """
+    lines = "".join(_stored(each, known) for each in root.children).split("\n")
     # An editor may trim the end of a line, so a space goes to the start of the next.
     kept, spaces = [], ""
     for line in filter(None, lines):
-        words = line.rstrip(" ")
-        kept += [spaces + words] * bool(words)
-        spaces = line[len(words) :] if words else spaces + line
+        if words := line.rstrip(" "):
+            kept.append(spaces + words)
+            spaces = ""
+        spaces += line[len(words) :]
     return "\n".join(kept) + spaces
 
 
-def _stored(node: Node, is_verbatim: bool, in_table: bool) -> str:
+def edited(stored: str, root: Element, known: Mapping[Node, str]) -> tuple[str, Element]:
+    """A record's page and a new one, each without the `blocks` that both have in one order."""
+    old = stored.replace("\n", "")
+    position = max(old.find('<div data-part="body">'), 0)
+    left, changed = [old[:position]], list[Node]()
+    after_a_cut = False
+    for node, text in known.items():
+        flat = text.replace("\n", "")
+        is_block = isinstance(node, Element) and node.tag in tree.BLOCKS
+        start = old.find(flat, position, position + len(flat) + LOOK_AHEAD) if is_block else -1
+        if start >= 0:
+            # A rule stands for what is cut, and keeps loose words apart.
+            if (between := old[position:start]).strip() or not after_a_cut:
+                left.append(f"{between}<hr>")
+                changed.append(Element("hr"))
+            position, after_a_cut = start + len(flat), True
+        elif flat.strip() or not after_a_cut:
+            changed.append(node)
+            after_a_cut = False
+    # The nodes are not adopted, since they stay part of the whole page.
+    body, rest = Element("div", {"data-part": "body"}), Element(tree.FRAGMENT)
+    body.children, rest.children = changed, [part(root, "title"), part(root, "summary"), body]
+    return "".join([*left, old[position:]]), rest
+
+
+def _stored(
+    node: Node, known: Mapping[Node, str], is_verbatim: bool = False, in_exhibit: bool = False
+) -> str:
     if isinstance(node, Text):
-        if node.html is not None:
-            is_drawing = node.parent.tag == "figure"  # which is in a file of its own
-            return (
-                ""
-                if is_drawing
-                else node.html.replace("</tr>\n", "</tr>\0")
-                .replace("\n", "&#10;")
-                .replace("\0", "\n")
-            )
-        if is_verbatim:
-            return escape(node.words, quote=False).replace("\n", "&#10;\n")
-        words = escape(re.sub(r"[ \t\n\r]+", " ", node.words), quote=False)
-        return "" if words == " " and node.parent.tag in GROUPS else SENTENCE_END.sub("\n", words)
+        return _stored_text(node, is_verbatim)
     assert isinstance(node, Element)
-    if (
-        node.has_class("download")
-        or node.has_class("anchor")
-        or node.tag in (tree.COMMENT, "script")
-    ):
+    if node.tag in (tree.COMMENT, "script") or any(map(node.has_class, ("download", "anchor"))):
         return ""
     if node.tag == "style":
         return tree.to_html(node).replace("\n", " ")
-    is_verbatim, is_value = is_verbatim or node.tag == "pre", "data-key" in node.attributes
-    in_cell = in_table and node.inside("td")
-    inner = "".join(
-        _stored(each, is_verbatim, in_table or "data-name" in node.attributes)
-        for each in node.children
-    )
-    if in_cell and (is_value or node.has_class("estimate")):
-        return inner
-    attributes = {
-        name: each
-        for name, each in node.attributes.items()
-        if name != "value" or node.tag != "data"
-    }
-    if "data-shows" in attributes:
-        attributes["data-shows"] = dump(tree.parse(attributes["data-shows"])).replace("\n", "")
-    start = tree.start_tag(node.tag, attributes).replace("\n", "&#10;")
-    html = (
-        start
-        if node.tag in tree.VOID
-        else f"{start}{inner}{chr(10) * (node.tag == 'tr')}</{node.tag}>"
-    )
+    within = is_verbatim or node.tag == "pre", in_exhibit or "data-name" in node.attributes
+    inner = "".join([known.get(each) or _stored(each, known, *within) for each in node.children])
+    is_value = "data-key" in node.attributes
+    if in_exhibit and (is_value or node.has_class("estimate")) and node.inside("td"):
+        return inner  # a cell is known by its row and its column
+    html = _start_tag(node)
+    if node.tag not in tree.VOID:
+        html += f"{inner}\n</tr>" if node.tag == "tr" else f"{inner}</{node.tag}>"
     stands_alone = is_value or (node.tag in tree.BLOCKS and node.tag not in ("td", "th"))
     return f"\n{html}\n" if stands_alone else html
+
+
+def _stored_text(node: Text, is_verbatim: bool) -> str:
+    if node.html is not None:
+        if node.parent.tag == "figure":  # a drawing, which is in a file of its own
+            return ""
+        return node.html.replace("\n", "&#10;").replace("</tr>&#10;", "</tr>\n")
+    words = escape(node.words, quote=False)
+    if is_verbatim:
+        return words.replace("\n", "&#10;\n")
+    words = words.replace("\n", " ").replace("\t", " ").replace("\r", " ")
+    if "  " in words:
+        words = re.sub("  +", " ", words)
+    if words == " " and node.parent.tag in GROUPS:
+        return ""
+    return SENTENCE_END.sub(lambda match: f"{match[0]}\n", words)
+
+
+def _start_tag(element: Element) -> str:
+    """Without a number's unrounded value, which readers are not shown."""
+    attributes = dict(element.attributes)
+    if element.tag == "data":
+        attributes.pop("value", None)
+    if "data-shows" in attributes:
+        attributes["data-shows"] = dump(tree.parse(attributes["data-shows"])).replace("\n", "")
+    return tree.start_tag(element.tag, attributes).replace("\n", "&#10;")

@@ -2,9 +2,8 @@
 
 from collections.abc import Collection
 
-from onrecord.compose.model import Page
-from onrecord.read.model import Note
-from onrecord.record.model import BLANK, PLACEHOLDER, Change, CheckedRecord, record_path
+from onrecord.compose.model import ComposedNote
+from onrecord.record.model import BLANK, PLACEHOLDER, Change, CheckedRecord, Pending, record_path
 from onrecord.record.published import Committed
 from onrecord.support.faults import Fault
 
@@ -29,39 +28,33 @@ def describe(change: Change, old: str = "{}", new: str = "{}") -> str:
 
 
 def changed(
-    note: Note, page: Page, checked: CheckedRecord, program: str, stopped: Collection[str]
+    current: ComposedNote, checked: CheckedRecord, program: str, stopped: Collection[str]
 ) -> Fault:
-    """For a page that needs a correction."""
-    lines = list(dict.fromkeys(describe(each.change) for each in checked.pending))
+    """For a page that needs a correction. `stopped` are the slugs of all such pages."""
+    note, pending = current.note, checked.pending
+    lines = list(dict.fromkeys(describe(each.change) for each in pending))
     count = len(lines)
-    lines[MOST_LINES:] = [f"… and {count - MOST_LINES} more"] * (count > MOST_LINES)
-    names = dict(page.lines)
-    line = next(
-        (names[each.change.name] for each in checked.pending if each.change.name in names),
-        note.body.line,
-    )
+    if count > MOST_LINES:
+        lines[MOST_LINES:] = [f"… and {count - MOST_LINES} more"]
+    printed_at = dict(current.page.lines)
+    places = (printed_at[each.change.name] for each in pending if each.change.name in printed_at)
     # One command corrects a note and the pages that quote it.
-    causes = {
-        next(
-            (
-                slug
-                for slug in stopped
-                for source in each.sources.split()
-                if source.startswith(f"{slug}/")
-            ),
-            note.slug,
-        )
-        for each in checked.pending
-    }
+    causes = {_quoted_from(each, stopped) or note.slug for each in pending}
     slug = note.slug if note.slug in causes else min(causes)
     fix = f'Tell your readers:\n  {program} correct {slug} --reason "{PLACEHOLDER}"\n'
-    if all(each.is_edit for each in checked.pending):
+    if all(each.is_edit for each in pending):
         fix += "Add --kind edit if nothing was wrong, and the note's history is notice enough.\n"
     cause = f"{count} published thing{' differs' if count == 1 else 's differ'} from the record"
-    cause += " on the publishing branch" * checked.differs_from_branch
-    return Fault(
-        f"{note.source}:{line}", cause, fix + _unseen(note.slug, program), "\n".join(lines)
-    )
+    if checked.differs_from_branch:
+        cause += " on the publishing branch"
+    place = f"{note.source}:{next(places, note.body.line)}"
+    return Fault(place, cause, fix + _unseen(note.slug, program), "\n".join(lines))
+
+
+def _quoted_from(pending: Pending, slugs: Collection[str]) -> str | None:
+    """The first of these notes from whose results a change comes."""
+    quoted = {source.partition("/")[0] for source in pending.sources.split() if "/" in source}
+    return next((slug for slug in slugs if slug in quoted), None)
 
 
 def _unseen(slug: str, program: str) -> str:

@@ -161,6 +161,7 @@ class View:
             if each.pieces and (each.is_claim or set(each.words) - {"and", "or"})
         ]
         self.sentences = [each for paragraph in self.paragraphs for each in paragraph]
+        self.spans = [each for sentence in self.sentences for each in sentence.spans]
 
     def _read(self, node: Node, regions: tuple[Region, ...], is_code: bool) -> None:
         if isinstance(node, Text):

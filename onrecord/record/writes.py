@@ -1,59 +1,61 @@
 """The files that bring a record and its folder up to date."""
 
-from typing import TYPE_CHECKING
-
 from onrecord.record import store
 from onrecord.record.files import Writes
 from onrecord.record.model import FIGURE_FILE, correction_name, folder_of, record_path, version_name
+from onrecord.record.stored import StoredRecord
 
-if TYPE_CHECKING:
-    from onrecord.record.review import Review
+OURS = (".yaml", ".json", ".svg")  # any other file in a record's folder is left alone
 
 
-def of(review: "Review", text: str | None) -> Writes:
-    """Corrections come before the record that counts them. Without `text`, only those."""
-    folder, own = folder_of(review.slug), review.shelves[review.slug]
-    wanted: dict[str, str | None] = {}  # None for one that is to stay as it is
-    versions = [version_name(each) for each in review.corrections if each.kept]
-    versions = [
-        each
-        for each in versions
-        if each in review.paths or each in review.extra or not review.series.settings.excerpt
-    ]
-    figures = {*FIGURE_FILE.findall(text or "".join(own.record.values()))}
-    has_spare = any(name.endswith(".svg") and name[:-4] not in figures for name in review.paths)
-    for name in versions:
-        if name in review.extra or name not in review.paths or has_spare:
-            figures |= {*FIGURE_FILE.findall(review.stored(name))}
-    for name in (f"{each}.{kind}" for each in sorted(figures) for kind in ("json", "svg")):
-        wanted[name] = (
-            None if name in review.paths else review.drawn.get(name) or review.stored(name)
-        )
-    wanted |= {
-        name: review.extra.get(name) or (None if name in review.paths else review.stored(name))
-        for name in versions
-    }
-    for each in review.corrections:
-        name = correction_name(each)
-        wanted[name] = (
-            store.dump_correction(each)
-            if name in review.extra or name not in review.paths
-            else None
-        )
-    writes: Writes = {
-        f"{folder}/{name}": content or review.stored(name)
-        for name, content in wanted.items()
-        if content or review.paths[name] != f"{folder}/{name}"
-    }
+def of(stored: StoredRecord, drawn: dict[str, str], text: str | None) -> Writes:
+    """Corrections come before the record that counts them. Without its `text`, only those.
+
+    `drawn` are the files for the present page's figures.
+    """
+    folder, path = folder_of(stored.slug), record_path(stored.slug)
+    on_disk = stored.shelves[stored.slug].record.get(path)
+    wanted = _folder(stored, drawn, text or on_disk or "")
+    writes: Writes = {}
+    for name, content in wanted.items():
+        if content or stored.paths[name] != f"{folder}/{name}":  # as when its note was renamed
+            writes[f"{folder}/{name}"] = content or stored.file(name)
     if text is None:
-        return writes if review.extra else {}
-    writes |= (
-        {record_path(review.slug): text} if own.record.get(record_path(review.slug)) != text else {}
-    )
-    kept = {record_path(review.slug), *(f"{folder}/{name}" for name in wanted)}
-    stored = (path for each in review.shelves.values() for part in each for path in part)
-    return writes | {
-        path: None
-        for path in stored
-        if path not in kept and path.endswith((".yaml", ".json", ".svg"))
-    }
+        return writes if stored.unwritten else {}
+    if text != on_disk:
+        writes[path] = text
+    kept = {path, *(f"{folder}/{name}" for name in wanted)}
+    present = (each for shelf in stored.shelves.values() for each in shelf.paths)
+    return writes | {each: None for each in present if each not in kept and each.endswith(OURS)}
+
+
+def _folder(stored: StoredRecord, drawn: dict[str, str], record: str) -> dict[str, str | None]:
+    """Each file that the folder must hold, by its name. One that is stored already has no text."""
+    versions = [version_name(each) for each in stored.corrections if each.kept]
+    if stored.series.settings.excerpt:  # a note's zip holds no earlier versions
+        versions = [each for each in versions if each in stored.paths or each in stored.unwritten]
+    wanted: dict[str, str | None] = {}
+    for figure in sorted(_figures(stored, record, versions)):
+        for name in (f"{figure}.json", f"{figure}.svg"):
+            wanted[name] = None if name in stored.paths else drawn.get(name) or stored.file(name)
+    for name in versions:
+        wanted[name] = None if _is_stored(stored, name) else stored.file(name)
+    for each in stored.corrections:
+        name = correction_name(each)
+        wanted[name] = None if _is_stored(stored, name) else store.dump_correction(each)
+    return wanted
+
+
+def _is_stored(stored: StoredRecord, name: str) -> bool:
+    return name in stored.paths and name not in stored.unwritten
+
+
+def _figures(stored: StoredRecord, record: str, versions: list[str]) -> set[str]:
+    """Those that the record and its earlier versions show. Most often no version need be read."""
+    figures = set(FIGURE_FILE.findall(record))
+    pictures = {name.removesuffix(".svg") for name in stored.paths if name.endswith(".svg")}
+    has_others = bool(pictures - figures)
+    for name in versions:
+        if has_others or not _is_stored(stored, name):
+            figures.update(FIGURE_FILE.findall(stored.file(name)))
+    return figures

@@ -15,7 +15,7 @@ from onrecord.run.environment import setup_digest
 from onrecord.run.model import Outcome, Run
 from onrecord.run.observe import observe
 from onrecord.run.pool import ScriptError, cores
-from onrecord.run.runner import Finished, Runner
+from onrecord.run.runner import Finished, IdleWork, Runner
 from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault, SeriesError
 from onrecord.support.files import stamp, walk
@@ -51,6 +51,8 @@ NO_ATTEMPT = _Attempt(None, (), None)
 class Background(Runner):
     """`wake` is called whenever a script ends."""
 
+    is_lasting = True
+
     def __init__(self, root: Path, cache: Cache, say: Callable[[str], None]) -> None:
         super().__init__(root, cache, say)
         self.wake: Callable[[], None] = lambda: None
@@ -75,7 +77,7 @@ class Background(Runner):
         super().close()
 
     def run(
-        self, notes: list[Note], freeze: bool, meanwhile: Callable[[Note], object] = id
+        self, notes: list[Note], freeze: bool, meanwhile: IdleWork | None = None
     ) -> Iterator[Finished]:
         """At once. A note whose script is running has the results of its latest run, if any."""
         disk, self._patience = Disk(self.root), time.monotonic() + BRIEF_SECONDS

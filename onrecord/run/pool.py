@@ -77,14 +77,16 @@ class Pool:
         self._starting = threading.Lock()
         self._closing = threading.Event()
 
-    def warm(self, root: Path) -> None:
+    def warm(self, root: Path, is_busy: bool = False) -> None:
+        """Start the warm parent. `is_busy` says that it will have many scripts to run."""
         with self._starting:
             if self._parent or not self.forks:
                 return
+            mode = "rehearse" if is_busy else "fork"
             pairs = [socket.socketpair() for _ in range(cores())]
             theirs = [pair[1].fileno() for pair in pairs]
             self._parent = subprocess.Popen(
-                [sys.executable, *WORKER, "fork", str(root), *map(str, theirs)],
+                [sys.executable, *WORKER, mode, str(root), *map(str, theirs)],
                 env=script_environment(()),
                 pass_fds=theirs,
                 stdin=subprocess.DEVNULL,

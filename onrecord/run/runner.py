@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from onrecord.run.pool import Pool
 
 NO_SCRIPT = Outcome()
+MANY_SCRIPTS = 5  # which repay a rehearsal before the first of them
+# Given the notes whose scripts must run, steps to take until the first of those ends.
+IdleWork = Callable[[list[Note]], Iterator[object]]
 
 
 class Finished(NamedTuple):
@@ -29,6 +33,10 @@ class Finished(NamedTuple):
 
 
 class Runner:
+    """Gives each note its results, from the cache, from frozen.json or by running its script."""
+
+    is_lasting = False  # it serves many builds
+
     def __init__(self, root: Path, cache: Cache, say: Callable[[str], None]) -> None:
         self.root, self.cache, self.say = root, cache, say
         self.ran: set[str] = set()
@@ -50,16 +58,13 @@ class Runner:
 
     def warm(self) -> None:
         """Start the warm parent, if there is any script for it."""
-        if any(self.root.glob("analysis/*/run.py")):
-            self.pool.warm(self.root)
+        if scripts := list(islice(self.root.glob("analysis/*/run.py"), MANY_SCRIPTS)):
+            self.pool.warm(self.root, is_busy=self.is_lasting or len(scripts) == MANY_SCRIPTS)
 
     def run(
-        self, notes: list[Note], freeze: bool, meanwhile: Callable[[Note], object] = id
+        self, notes: list[Note], freeze: bool, meanwhile: IdleWork | None = None
     ) -> Iterator[Finished]:
-        """Each note as soon as it is ready.
-
-        Until the first script ends, `meanwhile` is given those that are not, to do what it can.
-        """
+        """Each note as soon as it is ready. With `freeze`, frozen results are written."""
         disk = Disk(self.root)
         ready, due = [], []
         for note in notes:
@@ -73,9 +78,19 @@ class Runner:
                     due.append((note, reason))
             except SeriesError as error:
                 ready.append(Finished(note, None, error.faults))
-        if not due:
+        if due:
+            steps = meanwhile([note for note, _ in due]) if meanwhile else iter(())
+            yield from self._run_scripts(due, freeze, ready, steps)
+        else:
             yield from ready
-            return
+
+    def _run_scripts(
+        self,
+        due: list[tuple[Note, str]],
+        freeze: bool,
+        ready: list[Finished],
+        idle_steps: Iterator[object],
+    ) -> Iterator[Finished]:
         from concurrent.futures import ThreadPoolExecutor, as_completed
 
         from onrecord.run.pool import cores
@@ -84,9 +99,10 @@ class Runner:
         try:
             jobs = {threads.submit(self._execute, note, freeze): reason for note, reason in due}
             yield from ready
-            for note, _ in due:
-                if not next(iter(jobs)).done():
-                    meanwhile(note)
+            first = next(iter(jobs))
+            for _ in idle_steps:
+                if first.done():
+                    break
             for count, job in enumerate(as_completed(jobs), 1):
                 finished, seconds = job.result()
                 progress = f"[{count}/{len(due)}] {'ran' if finished.run else 'failed:'}"

@@ -1,8 +1,9 @@
 """The processes behind a Pool.
 
 `fork ROOT FD…` is the warm parent. It imports the scientific stack once, then becomes one lane
-for each socket; a lane forks a child for each job. `spawn JOB LIFELINE` runs a single job in a
-fresh interpreter. Both end, and take their script with them, as soon as the generator is gone.
+for each socket; a lane forks a child for each job. `rehearse` is `fork` for when many jobs will
+come. `spawn JOB LIFELINE` runs a single job in a fresh interpreter. All end, and take their script
+with them, as soon as the generator is gone.
 
 The lifeline is a pipe's descriptor, or on Windows the generator's process id. It is never standard
 input: on Windows, NumPy and SciPy hang on import while another thread waits to read that.
@@ -18,6 +19,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 
 
 def main() -> None:
@@ -26,7 +28,7 @@ def main() -> None:
     if mode == "spawn":
         _spawned(json.loads(arguments[0]), int(arguments[1]))
     else:
-        _forking(arguments[0], [int(each) for each in arguments[1:]])
+        _forking(arguments[0], [int(each) for each in arguments[1:]], mode == "rehearse")
 
 
 def kill_group(leader: int) -> None:
@@ -80,17 +82,20 @@ def _spawned(job: dict[str, str], lifeline: int) -> None:
     child.run(job, child.prepare())
 
 
-def _forking(root: str, sockets: list[int]) -> None:
+def _forking(root: str, sockets: list[int], is_busy: bool) -> None:
     gc.disable()
     from onrecord.runtime import child, warmup
 
     installed = child.prepare()
     warmup.import_heavy(root)
+    rehearse = cache(warmup.rehearse)
+    if is_busy:
+        rehearse()
     gc.freeze()  # so that no child's collector touches, and so copies, the parent's pages
     mine = next((each for each in sockets[1:] if os.fork() == 0), sockets[0])
     for other in set(sockets) - {mine}:
         os.close(other)
-    child.run(_lane(mine, warmup.rehearse), installed)
+    child.run(_lane(mine, rehearse), installed)
 
 
 def _lane(socket: int, rehearse: Callable[[], None]) -> dict[str, str]:

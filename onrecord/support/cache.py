@@ -48,7 +48,8 @@ class Cache:
         if self.write:
             payload = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
             with suppress(OSError):  # a cache that cannot be written costs only time
-                write_whole(self.folder / name, self._seal(key, payload) + payload, durable=False)
+                sealed = self._seal(key, payload) + payload
+                write_whole(f"{self.folder}/{name}", sealed, durable=False)
 
     def hold(self, name: str, value: object, key: str) -> None:
         """Keep it only as long as this process runs."""

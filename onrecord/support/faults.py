@@ -50,3 +50,8 @@ def nearest(name: object, known: Iterable[object]) -> str:
     if not names:
         return "There are none."
     return f"Use one of: {', '.join(names[:15])}{', …' if len(names) > 15 else '.'}"
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as "1 note" or "2 notes"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

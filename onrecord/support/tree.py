@@ -44,7 +44,7 @@ class Text(Node):
 class Element(Node):
     def __init__(self, tag: str, attributes: dict[str, str] | None = None, *children: Node | str):
         self.tag, self.attributes = tag, attributes or {}
-        self.children = self.adopt(children)
+        self.children = self.adopt(children) if children else []
         self.words = " " if tag in BLOCKS else ""
 
     def adopt(self, nodes: Any, place: Any = None) -> list[Node]:
@@ -57,7 +57,9 @@ class Element(Node):
         self.children += self.adopt(nodes, self.place)
 
     def has_class(self, name: str) -> bool:
-        return name in self.attributes.get("class", "").split()
+        """Whether this is among its classes."""
+        classes = self.attributes.get("class", "")
+        return name in classes and name in classes.split()
 
     def walk(self, skip: Callable[["Element"], bool] | None = None) -> list[Node]:
         """All that is below it, in reading order, but for the elements to skip."""
@@ -72,8 +74,17 @@ class Element(Node):
 
     def find(self, *tags: str) -> list["Element"]:
         """The elements below it with these tags, or with none given, all."""
-        elements = (each for each in self.walk() if isinstance(each, Element))
-        return [each for each in elements if each.tag in tags or not tags]
+        found: list[Element] = []
+        self._collect(found)
+        return [each for each in found if each.tag in tags] if tags else found
+
+    def _collect(self, found: list["Element"]) -> None:
+        for child in self.children:
+            if isinstance(child, Element):
+                found.append(child)
+                below = child.children
+                if len(below) != 1 or isinstance(below[0], Element):  # most hold only words
+                    child._collect(found)
 
     def standing_for(self, kind: type) -> list[Text]:
         texts = (each for each in self.walk() if isinstance(each, Text))
@@ -102,14 +113,68 @@ def to_html(node: Node) -> str:
 
 def start_tag(tag: str, attributes: dict[str, str]) -> str:
     """With its attributes escaped."""
+    if not attributes:
+        return f"<{tag}>"
+    written = "".join([f" {name}={_quoted(value)}" for name, value in attributes.items()])
+    return f"<{tag}{written}>"
 
-    def quoted(value: str) -> str:
-        reads_better = '"' in value and "'" not in value
-        return f"'{escape(value, quote=False)}'" if reads_better else f'"{escape(value)}"'
 
-    return "".join(
-        [f"<{tag}", *(f" {name}={quoted(each)}" for name, each in attributes.items()), ">"]
-    )
+def _quoted(value: str) -> str:
+    reads_better = '"' in value and "'" not in value
+    return f"'{escape(value, quote=False)}'" if reads_better else f'"{escape(value)}"'
+
+
+class _Parsed:
+    """lexbor's document, and the making of nodes from its own."""
+
+    def __init__(self, html: str, finished: str, spares_rows: bool) -> None:
+        from selectolax.lexbor import LexborHTMLParser
+
+        # The rows of a long table are plain text, and may be many times the rest.
+        start, *tables = html.split(LONG_ROWS) if spares_rows else [html]
+        self._rows = []
+        for number, table in enumerate(tables):
+            rows, end, rest = table.partition("</tbody>")
+            self._rows.append(rows)
+            start += f"{LONG_ROWS}<!--{number}-->{end}{rest}"
+        self.document = LexborHTMLParser(f"<!doctype html><body>{start}")
+        self._finished = {each.mem_id for each in self.document.css(finished)} if finished else ()
+        self._wanted: set[int] | None = None
+
+    def keep_only(self, selector: str) -> None:
+        self._wanted = set()
+        for match in self.document.css(selector):
+            while match.parent and match.mem_id not in self._wanted:
+                self._wanted.add(match.mem_id)
+                match = match.parent
+
+    def _html(self, node: Any) -> str:
+        html: str = node.html
+        for number, rows in enumerate(self._rows if LONG_ROWS in html else ()):
+            html = html.replace(f"{LONG_ROWS}<!--{number}-->", LONG_ROWS + rows)
+        return html
+
+    def element(self, source: Any, tag: str) -> Element:
+        attributes = source.attributes
+        if None in attributes.values():
+            attributes = {name: value or "" for name, value in attributes.items()}
+        made, child = Element(tag, attributes), source.first_child
+        while child is not None:
+            node: Node
+            if child.is_text_node:
+                node = Text(child.text_content)
+            elif not child.is_element_node:
+                node = Element(COMMENT, {"text": child.comment_content or ""})
+            elif self._finished and child.mem_id in self._finished:
+                node = Text("", self._html(child), child.attributes)
+            elif self._wanted is not None and child.mem_id not in self._wanted:
+                node = Text("", self._html(child))
+            else:
+                node = self.element(child, child.tag)
+            node.parent = made
+            made.children.append(node)
+            child = child.next
+        return made
 
 
 def parse(html: str, only: str = "", finished: str = "") -> Element:
@@ -117,34 +182,15 @@ def parse(html: str, only: str = "", finished: str = "") -> Element:
 
     That is all but the `only` elements and those that hold them, or else the `finished` ones.
     """
-    from selectolax.lexbor import LexborHTMLParser
+    parsed = _Parsed(html, finished, spares_rows=bool(only or finished))
+    if only:
+        parsed.keep_only(only)
+    root = parsed.element(parsed.document.body, FRAGMENT)
+    root.attributes = {}
+    return root
 
-    # The rows of a long table are plain text, and may be many times the rest.
-    first, *rest = html.split(LONG_ROWS) if only or finished else [html]
-    held = [each.partition("</tbody>") for each in rest]
-    html = first + "".join(f"{LONG_ROWS}<!--{n}-->{end}{e}" for n, (_, end, e) in enumerate(held))
 
-    def whole(text: str) -> str:
-        for number, (rows, _, _) in enumerate(held if LONG_ROWS in text else ()):
-            text = text.replace(f"{LONG_ROWS}<!--{number}-->", LONG_ROWS + rows)
-        return text
-
-    document = LexborHTMLParser(f"<!doctype html><body>{html}")
-    wanted, left = set(), {each.mem_id for each in document.css(finished)} if finished else ()
-    for match in document.css(only) if only else ():
-        while match.parent and match.mem_id not in wanted:
-            wanted.add(match.mem_id)
-            match = match.parent
-
-    def convert(node: Any) -> Node:
-        if node.is_text_node:
-            return Text(node.text_content)
-        if not node.is_element_node:
-            return Element(COMMENT, {"text": node.comment_content or ""})
-        if (only and node.mem_id not in wanted) or (left and node.mem_id in left):
-            return Text("", whole(node.html), node.attributes if left else None)
-        attributes = {name: value or "" for name, value in node.attributes.items()}
-        return Element(node.tag, attributes, *map(convert, node.iter(include_text=True)))
-
-    assert document.body
-    return Element(FRAGMENT, {}, *map(convert, document.body.iter(include_text=True)))
+def select(html: str, selector: str, finished: str) -> list[Element]:
+    """The elements that match, each as a tree of its own. That spares making the rest."""
+    parsed = _Parsed(html, finished, spares_rows=True)
+    return [parsed.element(each, each.tag or "") for each in parsed.document.css(selector)]

@@ -72,11 +72,11 @@ def compare(case, our_time, peer, their_time):
 def reloads(series, repeats):
     """Seconds from saving a note, and a script, until an open page shows the edit."""
     series.replace("content/n1.md", corpus.MARK, corpus.MARK + " {{ stamp }}")
-    append(series.root / "analysis/n1/run.py", "report(stamp='s0.')\n")
+    append(series.root / "analysis/n1/run.py", "report(stamp='run0.')\n")
     edits = {
-        "prose": lambda i: append(series.root / "content/n1.md", f" p{i}.") or f"p{i}.",
+        "prose": lambda i: append(series.root / "content/n1.md", f" edit{i}.") or f"edit{i}.",
         "script": lambda i: (
-            series.replace("analysis/n1/run.py", f"s{i}.", f"s{i + 1}.") or f"s{i + 1}."
+            series.replace("analysis/n1/run.py", f"run{i}.", f"run{i + 1}.") or f"run{i + 1}."
         ),
     }
     times = {name: [] for name in edits}

@@ -10,11 +10,26 @@
   // What a swap of the body would not bring up to date.
   const fixed = (page) =>
     [...page.head.querySelectorAll(':not(title, meta, [type$=json], [id])')].map((each) => each.outerHTML).join();
-  const head = fetch(location.href).then(parse).then(fixed);
+  // The page as the server last sent it, which scripts have not touched.
+  let sent = fetch(location.href).then(parse);
   const isAtEnd = () => scrollY + innerHeight >= document.documentElement.scrollHeight - 2;
 
   async function parse(response) {
     return new DOMParser().parseFromString(await response.text(), "text/html");
+  }
+
+  // Replaces only what differs, so that the browser need not lay out a long note again.
+  function patch(live, was, now) {
+    if (was.isEqualNode(now)) return;
+    const [lives, olds, news] = [live, was, now].map((each) => [...each.childNodes]);
+    const isAlike = was.cloneNode().isEqualNode(now.cloneNode()) && live.nodeName === was.nodeName;
+    if (!isAlike || lives.length !== olds.length) return live.replaceWith(now.cloneNode(true));
+    if (olds.length === news.length) return lives.forEach((each, n) => patch(each, olds[n], news[n]));
+    while (olds.length && news.length && olds[0].isEqualNode(news[0])) [lives, olds, news].forEach((each) => each.shift());
+    let next = null;
+    while (olds.length && news.length && olds.at(-1).isEqualNode(news.at(-1))) [next] = [lives, olds, news].map((each) => each.pop());
+    lives.forEach((each) => each.remove());
+    news.forEach((each) => live.insertBefore(each.cloneNode(true), next));
   }
 
   function restore() {
@@ -26,20 +41,25 @@
   async function update(latest) {
     if (latest === version) return;
     const page = await parse(await fetch(location.href));
+    const before = await sent;
     const now = page.querySelector("script[data-version]").dataset;
     // A page that is too short for now does not lose the place.
     if (place === null || !(isAtEnd() && scrollY < place)) place = scrollY;
-    if (now.files !== dataset.files || fixed(page) !== (await head)) {
+    if (now.files !== dataset.files || fixed(page) !== fixed(before)) {
       sessionStorage.setItem(PLACE, place);
       history.scrollRestoration = "manual";
       location.reload();
       return new Promise(() => {});
     }
     const folds = [...document.querySelectorAll("main details")].map((each) => each.open);
-    page.querySelectorAll("main details").forEach((each, n) => (each.open = folds[n] ?? each.open));
+    // Scripts have been at work all over a page that shows its numbers or draws a chart.
+    const isAsSent = before.querySelector("script[data-version]").dataset.version === version;
+    const canPatch = isAsSent && !document.querySelector(".revealed, [data-library]");
+    canPatch ? patch(document.body, before.body, page.body) : document.body.replaceWith(page.body.cloneNode(true));
+    document.querySelectorAll("main details").forEach((each, n) => (each.open = folds[n] ?? each.open));
     ({ version } = now);
     document.title = page.title;
-    document.body.replaceWith(page.body);
+    sent = page;
     document.dispatchEvent(new Event("onrecord:page"));
     restore();
   }

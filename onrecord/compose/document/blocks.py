@@ -63,6 +63,8 @@ class Outline:
 
     def add(self, line: Line) -> str:
         """Take the next line, and say what kind of leaf it is part of."""
+        if self._add_if_plain(line):
+            return self.leaf.kind if self.leaf else ""
         edge = MARKERS.match(line.text).end()  # type: ignore[union-attr]
         text = line.text[:edge].expandtabs(4) + line.text[edge:]
         depth, text = self._enter(text)
@@ -95,6 +97,20 @@ class Outline:
         if block.kind != "fence":
             self._extend(block, text, line)
         return block.kind
+
+    def _add_if_plain(self, line: Line) -> bool:
+        """Take an empty line, or one that starts a paragraph with a letter. Most lines are so."""
+        if len(self._open) > 1 or (self.leaf and self.leaf.kind != "paragraph"):
+            return False
+        if not line.text:
+            self.leaf, self._after_gap = None, True
+        elif line.text[0].isalpha() and not self.leaf:
+            self._attach(paragraph := Block("paragraph"), 1, line.place)
+            paragraph.lines.append(line)
+            self.leaf = paragraph
+        else:
+            return False
+        return True
 
     def is_code(self, text: str) -> bool:
         """Whether this would be code if it came next."""

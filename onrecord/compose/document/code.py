@@ -1,5 +1,8 @@
 """Blocks of code, highlighted."""
 
+from functools import cache
+from typing import Any
+
 from onrecord.compose.document.parsed import Document
 from onrecord.compose.model import Exhibit, Value
 from onrecord.support.patterns import lazy
@@ -43,10 +46,23 @@ def of_cell(exhibit: Exhibit) -> Element:
 def highlighted(source: str, language: str) -> str | None:
     """Source as HTML, or None for a language that Pygments lacks."""
     import pygments
-    from pygments import formatters, lexers, util
+
+    lexer = _lexer(language)
+    return str(pygments.highlight(source, lexer, _formatter())) if lexer else None
+
+
+@cache
+def _lexer(language: str) -> Any:
+    from pygments import lexers, util
 
     try:
-        lexer = lexers.get_lexer_by_name(language, stripnl=False)
+        return lexers.get_lexer_by_name(language, stripnl=False)
     except util.ClassNotFound:
         return None
-    return str(pygments.highlight(source, lexer, formatters.HtmlFormatter(nowrap=True)))
+
+
+@cache
+def _formatter() -> Any:
+    from pygments.formatters.html import HtmlFormatter
+
+    return HtmlFormatter(nowrap=True)

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from onrecord.support.patterns import lazy
-
 CALLOUT = "For a callout, start a quotation with > [!NOTE]. For anything else, use HTML."
 CELL = (
     'Put the code in run.py under `# %% name`, and write {{ code("name") }} here, or use `import`.'
@@ -18,7 +16,8 @@ IN_PROSE = {
     r"\{(?:ref|numref|eq|doc)\}(?=\w)": "Refer as @fig-ID, @tbl-ID, @eq-ID or @sec-ID.",
     r"\]\{\.[\w-]+[^{}]*\}": 'Use HTML, such as <span class="…">.',
 }
-SIGNS = lazy("|".join(each.removeprefix("(?m)") for each in IN_PROSE), re.M)
+# Each of those has one of these.
+SIGNS = (":::", "!!!", "???", "===", "\\", "{")
 IN_FENCE = {
     r"\{(?:python|r|julia|ojs|code-cell)\b.*": CELL,
     r"\{(?:note|tip|warning|important|caution|admonition|figure|math)\}.*": CALLOUT,
@@ -28,7 +27,9 @@ IN_FENCE = {
 
 def in_prose(text: str) -> Iterator[tuple[int, str, str]]:
     """The line from the first, the cause and the fix of each. Code and maths are already tokens."""
-    for pattern, fix in IN_PROSE.items() if SIGNS.search(text) else ():
+    if not any(map(text.__contains__, SIGNS)):
+        return
+    for pattern, fix in IN_PROSE.items():
         if match := re.search(pattern, text):
             yield text.count("\n", 0, match.start()), _cause(match[0]), fix
 

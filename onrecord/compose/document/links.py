@@ -9,7 +9,7 @@ def gather(document: Document) -> tuple[Link, ...]:
     """Each address once, with the line on which it stands."""
     links: dict[str, Link] = {}
     for element in document.root.find():
-        for target, embedded in addresses.of(element):
+        for target, embedded in addresses.of(element) if element.attributes else ():
             if target not in links or embedded:
                 links[target] = Link(target, document.line(element), embedded)
     return tuple(links.values())

@@ -1,37 +1,20 @@
-"""Lines of Markdown to HTML, with Python-Markdown."""
+"""Lines of Markdown to HTML: an element for each block, whose text `inline` then converts."""
 
 import re
 from collections.abc import Iterable
-from functools import cache
 from html import escape
-from importlib import import_module
 from itertools import accumulate, count, groupby
-from string import punctuation
-from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
-import markdown
-from markdown.inlinepatterns import SubstituteTagInlineProcessor
 from markdown.util import AtomicString
 
-from onrecord.compose.document import foreign, spans
-from onrecord.compose.document.blocks import CODE, TAG, Block, Outline
+from onrecord.compose.document import foreign, inline, spans
+from onrecord.compose.document.blocks import CODE, Block, Outline
 from onrecord.compose.stash import Line, Place, Stash
 from onrecord.support import limits
 from onrecord.support.faults import UsageError
 from onrecord.support.patterns import lazy
 
-# Each extension costs time for every run of text, so a note gets those that it has a sign of.
-EXTENSIONS: dict[str, tuple[str, dict[str, Any]]] = {
-    "pymdownx.tilde": (r"~~", {"subscript": False, "smart_delete": False}),
-    "pymdownx.magiclink": (r"(?<![(<\"])https?://|www\.|@(?<=\w@)[\w-]+\.", {}),
-    "pymdownx.tasklist": (r"\[[ xX]\] ", {}),
-    "markdown.extensions.tables": (r"\|", {}),
-    "markdown.extensions.attr_list": (r"\{", {}),
-    "markdown.extensions.smarty": (r"['\"]|--|\.\.\.", {}),
-}
-# Python-Markdown would take any words in braces for attributes, and drop them.
-ATTRIBUTES = r"""\{:? *(%s(?:(?:[#.][\w-]|[\w-]+=)(?:"[^"]*"|[^\s{}",])* *)+)\}"""
 DEFINITION = lazy(
     r"""\[((?:[^][\\]|\\.)+)\]:\s*(<[^<>\n]*>|\S+)(?:\s+("[^"]*"|'[^']*'|\([^()]*\)))? *(?:\n|$)"""
 )
@@ -45,25 +28,6 @@ TABLE_CAPTION = lazy(r"(?:Table)?: +(?P<words>.*?)\s*(?:\{#(?P<id>tbl-[\w-]+)[^{
 PLACES, FOOTNOTE, TIGHT = "data-places", "data-footnote", "data-tight"
 
 
-@cache
-def _converter(extensions: tuple[str, ...]) -> Any:
-    loaded = [import_module(name).makeExtension(**EXTENSIONS[name][1]) for name in extensions]
-    converter: Any = markdown.Markdown(extensions=loaded, output_format="html")
-    converter.ESCAPED_CHARS = list(punctuation)
-    patterns = converter.inlinePatterns
-    patterns.deregister("backtick")
-    patterns.register(SubstituteTagInlineProcessor(r"(?:\\| {2,})\n", "br"), "linebreak", 100)
-    # As on GitHub, `[a] [b]` is two things, `[[a]]` holds a link, and `<a_b>` is no tag.
-    patterns["reference"].RE_LINK = patterns["image_reference"].RE_LINK = re.compile(r"\[([^]]*)\]")
-    patterns["short_reference"].compiled_re = re.compile(r"(?<!!)\[(?=[^][]*\])")
-    patterns["html"].compiled_re = re.compile(rf"({TAG}|<!--.*?-->)", re.S)
-    if "attr_list" in converter.treeprocessors:
-        lists, of_block = converter.treeprocessors["attr_list"], ATTRIBUTES % "(?=[#.][^\\W\\d])"
-        lists.HEADER_RE, lists.BLOCK_RE = (re.compile(rf"{gap}{of_block} *$") for gap in " \n")
-        lists.INLINE_RE = re.compile(ATTRIBUTES % "")
-    return converter
-
-
 class Markup:
     """Converts the texts of one page. Each leaf of the HTML says which places its lines have."""
 
@@ -72,7 +36,7 @@ class Markup:
         self._tokens: dict[spans.Span, str] = {}
         self._links: dict[str, tuple[str, str]] = {}
         self._handles: list[str] = []  # `[@name]` is no citation where it is defined as a link
-        self._converter: Any = None
+        self._converter: inline.Converter
         self._footnotes: list[Element] = []  # those that were written in their sentences
         self._footnote_names = (f"inline-{number}" for number in count(1))
 
@@ -101,23 +65,19 @@ class Markup:
         return self._convert(root, text)
 
     def _convert(self, root: Block, text: str) -> str:
-        signs = tuple(name for name, (sign, _) in EXTENSIONS.items() if re.search(sign, text))
-        converter = self._converter = _converter(signs).reset()
+        self._converter = inline.converter_for(text)
         self._add_children(root, top := Element("div"))
         top.extend(self._footnotes)
         self._footnotes = []
-        converter.references |= self._links
-        for processor in converter.treeprocessors:
-            processor.run(top)
-        html: str = converter.serializer(top).removeprefix("<div>").rpartition("</div>")[0]
-        for processor in converter.postprocessors:
-            html = processor.run(html)
-        return html.strip()
+        return self._converter.to_html(top, self._links)
 
     def _places(self, lines: list[Line]) -> str:
         return self.stash.token([line.place for line in lines])
 
     def _protect(self, text: str, pattern: re.Pattern[str] = spans.IN_MARKDOWN) -> str:
+        if not spans.may_be_in(text):
+            return text
+
         def token(match: re.Match[str]) -> str:
             if not match.lastgroup:
                 return "$" if match[0] == "\\$" else match[0]
@@ -156,10 +116,10 @@ class Markup:
         elif block.kind in CODE:
             self._refuse(foreign.in_fence(block.label), [Line("", block.place)])
             code = SubElement(add("pre", block.lines, **{"data-code": block.label}), "code")
-            code.text = self._converter.htmlStash.store(escape(text.rstrip()))
+            code.text = self._converter.protect(escape(text.rstrip()))
         elif block.kind == "html":
             html = f"<!--{self._places(block.lines)}-->{self._protect(text, spans.IN_HTML)}"
-            SubElement(parent, "p").text = AtomicString(self._converter.htmlStash.store(html))
+            SubElement(parent, "p").text = AtomicString(self._converter.protect(html))
         elif block.kind == "rule":
             add("hr", [])
         elif block.kind == "table":
@@ -210,7 +170,7 @@ class Markup:
         # In a table, a pipe is escaped even in code.
         rows = [re.sub(r"`[^`]*`", lambda m: m[0].replace("\\|", "|"), t) for t, _ in block.lines]
         text = self._take_footnotes("\n".join(map(self._protect, rows)), block.lines)
-        tables = self._converter.parser.blockprocessors["table"]
+        tables = self._converter.tables
         if not tables.test(parent, text):
             cause = "this table's line of dashes has another number of columns than its headings"
             self.stash.fault(block.lines[1].place.line, cause, "Give each heading its dashes.")

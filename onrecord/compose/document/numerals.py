@@ -21,8 +21,8 @@ NOT_A_MEASURE = r"(?![.,]?\d|\s?%|\s+(?:per ?cent|percentage|points?)\b)"
 LEVEL = r"(?:50|68|80|89|90|94|95|97\.5|99|99\.9|10|5|1)\s?%"
 # A handle, an address, a numbered reference, or the number of a section or an item.
 NOT_PROSE = lazy(
-    r"(?<!\w)@[\w:.-]+|(?:https?://|ftp://|www\.)\S+|\[\d+\]"
-    r"|(?<![^\n])(?:\d{1,3}\.)*\d{1,3}[.)](?= )"
+    r"(?=[@hfw[\d])(?:(?<!\w)@[\w:.-]+|(?:https?://|ftp://|www\.)\S+|\[\d+\]"
+    r"|(?<![^\n])(?:\d{1,3}\.)*\d{1,3}[.)](?= ))"
 )
 # What may be typed, matched from the start of a numeral or from the word before it.
 EXEMPT = lazy(
@@ -97,10 +97,11 @@ ORDINARY = set(
     sample score sensitivity size slope specificity sum total value variance auc ci df f1 iqr mae
     mse n or r r2 rmse sd se""".split()
 )
+NUMBER_WORDS = (*UNITS, *TENS, "hundred")
 NUMBER_WORD = (
     rf"(?:(?:{'|'.join(TENS)})(?:-(?:{'|'.join(UNITS[1:10])}))?|{'|'.join(UNITS)}|hundred)"
 )
-WORDS_HINT = lazy(r"(?: of\s|\nof\s|points?\b|percent|per cent)", re.I)
+WORDS_HINT = lazy(r"[ \n][Oo][Ff]\s|[Pp](?i:oints?\b|ercent|er cent)")
 ENDS_IN_NUMBER_WORD = lazy(rf"\b{NUMBER_WORD}(?=(?:\s+out)?[\s-]*\Z)", re.I)
 IN_WORDS = lazy(
     rf"""(?!one\s+of\b){NUMBER_WORD}\s+(?:out\s+)?of\s+(?:the\s+)?(?:{NUMBER_WORD}\b|{COMPUTED_WORD}+)
@@ -112,13 +113,15 @@ LOOK_BACK = 60
 
 def without(text: str, literals: tuple[str, ...]) -> str:
     """With these phrases hidden, and all else that is not prose."""
-    characters = list(text)
-    for match in _phrases(literals).finditer(text) if literals else ():
-        # Where it has digits, its words may yet say what the next number is.
-        hidden = r"\d" if re.search(r"\d", match[1]) else r"\S"
-        for each in re.finditer(hidden, match[1]):
-            characters[match.start() + each.start()] = HIDDEN
-    return NOT_PROSE.sub(_hide, "".join(characters))
+    if literals:
+        characters = list(text)
+        for match in _phrases(literals).finditer(text):
+            # Where it has digits, its words may yet say what the next number is.
+            hidden = r"\d" if re.search(r"\d", match[1]) else r"\S"
+            for each in re.finditer(hidden, match[1]):
+                characters[match.start() + each.start()] = HIDDEN
+        text = "".join(characters)
+    return NOT_PROSE.sub(_hide, text)
 
 
 def find(text: str) -> list[tuple[int, int]]:
@@ -231,6 +234,9 @@ def _goes_on(text: str, name_end: int, match: re.Match[str]) -> bool:
 
 def _number_words(text: str) -> Iterator[tuple[int, int]]:
     for hint in WORDS_HINT.finditer(text):
-        word = ENDS_IN_NUMBER_WORD.search(text, max(0, hint.start() - 24), hint.start())
-        if word and (match := IN_WORDS.match(text, word.start())):
-            yield match.span()
+        start = max(0, hint.start() - 24)
+        last_word = text[start : hint.start()].lower().replace("-", " ").rstrip()
+        if last_word.endswith((*NUMBER_WORDS, "out")):
+            word = ENDS_IN_NUMBER_WORD.search(text, start, hint.start())
+            if word and (match := IN_WORDS.match(text, word.start())):
+                yield match.span()

@@ -39,3 +39,8 @@ IN_HTML = pattern(RAW_CODE, MATHS, REFERENCES)
 class Span(NamedTuple):
     kind: str  # the name of its group in the patterns above
     source: str
+
+
+def may_be_in(text: str) -> bool:
+    """A quick test, which most paragraphs fail."""
+    return any(map(text.__contains__, "`<$\\@^"))

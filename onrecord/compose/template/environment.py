@@ -25,7 +25,7 @@ from onrecord.results.model import Figure
 from onrecord.support.faults import UsageError, nearest
 
 FILENAME = "<note>"
-LEDGERS = ("show", "rank", "branch", "leave", "claim", "tap")
+LEDGERS = ("rank", "branch", "leave", "claim", "tap")
 METHODS = ("items", "keys", "values", "get")
 OWN_NAMES: dict[type, tuple[str, ...]] = {
     **dict.fromkeys((Table, Row, Quoted), METHODS),
@@ -121,9 +121,10 @@ class Templates:
         filters, functions = self.environment.filters, Functions(ledger)
         filters |= FILTERS | {f"_{name}": getattr(functions, name) for name in FUNCTIONS}
         filters |= {f"_{name}": getattr(ledger, name) for name in LEDGERS}
-        # Asking for the context stops Jinja from calling it, and so the ledger, while compiling.
+        # Asking for the context stops Jinja from calling these, and so the ledger, while compiling.
         site = jinja2.pass_context(lambda _, position: self.sites[position])
-        filters |= {"_site": site, "_prose": Prose, "_typed": as_typed}
+        show = jinja2.pass_context(lambda _, value, place: ledger.show(value, self.sites[place]))
+        filters |= {"_site": site, "_show": show, "_prose": Prose, "_typed": as_typed}
         # The same input must give the same page.
         del self.environment.filters["random"], self.environment.globals["lipsum"]
 

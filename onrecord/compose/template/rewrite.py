@@ -56,7 +56,7 @@ class Rewriter(NodeTransformer):
             Sites(tree),
         )
         self.patterns: list[tuple[str, int]] = []  # the typed part of text built around a result
-        self._functions = set(FUNCTIONS) - {macro.name for macro in tree.find_all(nodes.Macro)}
+        self._functions = set(FUNCTIONS) - set(self._source.macros)
         self._is_captured = self._is_claim = False
 
     def _site(self, site: Site) -> nodes.Filter:
@@ -134,7 +134,8 @@ class Rewriter(NodeTransformer):
             taken, otherwise = ([_print(each)] if each else [] for each in (node.expr1, node.expr2))
             return [self.visit(nodes.If(node.test, taken, [], otherwise, lineno=node.lineno))]
         site = self._source.at(node)
-        shown = _apply("_show", self.visit(node), self._site(site), line=site.line)
+        shown = _apply("_show", self.visit(node), len(self.sites), line=site.line)
+        self.sites.append(site)
         return [_print(nodes.TemplateData(self._mark(site.line), lineno=site.line), shown)]
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:

@@ -42,8 +42,8 @@ class Sites:
     def __init__(self, template: nodes.Template) -> None:
         self._aliases: dict[str, list[nodes.Node | None]] = defaultdict(list)
         self._feeds: dict[str, list[nodes.Node]] = defaultdict(list)
-        self._macros = {macro.name: macro for macro in template.find_all(nodes.Macro)}
-        self._captures = set(self._macros)
+        self.macros = {macro.name: macro for macro in template.find_all(nodes.Macro)}
+        self._captures = set(self.macros)
         self._sources: dict[str, frozenset[str]] = {}
         self._spelled: dict[str, tuple[str, int] | None] = {}
         self._follow(template, ())
@@ -72,9 +72,9 @@ class Sites:
                 )
             case nodes.If():
                 conditions += (node.test,)
-            case nodes.Call(node=nodes.Name(name=name)) if name in self._macros:
+            case nodes.Call(node=nodes.Name(name=name)) if name in self.macros:
                 given = [*node.args, *(each.value for each in node.kwargs)]
-                for parameter in self._macros[name].args:
+                for parameter in self.macros[name].args:
                     self._feeds[parameter.name] += given
             case nodes.Call(
                 node=nodes.Getattr(node=nodes.Name(name=name), attr="append" | "extend" | "update")
