@@ -321,3 +321,13 @@ def test_polars_reads_unseen_even_where_statsmodels_has_loaded_it(series, reques
     series.shows("{{ x }}", script)
     series.write("common/e.csv", "v\n1\n")
     assert "1 → 2" in series.fail()
+
+
+def test_a_native_reader_is_seen_though_the_script_rearranges_its_modules(series):
+    script = """
+        import duckdb
+        sys.modules["analysis"] = sys.modules.pop("analysis")
+        report(x=1)
+    """
+    series.shows("{{ x }}", script)
+    assert series.build().ran == ["a"]

@@ -29,19 +29,27 @@ def parse(text: str, source: str) -> dict[str, Reference]:
         if isinstance(entry, String):
             strings[entry.key.lower()] = _value(entry.value, strings)
         elif isinstance(entry, Entry):
-            fields = {each.key.lower(): each.value for each in reversed(entry.fields)}
-            values = {n: _value(fields[n], strings) for n in (*PUBLIC, "crossref") if n in fields}
-            made = Reference(entry.key, entry.entry_type, values, place)
+            made = Reference(entry.key, entry.entry_type, _fields(entry, strings), place)
             found[entry.key] = second(found[entry.key], made) if entry.key in found else made
         elif entry is None and (key := re.match(r"@\w+\s*[{(]\s*([^\s,]+)", block.raw or "")):
             fault = Fault(place, f"'{key[1]}' is not valid BibTeX", "Check its braces and commas.")
             found[key[1]] = Reference(key[1], "", {}, place, fault)
-    by_case = {key.lower(): each for key, each in found.items()}
-    for each in found.values():
+    _follow_crossrefs(found)
+    return found
+
+
+def _fields(entry: Entry, strings: dict[str, str]) -> dict[str, str]:
+    raw = {each.key.lower(): each.value for each in reversed(entry.fields)}
+    return {name: _value(raw[name], strings) for name in (*PUBLIC, "crossref") if name in raw}
+
+
+def _follow_crossrefs(references: dict[str, Reference]) -> None:
+    by_case = {key.lower(): each for key, each in references.items()}
+    for each in references.values():
         if parent := by_case.get(each.fields.pop("crossref", "").lower()):
             inherited = {"booktitle": parent.fields.get("title", "")} | parent.fields
-            each.fields.update({n: e for n, e in inherited.items() if n not in each.fields})
-    return found
+            for name, value in inherited.items():
+                each.fields.setdefault(name, value)
 
 
 def second(first: Reference, again: Reference) -> Reference:
@@ -58,12 +66,20 @@ def _readable(block: Any) -> Any:
 
 def _value(raw: str, strings: dict[str, str]) -> str:
     """Without its braces or quotes, and with `#` and the file's abbreviations followed."""
+    pieces = (each.strip() for each in (_joined_pieces(raw) if "#" in raw else [raw]))
+    texts = (each[1:-1] if each[:1] in '{"' else strings.get(each.lower(), each) for each in pieces)
+    return " ".join("".join(texts).split())
+
+
+def _joined_pieces(raw: str) -> list[str]:
+    """A value parted at each # that is outside its braces and quotes."""
     pieces, depth, is_quoted = [""], 0, False
-    for token in re.findall(r'\\.|[{}"#]|[^{}"#\\]+', raw, re.S) if "#" in raw else [raw]:
-        depth += (token == "{") - (token == "}")
-        is_quoted ^= token == '"' and not depth
-        is_joint = token == "#" and not (depth or is_quoted)
-        pieces[-1:] = [pieces[-1], ""] if is_joint else [pieces[-1] + token]
-    stripped = (each.strip() for each in pieces)
-    values = (e[1:-1] if e[:1] in '{"' else strings.get(e.lower(), e) for e in stripped)
-    return " ".join("".join(values).split())
+    for token in re.findall(r'\\.|[{}"#]|[^{}"#\\]+', raw, re.S):
+        depth += {"{": 1, "}": -1}.get(token, 0)
+        if token == '"' and not depth:
+            is_quoted = not is_quoted
+        if token == "#" and not (depth or is_quoted):
+            pieces.append("")
+        else:
+            pieces[-1] += token
+    return pieces

@@ -152,9 +152,9 @@ class _File:
 
     def data(self, node: yaml.Node, folder: str) -> tuple[DataFile, ...]:
         listed = []
-        for item in (
-            node.value if isinstance(node, yaml.SequenceNode) else [node] * bool(node.value)
-        ):
+        if not node.value:
+            return ()
+        for item in node.value if isinstance(node, yaml.SequenceNode) else [node]:
             before = len(self.faults)
             fields = self.fields(item, DATA, ["path", "credit", "license"])
             if len(self.faults) > before:
@@ -244,6 +244,5 @@ def parse(text: str, slug: str, source: str) -> tuple[Note, Settings]:
     # A draft keeps every cell's output, so that showing another does not run its script again.
     is_open = fields.get("draft") and not fields.get("freeze")
     fields["outputs"] = None if is_open else _outputs(text)
-    return Note(
-        slug, source, digest(text), body=body, front=match[0], quotes=_quotes(text), **fields
-    ), settings
+    fields |= {"body": body, "front": match[0], "quotes": _quotes(text)}
+    return Note(slug, source, digest(text), **fields), settings

@@ -17,6 +17,8 @@ class Passage(NamedTuple):
 
 
 class DataFile(NamedTuple):
+    """A file that a note lists under `data`, and so publishes."""
+
     path: str  # from the series' root
     line: int
     credit: str
@@ -58,18 +60,22 @@ class Note(NamedTuple):
 
     @property
     def folder(self) -> str:
+        """Where its analysis is, from the series' root."""
         return f"analysis/{self.slug}"
 
     @property
     def script(self) -> str:
+        """Where its script is, if it has one."""
         return f"{self.folder}/run.py"
 
     @property
     def requirements(self) -> str:
+        """Where its own pins are, if it has any."""
         return f"{self.folder}/requirements.txt"
 
     @property
     def address(self) -> str:
+        """Where its page is, from the top of the site."""
         return address(self.slug)
 
 
@@ -79,6 +85,8 @@ def address(slug: str) -> str:
 
 
 class Settings(NamedTuple):
+    """What only series.md sets."""
+
     url: str = ""
     repository: str = ""
     language: str = "en"
@@ -90,6 +98,8 @@ class Settings(NamedTuple):
 
 
 class Reference(NamedTuple):
+    """An entry of a BibTeX file. One with a `fault` cannot be cited."""
+
     key: str
     kind: str
     fields: dict[str, str]  # in TeX
@@ -98,11 +108,14 @@ class Reference(NamedTuple):
 
     @property
     def bibtex(self) -> str:
+        """With only the fields that are published."""
         body = "".join(f"  {name} = {{{value}}},\n" for name, value in self.fields.items())
         return f"@{self.kind}{{{self.key},\n{body}}}\n"
 
 
 class Series(NamedTuple):
+    """All that was read from content/."""
+
     root: Path
     page: Note
     settings: Settings
@@ -114,4 +127,5 @@ class Series(NamedTuple):
 
     @property
     def page_and_notes(self) -> dict[str, Note]:
+        """The series' own page first."""
         return {SERIES: self.page} | self.notes

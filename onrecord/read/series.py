@@ -28,7 +28,8 @@ def slug_problem(slug: str) -> str:
 def _alias_problem(alias: str) -> str:
     """An alias may be a path, such as posts/2021-11-23-bootstrap."""
     first, *rest = alias.split("/")
-    return slug_problem(first) or "".join(slug_problem(e) for e in rest if e not in RESERVED)
+    problems = (slug_problem(each) for each in rest if each not in RESERVED)
+    return slug_problem(first) or next(filter(None, problems), "")
 
 
 def require_series(root: Path) -> None:

@@ -7,6 +7,8 @@ MARK = re.compile(r"# ?%%(?: +(?P<name>[^[\n]*?))??(?: *\[\w+\].*| +[\w.-]+=.*)?
 
 
 class Cell(NamedTuple):
+    """Where a cell is in its script. One without a name is never shown."""
+
     name: str
     first: int  # the line after its mark
     last: int
@@ -15,11 +17,10 @@ class Cell(NamedTuple):
 def find(source: str, statements: list[tuple[int, int]]) -> list[Cell]:
     """A mark between the first and the last line of a statement, as in a string, is none."""
     lines = source.split("\n")
-    marks = [
-        (match["name"] or "", number)
-        for number, line in enumerate(lines, 1)
-        if (match := MARK.fullmatch(line)) and not any(a < number <= b for a, b in statements)
-    ]
-    ends = [number - 1 for _, number in marks] + [len(lines)]
-    starts = zip([("", 0), *marks], ends, strict=True)
-    return [Cell(name, number + 1, end) for (name, number), end in starts]
+    cells = [Cell("", 1, len(lines))]
+    for number, line in enumerate(lines, 1):
+        mark = MARK.fullmatch(line)
+        if mark and not any(first < number <= last for first, last in statements):
+            cells[-1] = cells[-1]._replace(last=number - 1)
+            cells.append(Cell(mark["name"] or "", number + 1, len(lines)))
+    return cells

@@ -9,7 +9,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-SCRIPT = "%"
+SCRIPT = "%"  # a name that no result can have
 Label = str | int | float
 
 
@@ -43,6 +43,8 @@ class Dictionary:
 
 @dataclass(frozen=True)
 class Table:
+    """A DataFrame, a Series or a fitted model's terms."""
+
     columns: list[str]
     rows: list[list[Any]]
     index: list[list[Label]]  # each row's labels
@@ -54,6 +56,8 @@ class Table:
 
 @dataclass(frozen=True)
 class Figure:
+    """A chart, as it is drawn and by what it plots."""
+
     svg: str
     marks: str = ""  # what it plots, as onrecord.results.plot encodes it
     library: str = ""  # vega or plotly, which draws `spec` in the browser
@@ -84,6 +88,8 @@ class Refusal:
 
 @dataclass(frozen=True)
 class Cell:
+    """A named cell of a script, with what it showed."""
+
     name: str
     first: int  # line
     last: int
@@ -123,21 +129,16 @@ def encode(results: dict[str, Any]) -> str:
 
 def decode(text: str) -> dict[str, Any]:
     """A script's results from their JSON."""
+    return {name: _revived(value) for name, value in json.loads(text).items()}
 
-    def result(fields: dict[str, Any]) -> Any:
-        if (kind := fields.pop("type")) != "date":
-            return KINDS[kind](**fields)
-        return (datetime.datetime if "T" in fields["iso"] else datetime.date).fromisoformat(
-            fields["iso"]
-        )
 
-    def revive(value: Any) -> Any:
-        if isinstance(value, list):
-            return [revive(each) if isinstance(each, list | dict) else each for each in value]
-        return (
-            result({key: revive(each) for key, each in value.items()})
-            if isinstance(value, dict)
-            else value
-        )
-
-    return {name: revive(value) for name, value in json.loads(text).items()}
+def _revived(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_revived(each) if isinstance(each, list | dict) else each for each in value]
+    if not isinstance(value, dict):
+        return value
+    fields = {name: _revived(each) for name, each in value.items()}
+    if (kind := fields.pop("type")) != "date":
+        return KINDS[kind](**fields)
+    has_time = "T" in fields["iso"]
+    return (datetime.datetime if has_time else datetime.date).fromisoformat(fields["iso"])

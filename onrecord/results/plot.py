@@ -2,7 +2,7 @@
 
 import json
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 # A coordinate is None where the mark spans its panel, as a line at zero does.
 Mark = tuple[float | None, ...]
@@ -10,6 +10,8 @@ FINEST = 200  # an axis has at least this many steps, and fewer than ten times a
 
 
 class Axis(NamedTuple):
+    """One dimension of a panel, with the limits that are in view."""
+
     low: float
     high: float
     title: str = ""
@@ -19,10 +21,17 @@ class Axis(NamedTuple):
 
     @property
     def digits(self) -> int:
+        """The decimal places to which its numbers are kept."""
         return -math.floor(math.log10((self.high - self.low or 1) / FINEST))
+
+    def rounded(self) -> "Axis":
+        """With its limits to its own digits."""
+        return self._replace(low=round(self.low, self.digits), high=round(self.high, self.digits))
 
 
 class Layer(NamedTuple):
+    """Some marks that were drawn as one, such as a line or a set of bars."""
+
     panel: str
     label: str
     kind: str  # "name" for words that point at a mark, and else "marks"
@@ -32,31 +41,26 @@ class Layer(NamedTuple):
 
 
 class Plot(NamedTuple):
+    """All that a figure tells its reader."""
+
     words: tuple[str, ...] = ()  # all but the numbers along its axes
     layers: tuple[Layer, ...] = ()
 
     def encode(self) -> str:
+        """As JSON, which a record stores."""
         return json.dumps(self, ensure_ascii=False, separators=(",", ":"))
 
 
 def decode(text: str) -> Plot:
     """A plot from its JSON."""
-
-    def frozen(value: Any) -> Any:
-        return tuple(map(frozen, value)) if isinstance(value, list) else value
-
     words, layers = json.loads(text or "[[], []]")
-    return Plot(
-        tuple(words),
-        tuple(
-            Layer(
-                panel,
-                label,
-                kind,
-                tuple(Axis(*frozen(each)) for each in axes),
-                tuple(map(tuple, marks)),
-                is_cropped,
-            )
-            for panel, label, kind, axes, marks, is_cropped in layers
-        ),
+    return Plot(tuple(words), tuple(_layer(Layer(*each)) for each in layers))
+
+
+def _layer(loaded: Layer) -> Layer:
+    """With tuples where JSON has lists."""
+    axes = (Axis(*each) for each in loaded.axes)
+    return loaded._replace(
+        axes=tuple(each._replace(categories=tuple(map(tuple, each.categories))) for each in axes),  # type: ignore[arg-type]
+        marks=tuple(map(tuple, loaded.marks)),
     )

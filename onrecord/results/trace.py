@@ -6,6 +6,8 @@ PROCESS, NETWORK = "starts another process", "uses the network"
 
 
 class Trace(NamedTuple):
+    """A script's results, and all that it was seen to do."""
+
     results: str
     seen: dict[tuple[str, str], str]  # (aspect, path) -> its state when the script first looked
     read: list[str]
@@ -22,9 +24,12 @@ class Trace(NamedTuple):
     changed_during_run: list[str]
     modules: list[str]  # the top-level names that it loaded
     borrows: bool  # it imported through PYTHONPATH or a .pth file, which a reader will not have
+    is_empty: bool = False  # it reported nothing, and has no named cell
 
 
 class Failure(NamedTuple):
+    """A script that raised an error."""
+
     place: str
     cause: str
     traceback: str = ""

@@ -39,6 +39,8 @@ class _Attempt(NamedTuple):
 
 
 class _Job(NamedTuple):
+    """A run that has yet to be taken in. Setting `outdated` ends it."""
+
     settings: object
     inputs: Stamps
     outdated: threading.Event
@@ -49,7 +51,7 @@ NO_ATTEMPT = _Attempt(None, (), None)
 
 
 class Background(Runner):
-    """`wake` is called whenever a script ends."""
+    """A runner that never waits long. `wake` is called whenever a script ends."""
 
     is_lasting = True
 
@@ -70,6 +72,7 @@ class Background(Runner):
         return found.union(*self._looked_at.values())
 
     def close(self) -> None:
+        """End every script."""
         for job in self.running.values():
             job.outdated.set()
         with self.pool.interrupting():
@@ -87,22 +90,26 @@ class Background(Runner):
             try:
                 data.secure(note, disk)
                 result = self._result(note, disk)
-                if isinstance(result, Outcome):
+                if result is None:
+                    yield Finished(note, self._latest.get(note.slug))
+                elif isinstance(result, Outcome):
                     finished = self._finish(note, result, disk, freeze=False)
-                    self._latest |= {note.slug: finished.run} if finished.run else {}
+                    if finished.run:
+                        self._latest[note.slug] = finished.run
                     yield finished
                 else:
-                    yield Finished(note, None if result else self._latest.get(note.slug), result)
+                    yield Finished(note, None, result)
             except SeriesError as error:
                 yield Finished(note, None, error.faults)
 
-    def _result(self, note: Note, disk: Disk) -> Outcome | tuple[Fault, ...]:
+    def _result(self, note: Note, disk: Disk) -> Outcome | tuple[Fault, ...] | None:
+        """None while its script is running."""
         settings = setup_digest(note), note.outputs, note.timeout
         if job := self.running.get(note.slug):
             if job.future.done():
                 self._attempts[note.slug] = self.running.pop(note.slug).future.result()
             elif (job.settings, job.inputs) == (settings, _stamps(job.inputs)):
-                return ()
+                return None
             else:
                 self.running.pop(note.slug).outdated.set()
         last = self._attempts.get(note.slug, NO_ATTEMPT)
@@ -122,56 +129,60 @@ class Background(Runner):
             self._patience = 0
             return self._result(note, Disk(self.root))
         future.add_done_callback(lambda _: self.wake())
-        return ()
+        return None
 
     def _scope(self, note: Note, attempt: _Attempt) -> set[str]:
         """What it may depend on. If its reads go unseen, that is all but the other notes."""
-        root, folders = self.root, [note.folder]
-        if attempt.is_unseen:
-            folders += [e for e in os.listdir(root) if e[0] != "." and e not in NOT_INPUTS]
-            shared = (e for e in (root / "analysis").iterdir() if not (e / "run.py").exists())
-            folders += [f"analysis/{each.name}" for each in shared]
-        files = {str(root / each / name) for each in folders for name in walk(root / each)}
-        files |= {str(root / each) for each in folders if (root / each).is_file()}
-        others = (e.changed for slug, e in list(self._attempts.items()) if slug != note.slug)
-        return files.difference(*others) | attempt.looked_at
+        places = [self.root / note.folder, *(self._shared_places() if attempt.is_unseen else ())]
+        files = {str(each / name) for each in places for name in walk(each)}
+        files |= {str(each) for each in places if each.is_file()}
+        for slug, other in list(self._attempts.items()):  # a copy, since another thread adds to it
+            if slug != note.slug:
+                files -= other.changed
+        return files | attempt.looked_at
+
+    def _shared_places(self) -> list[Path]:
+        top = [each for each in self.root.iterdir() if not each.name.startswith(".")]
+        shared = [
+            each for each in (self.root / "analysis").iterdir() if not (each / "run.py").exists()
+        ]
+        return [each for each in top if each.name not in NOT_INPUTS] + shared
 
     def _attempt(
         self, note: Note, settings: object, last: _Attempt, outdated: threading.Event
     ) -> _Attempt:
+        """Run the script, and work out for how long what came of that will stand."""
         if outdated.is_set():
             return NO_ATTEMPT
-        before, trace = _stamps(self._scope(note, last)), None
-        result: Outcome | tuple[Fault, ...]
-        try:
-            result, _, trace = observe(note, self.pool, self.root, self.cache.salt, outdated)
-            self.cache.store(f"{note.slug}.run", result)
-        except SeriesError as error:
-            result, trace = error.faults, error.trace if isinstance(error, ScriptError) else None
-        except OSError as error:  # as when a file is moved just as it is read
-            result = (Fault(note.script, str(error), "Save it again."),)
+        before = _stamps(self._scope(note, last))
+        result, trace = self._observe(note, outdated)
         made = _Attempt(settings, result, None, last.read, last.looked_at)
         if trace:
-            read = frozenset(trace.read) - {*trace.touched, *trace.arguments} | {*trace.ran}
-            looked_at = frozenset(path + os.sep * (how == "listing") for how, path in trace.seen)
-            is_unseen = bool(trace.escapes) and note.inputs is None
-            made = made._replace(read=read, looked_at=looked_at, is_unseen=is_unseen)
+            made = made._replace(
+                read=frozenset(trace.read) - {*trace.touched, *trace.arguments} | {*trace.ran},
+                looked_at=frozenset(_watched(*each) for each in trace.seen),
+                is_unseen=bool(trace.escapes) and note.inputs is None,
+            )
         made = made._replace(looked_at=made.looked_at | {*self._named_inputs(note)})
         after = _stamps(self._scope(note, made))
         home = os.path.join(self.root, note.folder, "")
-        changed = frozenset(
-            path
-            for path in {*before, *after}
-            if before.get(path, ()) != after.get(path, ())
-            and (path in before or path.startswith(home))
-        )
-        # Where its writes go unseen, what changes during two runs in a row is its own doing.
-        is_seen = trace and not trace.escapes
-        own = {*(trace.touched if trace else ()), *(() if is_seen else last.changed - made.read)}
-        is_recurring = not is_seen and last.changed and not changed & {*before}
-        saved = {each for each in changed - own if not os.path.isdir(each) and not is_recurring}
-        is_sound = not saved and not (trace and _has_moved_on(trace))
-        return made._replace(stamps=after if is_sound else None, changed=changed)
+        known = {*before, *(path for path in after if path.startswith(home))}
+        changed = frozenset(path for path in known if before.get(path, ()) != after.get(path, ()))
+        made = made._replace(changed=changed)
+        is_outdated = _was_saved_meanwhile(made, last, trace, before)
+        return made if is_outdated else made._replace(stamps=after)
+
+    def _observe(
+        self, note: Note, outdated: threading.Event
+    ) -> tuple[Outcome | tuple[Fault, ...], Trace | None]:
+        try:
+            outcome, _, trace = observe(note, self.pool, self.root, self.cache.salt, outdated)
+            self.cache.store(f"{note.slug}.run", outcome)
+        except SeriesError as error:
+            return error.faults, error.trace if isinstance(error, ScriptError) else None
+        except OSError as error:  # as when a file is moved just as it is read
+            return (Fault(note.script, str(error), "Save it again."),), None
+        return outcome, trace
 
     def _named_inputs(self, note: Note) -> Iterator[str]:
         disk = Disk(self.root)
@@ -179,6 +190,26 @@ class Background(Runner):
             files = disk.expand(os.path.normpath(os.path.join(note.folder, pattern)))
             paths = [os.path.join(self.root, each) for each in files]
             yield from (*paths, *(os.path.dirname(each) + os.sep for each in paths))
+
+
+def _watched(aspect: str, path: str) -> str:
+    return path + os.sep if aspect == "listing" else path
+
+
+def _was_saved_meanwhile(
+    attempt: _Attempt, last: _Attempt, trace: Trace | None, before: Stamps
+) -> bool:
+    """Whether the author, and not the script, changed a file during this run."""
+    if trace and _has_moved_on(trace):
+        return True
+    saved = attempt.changed.difference(trace.touched if trace else ())
+    if not trace or trace.escapes:
+        # Its writes go unseen, so what changes during two runs in a row is its own doing.
+        makes_only_new_files = attempt.changed.isdisjoint(before)
+        if last.changed and makes_only_new_files:
+            return False
+        saved -= last.changed - attempt.read
+    return not all(map(os.path.isdir, saved))
 
 
 def _has_moved_on(trace: Trace) -> bool:
@@ -191,10 +222,11 @@ def _has_moved_on(trace: Trace) -> bool:
 
 
 def _stamps(paths: Iterable[str]) -> Stamps:
+    return {path: _stamp(path) for path in paths}
+
+
+def _stamp(path: str) -> tuple[object, ...]:
     """What is in a folder counts only if its path ends in a slash."""
-    return {
-        path: (probe("listing" if path.endswith(os.sep) else "kind", path),)
-        if os.path.isdir(path)
-        else stamp(path)
-        for path in paths
-    }
+    if not os.path.isdir(path):
+        return stamp(path)
+    return (probe("listing" if path.endswith(os.sep) else "kind", path),)

@@ -16,6 +16,8 @@ CORE = ("matplotlib", "numpy", "pandas", "scipy", "statsmodels")
 
 
 class Code(NamedTuple):
+    """A script and its modules, with all their text as one."""
+
     files: tuple[str, ...]
     text: str
 
@@ -25,6 +27,8 @@ class Code(NamedTuple):
 
 
 class Package(NamedTuple):
+    """An installed package."""
+
     version: str
     is_local: bool  # installed from a folder or an address, so that its name may be another's
 

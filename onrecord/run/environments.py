@@ -18,9 +18,12 @@ FOLDER = ".onrecord/environments"
 # What `report` and `read_table` need. pip picks versions of the first that suit the note's pins.
 FLEXIBLE = ("matplotlib", "pandas", "pyarrow")
 LOCKED = ("clevercsv", "openpyxl", "selectolax", "webencodings")
+PIP_INSTALL = ("-I", "-m", "pip", "install", "-q", "--disable-pip-version-check", "--no-compile")
 
 
 class Environment(NamedTuple):
+    """Where a script runs."""
+
     python: str
     folders: tuple[str, ...]  # in which its packages are
 
@@ -48,17 +51,8 @@ def _install(home: Path, python: str, pins: list[str], note: Note) -> None:
     shutil.rmtree(home, ignore_errors=True)
     home.mkdir(parents=True)
     (wanted := home / "wanted.txt").write_text("\n".join(pins), "utf-8")
-    pip = [
-        python,
-        "-I",
-        "-m",
-        "pip",
-        "install",
-        "-q",
-        "--disable-pip-version-check",
-        "--no-compile",
-    ]
-    for command in ([sys.executable, "-m", "venv", str(home)], [*pip, "-r", str(wanted)]):
+    make = [sys.executable, "-m", "venv", str(home)]
+    for command in (make, [python, *PIP_INSTALL, "-r", str(wanted)]):
         done = subprocess.run(command, capture_output=True, text=True, errors="replace")
         if done.returncode:
             fix = "Check its pins, and that they have releases for this Python."

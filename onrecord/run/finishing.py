@@ -68,8 +68,12 @@ def _faults(note: Note, run: Run, absent: list[str]) -> tuple[Fault, ...]:
     if run.obstacles:
         cause = "the note's zip may not reproduce it, and its page says so"
         detail = [f"The script {each}." for each in run.obstacles]
-        detail += [f"Not in the zip: {', '.join(absent[:5])}"] if absent else []
-        fixes = [LIST_IT] * bool(absent) + [name_inputs] * bool(run.unseen)
+        fixes = []
+        if absent:
+            detail.append(f"Not in the zip: {', '.join(absent[:5])}")
+            fixes.append(LIST_IT)
+        if run.unseen:
+            fixes.append(name_inputs)
         fix = "\n".join(fixes or ["If readers should rerun it, keep it to the series' own files."])
         faults.append(Fault(note.source, cause, fix, "\n".join(detail), warning=True))
     return tuple(faults)

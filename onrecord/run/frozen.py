@@ -9,7 +9,7 @@ from onrecord.read.model import Note
 from onrecord.run.code import gather
 from onrecord.run.model import Needs, Outcome
 from onrecord.support.faults import Fault, SeriesError
-from onrecord.support.files import digest, is_lfs_pointer, unix_chunks, write_whole
+from onrecord.support.files import digest, is_lfs_pointer, unix_sha256, write_whole
 from onrecord.support.probes import ABSENT, FROZEN, Disk
 
 FORMAT = 1
@@ -17,12 +17,8 @@ FORMAT = 1
 
 def _hash(disk: Disk, path: str) -> str:
     """Blind to CRLF, so that a checkout on Windows does not ask for an analysis it cannot run."""
-    if not (disk.root / path).is_file() or is_lfs_pointer(disk.root / path):
-        return ABSENT
-    hashed = hashlib.sha256()
-    for chunk in unix_chunks(disk.root / path):
-        hashed.update(chunk)
-    return hashed.hexdigest()
+    file = disk.root / path
+    return unix_sha256(file) if file.is_file() and not is_lfs_pointer(file) else ABSENT
 
 
 def _members(disk: Disk, aspect: str, path: str) -> list[str]:

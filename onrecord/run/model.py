@@ -60,4 +60,5 @@ class Run(NamedTuple):
 
     @property
     def key(self) -> str:
+        """Changes with anything in it."""
         return digest(self._replace(results=""))  # for which its digest stands

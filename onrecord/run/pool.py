@@ -42,6 +42,8 @@ class _Process(NamedTuple):
 
 
 class ScriptError(SeriesError):
+    """A script raised an error. Its `trace` is as far as it got."""
+
     def __init__(self, fault: Fault, trace: Trace | None) -> None:
         super().__init__(fault)
         self.trace = trace
@@ -106,6 +108,7 @@ class Pool:
             self._closing.clear()
 
     def close(self) -> None:
+        """End the warm parent, and with it every script."""
         if self._parent:
             kill_group(self._parent.pid)
             self._parent = None
@@ -125,8 +128,8 @@ class Pool:
                 "script": root / note.script,
                 "log": log,
                 "answer": answer,
+                "outputs": note.outputs,
             }
-            job |= {"outputs": note.outputs}
             # Libraries read their variables on import, which the warm parent has done already.
             can_fork = self.forks and not note.env and python == sys.executable
             start = self._fork if can_fork else partial(self._spawn, python)

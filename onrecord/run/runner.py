@@ -26,6 +26,8 @@ IdleWork = Callable[[list[Note]], Iterator[object]]
 
 
 class Finished(NamedTuple):
+    """What came of a note's script. After an error it has no `run`."""
+
     note: Note
     run: Run | None
     faults: tuple[Fault, ...] = ()
@@ -46,6 +48,7 @@ class Runner:
 
     @property
     def pool(self) -> "Pool":
+        """Made when first needed, since its module is slow to import."""
         if self._pool is None:
             from onrecord.run.pool import Pool
 
@@ -53,6 +56,7 @@ class Runner:
         return self._pool
 
     def close(self) -> None:
+        """End any script that is running."""
         if self._pool:
             self._pool.close()
 
@@ -174,7 +178,7 @@ def _change(outcome: Outcome, note: Note, disk: Disk) -> str:
     for (aspect, path), was in outcome.seen.items():
         if disk.probe(aspect, path) != was:
             is_folder = aspect in ("names", "files", "listing")
-            return f"{'the files in ' * is_folder}{path} changed"
+            return f"the files in {path} changed" if is_folder else f"{path} changed"
     return ""
 
 

@@ -85,8 +85,10 @@ def _execute(
         name = os.path.relpath(pointer, root).replace(os.sep, "/")
         place, cause, fix, *_ = lfs_fault(os.path.relpath(script, root).replace(os.sep, "/"), name)
         return Failure(place, cause, fix=fix)
-    trace = tracer.finish("" if failure else encode(reporting.results), inherited)
-    return failure._replace(trace=trace) if failure else trace
+    if failure:
+        return failure._replace(trace=tracer.finish("", inherited))
+    is_empty = len(reporting.results) == 1 and not reporting.results[SCRIPT].cells
+    return tracer.finish(encode(reporting.results), inherited)._replace(is_empty=is_empty)
 
 
 def _restore_a_plain_start(root: str, folder: str) -> None:
@@ -134,9 +136,9 @@ def _describe(error: BaseException, root: str, script: str) -> Failure:
         link = link.__cause__ or link.__context__
     inside = os.path.join(root, "")
     own = [
-        f
-        for f in described.stack
-        if f.filename.startswith(inside) and "-packages" not in f.filename
+        frame
+        for frame in described.stack
+        if frame.filename.startswith(inside) and "-packages" not in frame.filename
     ]
     file, line = (own[-1].filename, own[-1].lineno) if own else (script, None)
     if isinstance(error, SyntaxError) and (error.filename or "").startswith(inside):

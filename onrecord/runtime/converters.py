@@ -4,7 +4,6 @@ import datetime
 import numbers
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from functools import singledispatch
@@ -45,7 +44,7 @@ def convert(value: Any, name: str) -> Any:
     if (fields := libraries.fields_of(value)) is not None:
         return _fields(value, fields, name)
     home = libraries.home(value)
-    library = f" from {home}" * (home not in ("builtins", "__main__"))
+    library = "" if home in ("builtins", "__main__") else f" from {home}"
     raise TypeError(
         f"'{name}' holds a {type(value).__name__}{library}, which no note can show. Report a "
         "number, text, a date, a list or dict, an Estimate, a table, a fitted model or a figure."
@@ -55,9 +54,11 @@ def convert(value: Any, name: str) -> Any:
 def _fields(value: Any, fields: dict[str, Any], name: str) -> Fields:
     items = []
     for key, each in fields.items():
-        # SciPy's results also hold functions and distributions.
-        with suppress(*[TypeError] * (libraries.home(value) == "scipy")):
+        try:
             items.append((key, convert(each, f"{name}.{key}")))
+        except TypeError:
+            if libraries.home(value) != "scipy":  # whose results also hold functions and the like
+                raise
     return Fields(items, len(value) if isinstance(value, tuple) else len(items))
 
 
@@ -116,12 +117,11 @@ def _table(frame: pd.DataFrame, name: str, series: bool = False) -> Table:
         raise ValueError(f"'{name}' has two columns called '{twice}'. Rename one.")
     cells = [_list(column.array, name) for _, column in frame.items()]
     index = frame.index
+    labels = index if index.nlevels > 1 else zip(index)
     return Table(
         columns=columns,
         rows=[[column[row] for column in cells] for row in range(len(index))],
-        index=[
-            [_label(e, name) for e in (label if index.nlevels > 1 else [label])] for label in index
-        ],
+        index=[[_label(level, name) for level in levels] for levels in labels],
         index_names=[None if each is None else str(each) for each in index.names],
         labelled=_is_labelled(index, series),
         series=series,

@@ -19,16 +19,8 @@ ESCAPES = {
 TRANSPARENT = {
     *("numpy", "scipy", "pandas", "statsmodels", "matplotlib", "mpl_toolkits", "contourpy", "PIL"),
     *("kiwisolver", "sklearn", "fontTools", "yaml", "markupsafe", "wrapt", "clevercsv", "regex"),
-    *(
-        "chardet",
-        "charset_normalizer",
-        "pyarrow",
-        "vl_convert",
-        "rpds",
-        "orjson",
-        "css_inline",
-        "selectolax",
-    ),
+    *("chardet", "charset_normalizer", "pyarrow", "vl_convert", "rpds", "orjson", "css_inline"),
+    "selectolax",
 }
 # The exceptions, there and in the standard library.
 OPAQUE = ("_dbm", "_gdbm", "pyarrow._flight", "scipy.io._fast_matrix_market._fmm_core")

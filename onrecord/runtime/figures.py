@@ -48,10 +48,11 @@ def to_svg(figure: Any, name: str) -> str:
     styles = {each: _tidy(each) for each in root.iter()}
     is_themed = not needs_panel and all(map(_can_be_themed, styles.items()))
     for element, style in styles.items():
-        for part in ("fill", "stroke") if is_themed else ():
-            if variable := PALETTE.get(style.get(part, "")):
+        for part in ("fill", "stroke"):
+            if is_themed and (variable := PALETTE.get(style.get(part, ""))):
                 style[part] = f"var(--{variable},{style[part]})"
-        element.attrib |= {"style": ";".join(map(":".join, style.items()))} if style else {}
+        if style:
+            element.set("style", ";".join(map(":".join, style.items())))
     top = figure.get_figheight() * 72 - box.y1
     panel = f"fill:#000;background:{legibility.panel_colour(figure)}"
     root.attrib = {

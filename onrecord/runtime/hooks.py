@@ -29,11 +29,14 @@ EVENTS = {
 
 
 class Hooks:
+    """The audit hook, the wrappers and the import finder of one script."""
+
     def __init__(self, tracer: Tracer) -> None:
         self.tracer = tracer
         self._compiled: object = None
 
     def install(self) -> None:
+        """Start watching. Nothing undoes this, since the process ends with its script."""
         audit = self._audit
 
         def on_event(event: str, arguments: tuple[Any, ...]) -> None:
@@ -78,7 +81,10 @@ class Hooks:
 
         class OSFile(pyarrow.OSFile):  # type: ignore[misc]
             def __init__(self, path: object, mode: str = "r", memory_pool: object = None) -> None:
-                tracer.opens(path) if mode.startswith("r") else tracer.writes(path, "w" in mode)
+                if mode.startswith("r"):
+                    tracer.opens(path)
+                else:
+                    tracer.writes(path, whole="w" in mode)
 
         pyarrow.OSFile = OSFile
         _before(pyarrow, "memory_map", lambda _, path, __: tracer.opens(path))

@@ -13,27 +13,25 @@ def home(value: Any, is_function: bool = False) -> str:
 
 def figure_of(value: Any) -> Any:
     """The matplotlib figure of a seaborn grid or Plot, or of a ggplot."""
-    if home(value) == "seaborn":
-        is_plot = type(value).__name__ == "Plot"
-        return (
-            value.plot()._figure
-            if is_plot
-            else getattr(value, "figure", getattr(value, "_figure", None))
-        )
-    is_ggplot = home(value) == "plotnine" and hasattr(value, "draw")
-    return value.draw() if is_ggplot else None
+    if home(value) == "plotnine" and hasattr(value, "draw"):
+        return value.draw()
+    if home(value) != "seaborn":
+        return None
+    if type(value).__name__ == "Plot":
+        return value.plot()._figure
+    return getattr(value, "figure", getattr(value, "_figure", None))
 
 
 def chart_of(value: Any) -> Figure | None:
     """The figure for a chart of Altair's or Plotly's."""
     if home(value) == "altair" and hasattr(value, "to_html"):
-        from onrecord.runtime.charts import from_altair
+        from onrecord.runtime import altair_charts
 
-        return from_altair(value)
+        return altair_charts.convert(value)
     if home(value) == "plotly" and hasattr(value, "to_html"):
-        from onrecord.runtime.charts import from_plotly
+        from onrecord.runtime import plotly_charts
 
-        return from_plotly(value)
+        return plotly_charts.convert(value)
     return None
 
 

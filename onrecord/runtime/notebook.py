@@ -48,6 +48,7 @@ class Notebook:
         self._flags, self._has_exited = 0, False
 
     def run(self, names: dict[str, Any]) -> Script:
+        """Run the script with these as its globals."""
         with open(self._path, "rb") as file:
             module = ast.parse(source := decode_source(file.read()), self._path)
         spans = [(each.lineno, each.end_lineno or 0) for each in module.body]
@@ -63,7 +64,8 @@ class Notebook:
             body = [each for each in module.body if first <= each.lineno <= last]
             is_wanted = name and (self._wanted is None or {name, "*"} & {*self._wanted})
             shown = self._run_cell(body, lines, names, [] if is_wanted else None)
-            done += [Cell(name, first, last, shown)] * bool(name)
+            if name:
+                done.append(Cell(name, first, last, shown))
         return Script(source, done, reporting.places, self._numbers(names))
 
     @contextmanager
@@ -77,32 +79,35 @@ class Notebook:
             self._has_exited = True
 
     def _numbers(self, names: dict[str, Any]) -> list[list[Any]]:
-        """For `adopt`, which alone asks for them."""
-        found = names.items() if self._wanted == ["*"] else ()
-        real = ((n, e) for n, e in found if isinstance(e, numbers.Real) and e not in (True, False))
-        return [[n, int(e) if isinstance(e, numbers.Integral) else float(e)] for n, e in real]
+        """The script's variables that are numbers, for `adopt`, which alone asks for them."""
+        if self._wanted != ["*"]:
+            return []
+        return [
+            [name, int(value) if isinstance(value, numbers.Integral) else float(value)]
+            for name, value in names.items()
+            if isinstance(value, numbers.Real) and value not in (True, False)
+        ]
 
     def _run_cell(
         self, body: list[ast.stmt], lines: list[str], names: dict[str, Any], shown: list[Any] | None
     ) -> list[Any] | None:
+        """Give its output, unless there is no list to keep that in."""
         self._shown, self._drawn, value = shown, set(), None
         with redirect_stdout(sys.stdout if shown is None else _Printed(shown)):
-            with self._until_exit():
-                for statement in body if not self._has_exited else ():
-                    value = self._execute(statement, names)
-            after = (
-                lines[(body[-1].end_lineno or 0) - 1].encode()[body[-1].end_col_offset :]
-                if body
-                else b""
-            )
-            if value is not None and not after.lstrip().startswith(b";"):
+            if not self._has_exited:
+                with self._until_exit():
+                    for statement in body:
+                        value = self._execute(statement, names)
+            if value is not None and not _ends_in_semicolon(body[-1], lines):
                 self.display(value)
             self._flush_figures()
-        texts = (
-            outputs.steady(e.getvalue(), self._root) if isinstance(e, io.StringIO) else e
-            for e in shown or ()
-        )
-        return None if shown is None else [each for each in texts if each != ""]
+        if shown is None:
+            return None
+        return [each for each in map(self._finished, shown) if each != ""]
+
+    def _finished(self, output: Any) -> Any:
+        is_printed = isinstance(output, io.StringIO)
+        return outputs.steady(output.getvalue(), self._root) if is_printed else output
 
     def _execute(self, statement: ast.stmt, names: dict[str, Any]) -> Any:
         if isinstance(statement, ast.Expr):
@@ -116,18 +121,29 @@ class Notebook:
         return None
 
     def display(self, *values: Any, **_: Any) -> None:
-        for value in values if self._shown is not None else ():
-            assert self._shown is not None
+        """Add to the output of the cell in hand, if that is to be kept."""
+        if self._shown is None:
+            return
+        for value in values:
             made: object
             try:
                 made, figure = outputs.of(value)
             except (TypeError, ValueError, ImportError) as error:  # a fault only if it is shown
                 made, figure = Refusal(str(error)), None
             self._drawn.add(figure)
-            self._shown += [io.StringIO(f"{made}\n"), ""] if isinstance(made, str) else [made]
+            if isinstance(made, str):  # the empty string parts it from what is printed next
+                self._shown += [io.StringIO(f"{made}\n"), ""]
+            else:
+                self._shown.append(made)
 
     def _flush_figures(self) -> None:
         for figure in map(plt.figure, plt.get_fignums()):
             if figure.axes and figure not in self._drawn:
                 self.display(figure)
         plt.close("all")
+
+
+def _ends_in_semicolon(statement: ast.stmt, lines: list[str]) -> bool:
+    """Which in a notebook hides its value."""
+    line = lines[(statement.end_lineno or 0) - 1].encode()
+    return line[statement.end_col_offset :].lstrip().startswith(b";")

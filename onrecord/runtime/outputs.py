@@ -5,6 +5,7 @@ import pprint
 import re
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,13 @@ UNSTEADY = (
 CLOCK = re.compile(
     r"\bDate: +(?:\w{3}, \d\d \w{3} \d{4}|[\d-]{10} \d\d:\d\d)|\bTime: +\d\d:\d\d:\d\d"
 )
+# The methods by which an object shows itself.
+SHOWING = (
+    ("plotly.basedatatypes", "BaseFigure", "show"),
+    ("altair", "TopLevelMixin", "show"),
+    ("altair", "TopLevelMixin", "display"),
+    ("great_tables", "GT", "show"),
+)
 
 
 def of(value: Any) -> tuple[str | Figure | Styled, Any]:
@@ -44,31 +52,26 @@ def of(value: Any) -> tuple[str | Figure | Styled, Any]:
     if libraries.home(value) == "IPython" and isinstance(getattr(value, "data", None), str):
         is_table = type(value).__name__ == "HTML" and "<table" in value.data
         return styled.from_html(value.data) if is_table else styled.words(value), None
-    return pprint.pformat(value, width=88, sort_dicts=False, compact=True) if type(value) in (
-        list,
-        dict,
-        set,
-        tuple,
-    ) else repr(value), None
+    if type(value) in (list, dict, set, tuple):
+        return pprint.pformat(value, width=88, sort_dicts=False, compact=True), None
+    return repr(value), None
 
 
 def _is_drawn_already(value: Any) -> bool:
     """What a call that draws gives back. The figure itself comes at the cell's end."""
-    is_many = isinstance(value, list | tuple) or getattr(value, "dtype", None) == np.dtype(object)
-    parts = (
-        list(np.ravel(value))[:4]
-        if is_many and isinstance(value, np.ndarray)
-        else value[:4]
-        if isinstance(value, list | tuple)
-        else [value]
-    )
-    drawn = (artist.Artist, container.Container)
-    return not isinstance(value, figure.Figure) and any(
-        isinstance(each, drawn)
-        or libraries.home(each) == "matplotlib"
-        or (isinstance(each, list) and _is_drawn_already(each[:1]) and each)
-        for each in parts
-    )
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return any(map(_is_matplotlibs, np.ravel(value)[:4]))
+    if isinstance(value, list | tuple):
+        return any(map(_is_matplotlibs, value[:4]))
+    return not isinstance(value, figure.Figure) and _is_matplotlibs(value)
+
+
+def _is_matplotlibs(value: Any) -> bool:
+    if isinstance(value, artist.Artist | container.Container):
+        return True
+    if type(value) is list:
+        return any(map(_is_matplotlibs, value[:1]))
+    return libraries.home(value) == "matplotlib"
 
 
 def _picture(value: Any) -> Figure | None:
@@ -86,12 +89,10 @@ def steady(text: str, root: str) -> str | Refusal:
     for pattern, replacement in UNSTEADY:
         text = pattern.sub(replacement, text)
     text = CLOCK.sub(lambda match: " " * len(match[0]), text)
-    for path, name in (
-        (os.path.join(root, ""), ""),
-        (root, "."),
-        (os.path.join(Path.home(), ""), "~/"),
-    ):
-        text = text.replace(path, name) if len(path) > 1 else text
+    home = os.path.join(Path.home(), "")
+    for path, name in ((os.path.join(root, ""), ""), (root, "."), (home, "~/")):
+        if len(path) > 1:
+            text = text.replace(path, name)
     if len(text) > limits.OUTPUT_CHARACTERS:
         return Refusal(
             f"It is over the limit of {limits.OUTPUT_CHARACTERS:,} characters. Print less."
@@ -103,15 +104,10 @@ def redirect_libraries(display: Callable[..., None], names: dict[str, Any]) -> N
     """Have IPython's `display`, and a chart's `show`, show in the cell and open no browser."""
     if libraries.home(names.get("display"), is_function=True) == "IPython":
         names["display"] = display
-    for module, owner, name in (
-        ("IPython.display", "", "display"),
-        ("plotly.basedatatypes", "BaseFigure", "show"),
-        ("altair", "TopLevelMixin", "show"),
-        ("altair", "TopLevelMixin", "display"),
-        ("great_tables", "GT", "show"),
-    ):
-        if "plotly" in sys.modules:
-            __import__("plotly.basedatatypes")
+    if "IPython.display" in sys.modules:
+        sys.modules["IPython.display"].display = display  # type: ignore[attr-defined]
+    if "plotly" in sys.modules:
+        import_module("plotly.basedatatypes")
+    for module, kind, method in SHOWING:
         if loaded := sys.modules.get(module):
-            method = (lambda self, *_, **__: display(self)) if owner else display
-            setattr(getattr(loaded, owner) if owner else loaded, name, method)
+            setattr(getattr(loaded, kind), method, lambda self, *_, **__: display(self))

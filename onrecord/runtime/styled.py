@@ -14,6 +14,7 @@ from onrecord.support.tree import Element, Node, Text
 
 KEPT = set("table caption thead tbody tfoot tr th td b strong i em sub sup br code p".split())
 UNSEEN = ("style", "script", "template", "colgroup", tree.COMMENT)
+SPANS = ("colspan", "rowspan")
 STYLES = ("color", "background-color", "background", "font-weight", "font-style", "text-align")
 SAFE_VALUE = re.compile(r"(?:[\w\s#%.,-]|(?:rgba?|hsla?|linear-gradient)\(|\))+")
 HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
@@ -36,11 +37,9 @@ def of(value: Any) -> Styled | None:
 
 def words(shown: Any) -> str:
     """Of IPython's Markdown, HTML and the like."""
-    return (
-        tree.parse(shown.data).text(lambda e: e.tag in UNSEEN)
-        if type(shown).__name__ == "HTML"
-        else str(shown.data)
-    )
+    if type(shown).__name__ != "HTML":
+        return str(shown.data)
+    return tree.parse(shown.data).text(lambda element: element.tag in UNSEEN)
 
 
 def _escaped(styler: Any) -> Any:
@@ -68,25 +67,28 @@ def _summary(summary: Any) -> Styled:
         from statsmodels.iolib.summary2 import _simple_tables
 
         tables, notes = _simple_tables(tables, summary.settings), " ".join(notes)
-    return from_html("".join(map(_simple, tables)) + f"<p>{escape(notes)}</p>" * bool(notes))
+    below = f"<p>{escape(notes)}</p>" if notes else ""
+    return from_html("".join(map(_simple, tables)) + below)
 
 
 def _simple(table: Any) -> str:
-    """Without the day and the time of the run."""
-    rows = []
-    for row in table:
-        texts = [
-            cell.format(0, "txt").strip() if not isinstance(cell.data, str) else cell.data.strip()
-            for cell in row
-        ]
-        for position in (n for n, each in enumerate(texts) if each in ("Date:", "Time:")):
-            texts[position : position + 2] = "", ""
-        tags = ("th" if cell.datatype in ("header", "stub") else "td" for cell in row)
-        cells = "".join(f"<{tag}>{escape(e)}</{tag}>" for tag, e in zip(tags, texts, strict=True))
-        is_head = any(cell.datatype == "header" for cell in row)
-        rows.append(f"<thead><tr>{cells}</thead>" if is_head else f"<tr>{cells}" * any(texts))
+    """One of statsmodels' SimpleTables."""
     title = f"<caption>{escape(table.title)}</caption>" if table.title else ""
-    return f"<table>{title}{''.join(rows)}</table>"
+    return f"<table>{title}{''.join(map(_simple_row, table))}</table>"
+
+
+def _simple_row(row: Any) -> str:
+    """Without the day and the time of the run."""
+    texts = [cell.data if isinstance(cell.data, str) else cell.format(0, "txt") for cell in row]
+    texts = [each.strip() for each in texts]
+    for position, text in enumerate(texts):
+        if text in ("Date:", "Time:"):
+            texts[position : position + 2] = "", ""
+    tags = ("th" if cell.datatype in ("header", "stub") else "td" for cell in row)
+    cells = "".join(f"<{tag}>{escape(text)}</{tag}>" for tag, text in zip(tags, texts, strict=True))
+    if any(cell.datatype == "header" for cell in row):
+        return f"<thead><tr>{cells}</thead>"
+    return f"<tr>{cells}" if any(texts) else ""
 
 
 def from_html(html: str) -> Styled:
@@ -95,7 +97,8 @@ def from_html(html: str) -> Styled:
     if len(root.find("td")) > limits.STYLED_CELLS:
         raise ValueError(f"The table is over the limit of {limits.STYLED_CELLS:,} cells.")
     by_id: dict[str, str] = {}
-    for selectors, style in RULE.findall("".join(e.inner_html() for e in root.find("style"))):
+    sheet = "".join(each.inner_html() for each in root.find("style"))
+    for selectors, style in RULE.findall(sheet):
         for each in map(str.strip, selectors.split(",")):
             by_id[each] = f"{by_id.get(each, '')};{style}"
     return Styled("".join(map(tree.to_html, _cleaned(root, by_id))).strip())
@@ -105,22 +108,25 @@ def _cleaned(node: Node, by_id: dict[str, str]) -> list[Node]:
     if not isinstance(node, Element):
         return [Text(re.sub(r"\s+", " ", node.words))]
     given = node.attributes
-    aligned = [f"text-align:{ALIGNED[e]}" for e in given.get("class", "").split() if e in ALIGNED]
+    classes = given.get("class", "").split()
+    aligned = [f"text-align:{ALIGNED[name]}" for name in classes if name in ALIGNED]
     style = ";".join([*aligned, by_id.get(f"#{given.get('id')}", ""), given.get("style", "")])
     if node.tag in UNSEEN or HIDDEN.search(style):
         return []
     children = [each for child in node.children for each in _cleaned(child, by_id)]
     if node.tag not in KEPT:
         return children
-    parts = (
-        map(str.strip, each.replace("!important", "").partition(":")) for each in style.split(";")
-    )
-    kept = {name: e for name, _, e in parts if name in STYLES and SAFE_VALUE.fullmatch(e)}
-    attributes = {n: given[n] for n in ("colspan", "rowspan") if given.get(n, "1") != "1"}
-    attributes |= (
-        {"style": ";".join(map(":".join, kept.items()))}
-        if kept and node.tag in ("td", "th", "tr")
-        else {}
-    )
+    attributes = {name: given[name] for name in SPANS if given.get(name, "1") != "1"}
+    if node.tag in ("td", "th", "tr") and (safe := _safe_style(style)):
+        attributes["style"] = safe
     tag = "td" if node.tag == "th" and not node.text() else node.tag
     return [Element(tag, attributes, *children)]
+
+
+def _safe_style(style: str) -> str:
+    kept = {}
+    for declaration in style.replace("!important", "").split(";"):
+        name, _, value = map(str.strip, declaration.partition(":"))
+        if name in STYLES and SAFE_VALUE.fullmatch(value):
+            kept[name] = value
+    return ";".join(map(":".join, kept.items()))

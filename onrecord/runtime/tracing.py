@@ -95,19 +95,23 @@ class Tracer:
 
     @_unobserved
     def opens(self, path: object) -> None:
+        """The script opens a file to read it."""
         self._see("content", path)
 
     @_unobserved
     def looks(self, aspect: str, path: object) -> None:
+        """It asks whether a path is there, or for its size or times."""
         self._find(aspect, path)
 
     @_unobserved
     def follows(self, path: object) -> None:
+        """It asks where a link leads."""
         if place := self._see("link", path):
             self._links.add(place)
 
     @_unobserved
     def lists(self, path: object, aspect: str) -> None:
+        """It lists a folder, and so learns this aspect of each entry."""
         if (folder := self.place(path)) and os.path.isdir(folder):
             self._found.add(folder)
             for name in set(os.listdir(folder)) - {"__pycache__", ".DS_Store", "frozen.json"}:
@@ -115,6 +119,7 @@ class Tracer:
 
     @_unobserved
     def globs(self, pattern: str, recursive: bool, hidden: bool) -> None:
+        """It expands a pattern."""
         for match in glob.glob(pattern, recursive=recursive, include_hidden=hidden):
             self._find("kind", match)
 
@@ -133,13 +138,16 @@ class Tracer:
 
     @_unobserved
     def writes(self, path: object, whole: bool = True) -> None:
+        """It writes a file. Unless `whole`, what was there before still matters."""
         if (place := self.place(path)) and not os.path.isdir(place):  # as for a nameless file
             self._written_into.add(os.path.dirname(place))
-            self._wrote |= {place} if whole else set()
             self._touched.add(place)
+            if whole:
+                self._wrote.add(place)
 
     @_unobserved
     def makes(self, path: object) -> None:
+        """It makes a folder."""
         if place := self.place(path):
             if place.startswith("/dev/shm/") and not os.path.exists(place):  # as joblib's is
                 self.scratch += (os.path.join(place, ""),)
@@ -148,11 +156,13 @@ class Tracer:
 
     @_unobserved
     def runs(self, path: object) -> None:
+        """It runs a file as code."""
         if place := self.place(path):
             self._ran.add(place)
 
     @_unobserved
     def runs_text(self, hashes: set[str]) -> None:
+        """It runs code from a string, which may be the text of a file that it read."""
         self._ran |= {path for path in self._stamps if self._seen["content", path] in hashes}
 
     @_unobserved
@@ -160,13 +170,15 @@ class Tracer:
         """Another program, which is taken to read the files that its arguments name."""
         program, *arguments = command or [""]
         is_python = os.path.basename(program).startswith("python")
-        self._programs |= set() if program == sys.executable else {os.path.basename(program)}
+        if program != sys.executable:
+            self._programs.add(os.path.basename(program))
         for word in filter(os.path.isfile, arguments):
             self._arguments |= {os.path.abspath(word)} - {*self._stamps}
             if (place := self._see("content", word)) and is_python and word == arguments[0]:
                 self._ran.add(place)
 
     def escape(self, how: str) -> None:
+        """It does something by which it may read unseen."""
         if how not in self._escapes:
             self._escapes.append(how)
 

@@ -25,10 +25,8 @@ def import_heavy(root: str) -> None:
     for path in (*analysis.glob("*.py"), *analysis.glob("*/*.py")):
         with suppress(OSError):
             for plain, package, names in HEAVY.findall(path.read_bytes()):
-                wanted |= {
-                    plain or package,
-                    *(package + b"." + each for each in re.findall(rb"\w+", names)),
-                }
+                wanted.add(plain or package)
+                wanted.update(package + b"." + each for each in re.findall(rb"\w+", names))
     for name in sorted(wanted):
         with suppress(ImportError):  # a function's name, or a mistake that its script will report
             import_module(name.decode())

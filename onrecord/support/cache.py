@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 
 class Cache:
+    """Values in a folder. One that was stored under another `salt` is a miss."""
+
     def __init__(self, folder: Path, salt: str, read: bool = True, write: bool = True) -> None:
         self.folder, self.salt, self.read, self.write = folder, salt, read, write
         self._held: dict[str, tuple[str, Any]] = {}
@@ -26,9 +28,11 @@ class Cache:
         return hashlib.sha256(f"{self.salt}{key}".encode() + payload).digest()
 
     def has(self, name: str) -> bool:
+        """Whether anything is stored under this name, even if it is stale."""
         return (self.folder / name).exists()
 
     def load(self, name: str, key: str = "") -> Any:
+        """The value that was stored with this key, or None."""
         if name in self._held and self._held[name][0] == key:
             return self._held[name][1]
         if not self.read:
@@ -44,6 +48,7 @@ class Cache:
         return self._held[name][1]
 
     def store(self, name: str, value: object, key: str = "") -> None:
+        """Keep a value, in place of any under that name."""
         self._held[name] = key, value
         if self.write:
             payload = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
@@ -56,6 +61,7 @@ class Cache:
         self._held[name] = key, value
 
     def get(self, name: str, inputs: object, compute: Callable[[], T]) -> T:
+        """The value for these inputs, computed only if it is not stored."""
         key = digest(inputs)
         if (value := self.load(name, key)) is None:
             self.store(name, value := compute(), key)

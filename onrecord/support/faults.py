@@ -3,8 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+MOST_LISTED = 15
+
 
 class Fault(NamedTuple):
+    """One error or warning. Its `place` is a file, perhaps with a line."""
+
     place: str
     cause: str
     fix: str = ""
@@ -49,7 +53,8 @@ def nearest(name: object, known: Iterable[object]) -> str:
         return f"Did you mean '{close[0]}'?"
     if not names:
         return "There are none."
-    return f"Use one of: {', '.join(names[:15])}{', …' if len(names) > 15 else '.'}"
+    ending = ", …" if len(names) > MOST_LISTED else "."
+    return f"Use one of: {', '.join(names[:MOST_LISTED])}{ending}"
 
 
 def counted(number: int, noun: str) -> str:

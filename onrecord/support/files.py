@@ -35,6 +35,14 @@ def unix_chunks(path: str | Path) -> Iterator[bytes]:
             yield chunk.replace(b"\r\n", b"\n")
 
 
+def unix_sha256(path: str | Path) -> str:
+    """Of a file's bytes with CRLF as LF, which a checkout on Windows leaves the same."""
+    hashed = hashlib.sha256()
+    for chunk in unix_chunks(path):
+        hashed.update(chunk)
+    return hashed.hexdigest()
+
+
 def is_lfs_pointer(path: str | Path) -> bool:
     """Whether this is the stub that git leaves where it has not fetched a large file."""
     if not (os.path.isfile(path) and len(LFS_POINTER) < os.path.getsize(path) < 1024):

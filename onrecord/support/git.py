@@ -16,11 +16,14 @@ PATHSPEC_MODES = tuple(f"GIT_{mode}_PATHSPECS" for mode in ("LITERAL", "GLOB", "
 
 
 class Repository(NamedTuple):
+    """A series' repository. `head` is the commit that is checked out."""
+
     root: Path
     head: str
     shallow: bool
 
     def ask(self, *arguments: str) -> str:
+        """What a git command prints."""
         return _succeeded(_run(self.root, *arguments)).decode(errors="replace")
 
     def holds(self, *arguments: str) -> bool:
@@ -31,9 +34,11 @@ class Repository(NamedTuple):
         return done.returncode == 0
 
     def has_commit(self, name: str) -> bool:
+        """Whether a branch, a tag or an id names a commit here."""
         return self.holds("rev-parse", "--quiet", "--verify", f"{name}^{{commit}}")
 
     def is_ancestor(self, earlier: str, later: str) -> bool:
+        """Whether one commit is the other, or in its history."""
         return self.holds("merge-base", "--is-ancestor", earlier, later)
 
     def blobs(self, ids: list[str]) -> list[bytes]:

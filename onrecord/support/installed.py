@@ -48,7 +48,7 @@ def names(requirements: str) -> set[str]:
 def satisfies(requirements: str) -> bool:
     """Whether this Python has all of a requirements file. What only pip can judge is a no."""
     have = packages()
-    others = []
+    undecided = []
     for line in requirement_lines(requirements):
         if not (match := REQUIREMENT.fullmatch(line)) or match["extras"]:
             return False
@@ -58,8 +58,8 @@ def satisfies(requirements: str) -> bool:
         # Most environments fail on a plain pin, which spares them the import of packaging.
         if not match["marker"] and re.fullmatch(r"==[^*]+", match["versions"]):
             return False
-        others.append((line, version))
-    return all(_is_met(line, version) for line, version in others)
+        undecided.append((line, version))
+    return all(_is_met(line, version) for line, version in undecided)
 
 
 def _is_met(line: str, version: str | None) -> bool:

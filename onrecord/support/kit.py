@@ -84,6 +84,8 @@ def _contents(folder: str) -> tuple[str, str]:
     """By the hashes that its installer wrote down, less those of the files that it made itself."""
     if not os.path.isfile(record := f"{folder}/RECORD"):
         return os.path.basename(folder), str(os.stat(folder).st_mtime_ns)
-    lines = Path(record).read_text("utf-8", "replace").splitlines()
-    own = (e for e in lines if "=" in e and not e.startswith("..") and "-info/" not in e)
+    hashed = [
+        line for line in Path(record).read_text("utf-8", "replace").splitlines() if "=" in line
+    ]
+    own = (line for line in hashed if not line.startswith("..") and "-info/" not in line)
     return os.path.basename(folder), digest(sorted(own))

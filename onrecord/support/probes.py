@@ -94,11 +94,13 @@ class Disk:
         self._seen: dict[tuple[str, str], str] = {}
 
     def probe(self, aspect: str, path: str) -> str:
+        """The state of one aspect of a path, as this build first saw it."""
         if (aspect, path) not in self._seen:
             self._seen[aspect, path] = probe(aspect, os.path.join(self.root, path))
         return self._seen[aspect, path]
 
     def expand(self, pattern: str) -> list[str]:
+        """The files that a path, a folder or a glob stands for, from the root."""
         return [self.relative(name) for name in expand(os.path.join(self.root, pattern))]
 
     def files(self, folder: str) -> list[str]:
@@ -106,5 +108,6 @@ class Disk:
         return [f"{folder}/{name}" for name in _not_frozen(walk(self.root / folder))]
 
     def relative(self, path: str) -> str:
+        """A path from the root, with forward slashes. One outside it stays absolute."""
         inside = os.path.join(path, "").removeprefix(os.path.join(self.root, ""))
         return os.path.normpath(inside).replace(os.sep, "/")

@@ -1,6 +1,6 @@
 """HTML as a tree that can be walked and changed. lexbor parses it, as a browser would."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from typing import Any
 
@@ -16,16 +16,20 @@ COMMENT, FRAGMENT = "-comment", "-fragment"
 
 
 class Node:
+    """An element or a run of text."""
+
     parent: "Element"
     words: str
     place: Any = None  # where in a note's source it comes from
 
     def ancestors(self) -> Iterator["Element"]:
+        """Its parent, and so on up."""
         node = self
         while hasattr(node, "parent"):
             yield (node := node.parent)
 
     def inside(self, *tags: str) -> bool:
+        """Whether any element above it has one of these tags."""
         return any(each.tag in tags for each in self.ancestors())
 
     def replace(self, *nodes: "Node | str") -> None:
@@ -42,18 +46,22 @@ class Text(Node):
 
 
 class Element(Node):
+    """A tag with its attributes and children. A string among those becomes Text."""
+
     def __init__(self, tag: str, attributes: dict[str, str] | None = None, *children: Node | str):
         self.tag, self.attributes = tag, attributes or {}
         self.children = self.adopt(children) if children else []
         self.words = " " if tag in BLOCKS else ""
 
-    def adopt(self, nodes: Any, place: Any = None) -> list[Node]:
+    def adopt(self, nodes: Iterable[Node | str], place: Any = None) -> list[Node]:
+        """Make itself the parent of these, without yet listing them as its children."""
         adopted = [Text(each) if isinstance(each, str) else each for each in nodes]
         for each in adopted:
             each.parent, each.place = self, each.place or place
         return adopted
 
     def append(self, *nodes: Node | str) -> None:
+        """Add children at the end."""
         self.children += self.adopt(nodes, self.place)
 
     def has_class(self, name: str) -> bool:
@@ -87,6 +95,7 @@ class Element(Node):
                     child._collect(found)
 
     def standing_for(self, kind: type) -> list[Text]:
+        """The texts below it that stand for a thing of this kind."""
         texts = (each for each in self.walk() if isinstance(each, Text))
         return [each for each in texts if isinstance(each.stands_for, kind)]
 
@@ -95,6 +104,7 @@ class Element(Node):
         return " ".join("".join(each.words for each in self.walk(skip)).split())
 
     def inner_html(self) -> str:
+        """Its children as HTML."""
         if self.tag in ("script", "style"):
             return "".join(each.words for each in self.children if isinstance(each, Text))
         return "".join(map(to_html, self.children))

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise, zip_longest
 
@@ -50,16 +51,30 @@ def _read_uneven(path: str, lines: list[str], separator: str) -> Grid:
     csv.field_size_limit(2**31 - 1)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows, ends = zip(*((tuple(row), reader.line_num) for row in reader), strict=True)
-    spans = [(start, end) for start, end in pairwise([0, *ends]) if end - start > 1]
-    # Two stray marks make one valid cell of the rows between them. Prose has ", " instead.
-    mark, inside = re.escape(separator), (line for a, b in spans for line in lines[a:b])
-    counts = {len(re.findall(f"{mark}(?! )", line)) for line in inside}
-    stray = len(counts) == 1 and counts == {len(rows[ends.index(spans[0][1])]) - 1} != {0}
-    cell = rf'(?: *(?:"[^"]*")+ *|(?! *")[^{mark}\n]*)'
-    for start, end in [*spans, ([0, *ends][-2], ends[-1])]:
-        if stray or not re.fullmatch(rf"{cell}(?:{mark}{cell})*\n?", "".join(lines[start:end])):
-            fix = "Delete the mark that opens the cell, or close it and double any inside."
-            raise TableError(f"{path}:{start + 1}: a quote is never closed. {fix}")
+    spans = list(pairwise([0, *ends]))  # of each row, among the lines
+    if (start := _open_quote(lines, rows, spans, separator)) is not None:
+        fix = "Delete the mark that opens the cell, or close it and double any inside."
+        raise TableError(f"{path}:{start + 1}: a quote is never closed. {fix}")
     columns = [Column(pa.array(each, pa.string())) for each in zip_longest(*rows, fillvalue="")]
     starts, widths = np.array([0, *ends[:-1]]) + 1, np.array(list(map(len, rows)))
     return Grid(path, columns, starts, widths, separator)
+
+
+def _open_quote(
+    lines: list[str], rows: Sequence[Sequence[str]], spans: list[tuple[int, int]], separator: str
+) -> int | None:
+    """Where a row starts that a stray quotation mark has run together with the next, if any has."""
+    mark = re.escape(separator)
+    long = [(start, end) for start, end in spans if end - start > 1]
+    if long:
+        # Two stray marks make one valid cell of the rows between them. Prose has ", " instead.
+        inside = (line for start, end in long for line in lines[start:end])
+        counts = {len(re.findall(f"{mark}(?! )", line)) for line in inside}
+        width = len(rows[spans.index(long[0])])
+        if width > 1 and counts == {width - 1}:
+            return long[0][0]
+    cell = rf'(?: *(?:"[^"]*")+ *|(?! *")[^{mark}\n]*)'
+    for start, end in [*long, spans[-1]]:
+        if not re.fullmatch(rf"{cell}(?:{mark}{cell})*\n?", "".join(lines[start:end])):
+            return start
+    return None

@@ -40,10 +40,13 @@ def _tidy(text: str) -> str:
 
 @dataclass(eq=False)
 class Column:
+    """One column's cells, with what has been worked out about them."""
+
     cells: pa.Array | pd.Series  # a Series if the format saves each cell's type
 
     @cached_property
     def text(self) -> pa.Array:
+        """Each cell as trimmed text."""
         cells = self.cells
         if isinstance(cells, pd.Series):
             uniform = cells.dtype.kind in "iufbM" or cells.dtype == "str"
@@ -53,6 +56,7 @@ class Column:
 
     @cached_property
     def filled(self) -> np.ndarray:
+        """Which cells are not empty."""
         return np.asarray(pc.binary_length(self.text)) > 0
 
     @cached_property
@@ -69,6 +73,7 @@ class Column:
         return Column(self.cells[rows] if isinstance(rows, slice) else self.cells.take(rows))
 
     def equals(self, text: str) -> np.ndarray:
+        """Which cells are exactly this text."""
         return np.asarray(pc.equal(self.text, text))
 
     def matches(self, pattern: str) -> np.ndarray:
@@ -87,6 +92,7 @@ class Column:
 
     @cached_property
     def numeric(self) -> np.ndarray:
+        """Which cells are numbers, with either decimal mark."""
         return self.matches(EITHER) if self.plain is None else ~np.isnan(self.plain)
 
     @cached_property
@@ -114,6 +120,7 @@ class Column:
         return [mark for mark in marks if self.matches(NUMBER[mark])[self.numeric].all()]
 
     def floats(self, mark: str) -> np.ndarray:
+        """The numbers, read with this decimal mark. Any other cell is NaN."""
         if mark == "." and self.plain is not None:
             return self.plain
         codes, texts = self.distinct
@@ -128,6 +135,8 @@ class TableError(ValueError):
 
 @dataclass(frozen=True)
 class Grid:
+    """A file's columns, and the line at which each row starts."""
+
     path: str
     columns: list[Column]
     lines: np.ndarray
@@ -152,6 +161,7 @@ class Grid:
         return replace(self, columns=columns, lines=self.lines[part], widths=self.widths[part])
 
     def select(self, rows: Rows) -> np.ndarray:
+        """Which rows are among these, by their lines or by the text of a cell."""
         found = np.isin(self.lines, [each for each in rows if not isinstance(each, str)])
         for text in (each for each in rows if isinstance(each, str)):
             found |= np.any([each.equals(text) for each in self.columns], axis=0)
@@ -160,8 +170,9 @@ class Grid:
     def refuse(self, rows: np.ndarray, problem: str, fix: str = "", label: str = "") -> None:
         """Stop at the first of these rows, if there are any, and say how to leave them all out."""
         if lines := self.lines[rows].tolist():
-            run = len(lines) > 3 and (np.diff(np.flatnonzero(rows)) == 1).all()
-            listed = [label] if label else range(lines[0], lines[-1] + 1) if run else lines[:50]
+            listed: Sequence[int | str] = [label] if label else lines[:50]
+            if not label and len(lines) > 3 and (np.diff(np.flatnonzero(rows)) == 1).all():
+                listed = range(lines[0], lines[-1] + 1)
             fix = fix or f"If it is data, say keep={listed}."
             leave = "" if rows.all() else f" To leave it out, say skip={listed}."
             raise TableError(f"{self.path}:{lines[0]}: {problem}. {fix}{leave}")

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -13,10 +12,6 @@ from onrecord.tabular.grid import ABSENT, Grid, Rows, TableError
 DIGITS = re.compile(r"[-+−.$£€]?\d[-+−\d.,:/% TZe]*")  # a number, a date or a time
 NOTE = r"((data )?sources?|(foot)?notes?|quellen?|fuente|fonte) ?\d* ?:.*|(©|___).*"
 PERHAPS_NOTE = r"sources?|(foot)?notes?|\*.*|#\s.*"
-TOTAL = r"(grand |sub-?)?(total[set]?|totaal|summe|(ins)?gesamt|合计|合計):?"
-# These are ordinary names too, so the numbers must agree.
-PERHAPS_TOTAL = r"(.*\b)?(total|sum|all|overall|both|world)\b.*|average|mean|median"
-MIDDLES: dict[str, Any] = {"average": np.mean, "mean": np.mean, "median": np.median}
 
 
 def fold(name: object) -> str:
@@ -83,27 +78,42 @@ def _shape(cell: str) -> tuple[bool, ...]:
 def data_rows(grid: Grid, missing: list[str], keep: Rows) -> Grid:
     """Without empty rows, and without notes below the table if they say that they are notes."""
     counts = np.sum([column.filled for column in grid.columns], axis=0)
-    free, dropped = ~grid.select(keep), counts == 0
-    # A note has one cell, or two in a wide table, and the footer is the run of them at the end.
-    sparse = free & (counts <= (2 if counts.max() > 3 else counts.max() > 1))
-    first = next((column for column in grid.columns if column.filled.any()), grid.columns[0])
-    if first.words.any():
-        footer = np.logical_and.accumulate(sparse[::-1])[::-1]
-        noted = free & first.matches(NOTE) & (sparse | (grid.lines == grid.lines[~dropped][-1]))
-        sentence = (counts == 1) & first.matches(r".*(: |( .*){4}).*")
-        unlike_the_rest = counts.max() > 3 and (sparse == footer)[~dropped].all()
-        apart = footer & first.words & (sentence | np.append(False, dropped[:-1]) | unlike_the_rest)
-        likely = np.logical_or.accumulate(apart) | sparse & first.matches(PERHAPS_NOTE)
-        dropped |= np.logical_or.accumulate(footer & noted)
-        grid.refuse((noted | likely) & ~dropped, "this row looks like a note")
-    grid, names = grid.take(~dropped), grid.names or []
+    grid = grid.take((counts > 0) & ~_notes(grid, counts, keep))
     grid.refuse(_headers(grid, missing) & ~grid.select(keep), "this row looks like a header")
+    _refuse_uneven(grid)
+    return grid
+
+
+def _notes(grid: Grid, counts: np.ndarray, keep: Rows) -> np.ndarray:
+    """The rows that surely are notes. It stops at one that may be. `counts` are of filled cells."""
+    free, empty, widest = ~grid.select(keep), counts == 0, counts.max()
+    first = next((column for column in grid.columns if column.filled.any()), grid.columns[0])
+    if not first.words.any():
+        return np.zeros(len(counts), bool)
+    # A note has one cell, or two in a wide table, and the footer is the run of them at the end.
+    sparse = free & (counts <= (2 if widest > 3 else int(widest > 1)))
+    is_last = grid.lines == grid.lines[~empty][-1]
+    noted = free & first.matches(NOTE) & (sparse | is_last)
+    if not sparse.any() and not noted.any():
+        return np.zeros(len(counts), bool)
+    footer = np.logical_and.accumulate(sparse[::-1])[::-1]
+    sentence = (counts == 1) & first.matches(r".*(: |( .*){4}).*")
+    after_a_gap = np.append(False, empty[:-1])
+    unlike_the_rest = widest > 3 and (sparse == footer)[~empty].all()
+    apart = footer & first.words & (sentence | after_a_gap | unlike_the_rest)
+    likely = np.logical_or.accumulate(apart) | (sparse & first.matches(PERHAPS_NOTE))
+    sure: np.ndarray = np.logical_or.accumulate(footer & noted)
+    grid.refuse((noted | likely) & ~sure & ~empty, "this row looks like a note")
+    return sure
+
+
+def _refuse_uneven(grid: Grid) -> None:
+    names = grid.names or []
     uneven = grid.widths < len(np.trim_zeros(list(map(len, names)), "b"))
     uneven |= np.any([column.filled for column in grid.columns[len(names) :]], axis=0)
     sizes = f"{grid.widths[uneven.argmax()]} fields, and the header has {len(names)}"
     fix = f"Give both the same number, and quote any cell that holds {grid.separator!r}."
     grid.refuse(uneven, f"this row has {sizes}", fix)
-    return grid
 
 
 def _headers(grid: Grid, missing: list[str]) -> np.ndarray:
@@ -123,34 +133,3 @@ def _headers(grid: Grid, missing: list[str]) -> np.ndarray:
             break
         found[position] = True
     return found
-
-
-def refuse_totals(grid: Grid, mark: str, keep: Rows) -> None:
-    """Stop at a row that sums up the others."""
-    free = ~grid.select(keep)
-    labels = [column for column in grid.columns if column.words.any()]
-    numbers = [each for each in grid.columns if labels and each.numeric.sum() > 2 and each.marks]
-    floats = [each.floats(mark if mark in each.marks else each.marks[0]) for each in numbers]
-    amounts = [np.where(np.isfinite(each), each, 0) for each in floats]
-    for column in labels if len(free) > 2 else ():
-        named = free & column.matches(f"{TOTAL}|{PERHAPS_TOTAL}")
-        for label in column.text.filter(named).unique()[:20].to_pylist():
-            rows = named & column.equals(label)
-            if re.fullmatch(TOTAL, label, re.I) or any(_adds_up(x, rows, label) for x in amounts):
-                grid.refuse(rows, f"this row is a total ('{label}')", label=label)
-    # Under any other name, the agreement must be too close for chance: 1, 2, 3 is not.
-    for row in {int(np.abs(each).argmax()) for each in amounts}:
-        rows = np.arange(len(free)) == row
-        adding = [each for each in amounts if _adds_up(each, rows, "")]
-        digits = {f"{abs(each[row]):g}".replace(".", "").strip("0") for each in adding}
-        many_parts = any(np.count_nonzero(each) > 3 for each in adding)
-        if len("".join(digits)) + many_parts * (2 if rows[-1] else 1) >= 3:
-            grid.refuse(rows & free, "this row is a total: it is the sum of the others")
-
-
-def _adds_up(amounts: np.ndarray, rows: np.ndarray, label: str) -> bool:
-    total, parts = amounts[rows].sum(), amounts[~rows & (amounts != 0)]
-    if not total or len(parts) < 2 * rows.sum():
-        return False
-    summary = MIDDLES.get(label.lower(), np.sum)
-    return bool(abs(total - summary(parts)) <= abs(total) / 1000)

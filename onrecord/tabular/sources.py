@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from onrecord.support.faults import SeriesError
-from onrecord.support.files import decode
+from onrecord.support.files import LFS_POINTER, decode
 from onrecord.tabular.delimited import read_delimited
 from onrecord.tabular.grid import HEAD, Column, Grid, TableError
 from onrecord.tabular.layout import has_names
@@ -24,7 +24,7 @@ def load(
     if not path.is_file():
         raise TableError(f"{path}: there is no such file. Give its path from the script's folder.")
     data = path.read_bytes()
-    if data.startswith(b"version https://git-lfs.github.com/spec/"):
+    if data.startswith(LFS_POINTER):
         raise TableError(f"{path}: this is a Git LFS pointer, not the data. Run `git lfs pull`.")
     match path.suffix.lower():
         case ".xlsx" | ".xlsm":

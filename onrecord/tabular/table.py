@@ -13,8 +13,9 @@ import pyarrow.compute as pc
 from onrecord.support.faults import nearest
 from onrecord.tabular import values
 from onrecord.tabular.grid import Column, Grid, Rows, TableError
-from onrecord.tabular.layout import below_header, data_rows, fold, refuse_totals
+from onrecord.tabular.layout import below_header, data_rows, fold
 from onrecord.tabular.sources import load
+from onrecord.tabular.totals import refuse_totals
 
 
 def read_table(
@@ -42,10 +43,13 @@ def read_table(
     grid = load(Path(path), list(kinds), separator, encoding, sheet)
     literal = grid.names is not None  # JSON and parquet say what is a name, a number and a text
     marks = [str(each) for each in missing]
-    grid = grid if literal else below_header(grid, list(kinds), skip, keep)
-    grid = grid.take(~grid.select(skip))
-    grid = grid if literal else data_rows(grid, marks, keep)
-    grid = replace(grid, columns=[_without(marks, c) for c in grid.columns]) if marks else grid
+    if literal:
+        grid = grid.take(~grid.select(skip))
+    else:
+        grid = below_header(grid, list(kinds), skip, keep)
+        grid = data_rows(grid.take(~grid.select(skip)), marks, keep)
+    if marks:
+        grid = replace(grid, columns=[_without(marks, each) for each in grid.columns])
 
     mark = decimal or _decimal_mark(grid)
     refuse_totals(grid, mark or ".", keep)
@@ -59,12 +63,17 @@ def read_table(
             cause = f"in the column '{name}', {cell} {problem}"
             raise TableError(f"{path}:{grid.lines[row]}: {cause}.") from None
     table = pd.DataFrame(typed, copy=False)
-    if unique and (repeats := np.asarray(table.duplicated(list(unique)))).any():
-        groups = np.asarray(table.groupby(list(unique), dropna=False).ngroup())
+    if unique:
+        _refuse_duplicates(grid, table, list(unique))
+    return table
+
+
+def _refuse_duplicates(grid: Grid, table: pd.DataFrame, unique: list[str]) -> None:
+    if (repeats := np.asarray(table.duplicated(unique))).any():
+        groups = np.asarray(table.groupby(unique, dropna=False).ngroup())
         same = grid.lines[groups == groups[repeats][0]][0]
         problem = f"this row is a duplicate of row {same} in {', '.join(unique)}"
         grid.refuse(repeats, problem, "Correct it, or add a column that differs to unique=.")
-    return table
 
 
 def _without(marks: list[str], column: Column) -> Column:

@@ -38,7 +38,8 @@ def convert(column: Column, kind: Any, literal: bool, file_mark: str | None) -> 
     if kind in (int, float) or (kind is None and _holds_amounts(column)):
         words = column.text.filter(column.words).unique().to_pylist()
         fix = "Correct it, skip= its row, or in columns= give the column the type str"
-        fix += f". If it means no value, say missing={words}" if len(words) < 6 else ""
+        if len(words) < 6:
+            fix += f". If it means no value, say missing={words}"
         _refuse(column.words, f"is not a number. {fix}")
         return _numbers(column, kind, _decimal_mark(column, file_mark))
     flags = kind is None and column.words.any() and column.matches(f"true|false|{ABSENT}").all()
