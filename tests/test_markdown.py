@@ -237,3 +237,11 @@ def test_every_attribute_that_holds_an_address_is_followed(series):
 def test_a_fault_has_its_own_line_and_not_that_of_the_same_words(series, around, fault):
     series.note(around.replace("FAULT", fault), SCRIPT)
     assert re.findall(r"content/a.md:(\d+)", series.fail()) == ["8"]
+
+
+def test_a_paragraph_met_before_is_converted_as_it_now_stands(series):
+    body = "It's *so*, &copy; [this][x].\n\nIt's *so* --- \"quite\".\n\nIt's *so* &copy;.\n\n[x]: https://{}.org/"
+    for host in ("one", "two"):
+        assert series.shows(body.format(host)) == "It’s so, © this. It’s so — “quite”. It’s so ©."
+        assert series.body().find("p/a").get("href") == f"https://{host}.org/"
+        assert len(series.body().findall("p/em")) == 3

@@ -21,7 +21,7 @@ SCALES = ((10**9, "billion"), (10**6, "million"), (1000, "thousand"), (100, "hun
 FILTERS = ("fixed", "signed", "percent", "points", "pvalue", "words", "commas", "interval")
 MOST_DIGITS = 15
 SIGNIFICANT = 12
-PLAIN = (False,) * 5
+NO_FLAGS = (False,) * 5  # the fields of a Style after its digits
 
 
 class Style(NamedTuple):
@@ -36,6 +36,7 @@ class Style(NamedTuple):
     interval: bool = False  # an Estimate's interval without its value
 
     def then(self, name: str, digits: object = None) -> "Style":
+        """With one more filter applied."""
         if digits is not None and not (isinstance(digits, int) and 0 <= digits <= MOST_DIGITS):
             fix = f"Give a whole number from 0 to {MOST_DIGITS}, as in {name}(2)."
             raise UsageError(f"{name}({digits!r}) has no valid number of digits", fix)
@@ -45,32 +46,31 @@ class Style(NamedTuple):
         return style if name == "fixed" else style._replace(**{name: True})  # type: ignore[arg-type]
 
     def text(self, value: float) -> str:
-        if (
-            self[2:] == PLAIN
-            and self.unit == "fixed"
-            and self.digits is not None
-            and type(value) is float
-        ):
+        """A number in this style."""
+        is_plain = self.unit == "fixed" and self[2:] == NO_FLAGS
+        if is_plain and type(value) is float and self.digits is not None:
             # Away from a tie, Python rounds as we do, and ten times as fast.
             scaled = abs(value) * 10.0**self.digits
             if 1 <= scaled < 1e8 and abs(scaled % 1 - 0.5) > 1e-3:
                 return f"{value:.{self.digits}f}".replace("-", MINUS)
-        places = (self.digits or 0) + (0 if self.unit in ("fixed", "pvalue") else 2)
-        exact = _decimal(value, places)
+        shift = 2 if self.unit in ("percent", "points") else 0
+        exact = _decimal(value, (self.digits or 0) + shift).scaleb(shift, EXACT)
         if self.unit == "pvalue":
             return _pvalue(exact, self.digits or 3)
-        if self.unit != "fixed":
-            exact = exact.scaleb(2, EXACT)
         if self.words:
-            text = _words(int(_round(exact, 0))) + " percent" * (self.unit == "percent")
+            text = _words(int(_round(exact, 0))) + (" percent" if self.unit == "percent" else "")
             return text.capitalize() if self.capitalize else text
         if self.digits is None and not isinstance(value, int) and _needs_exponent(exact):
             body = _scientific(exact.copy_abs(), 2)
         else:
             exact = _round(exact, _digits(exact) if self.digits is None else self.digits)
             body = format(exact.copy_abs(), ",f" if self.commas else "f")
-        sign = MINUS if exact < 0 else "+" * (self.signed and exact > 0)
-        return sign + body + "%" * (self.unit == "percent")
+        return self._sign(exact) + body + ("%" if self.unit == "percent" else "")
+
+    def _sign(self, rounded: Decimal) -> str:
+        if rounded < 0:
+            return MINUS
+        return "+" if self.signed and rounded > 0 else ""
 
     def fitted(self, values: Iterable[float]) -> "Style":
         """With the same digits for all of these values, where none were asked for."""
@@ -92,7 +92,9 @@ class Style(NamedTuple):
 def parse(text: str) -> Style:
     """The style that filters such as `signed(2) | interval` spell."""
     style = Style()
-    for step in text.split("|") if text != "auto" else ():
+    if text == "auto":
+        return style
+    for step in text.split("|"):
         match = re.fullmatch(r"\s*(\w+)\s*(?:\(\s*(\d*)\s*\))?\s*", step)
         if not match or match[1] not in (*FILTERS, "capitalize"):
             raise UsageError(f"'{step.strip()}' is not a number format", nearest(step, FILTERS))

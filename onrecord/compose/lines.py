@@ -26,7 +26,7 @@ def to_lines(text: str, place: Place, stash: Stash) -> list[Line]:
                 start = written = place
             elif place != written and piece.strip() and re.search(r"\w", plain):
                 # A quotation mark opens only after a space.
-                gap = " " * (line.endswith(" ") and piece[0] in "\"'")
+                gap = " " if line.endswith(" ") and piece[0] in "\"'" else ""
                 line += stash.token(written := place, MARK) + gap
             line += piece
         lines.append(Line(line, start))

@@ -15,6 +15,8 @@ TYPED = lazy(r"(?P<sign>[-−+]?)(?P<digits>\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?P<p
 
 
 class Number(NamedTuple):
+    """A result, by the expression that a note would write for it."""
+
     expression: str
     value: float
 
@@ -28,40 +30,46 @@ class Typed(NamedTuple):
 
     @property
     def significant(self) -> int:
+        """How many significant digits it has."""
         return len(re.sub(r"\D", "", self.text).lstrip("0"))
 
     def is_of(self, number: Number) -> bool:
+        """Whether a result, shown in this numeral's style, would read the same."""
         shown = formats.parse(self.style).text(number.value)
         typed = re.sub(r"(?<!\d)\.", "0.", self.text.replace("-", formats.MINUS).replace(" ", ""))
         return shown == typed
 
+    def is_surely(self, number: Number) -> bool:
+        """Of a result that it `is_of`. Many a year or a setting is some result, once rounded."""
+        return bool(self.value % 1) or number.value == self.value
+
     def written(self, number: Number) -> str:
+        """The Jinja that shows a result in this numeral's style."""
         is_plain = self.style == "fixed(0)" and isinstance(number.value, int)
         return f"{{{{ {number.expression}{'' if is_plain else f' | {self.style}'} }}}}"
 
     def distance(self, number: Number) -> float:
+        """How far a result is from it, as a share of the larger."""
         return abs(number.value - self.value) / (max(abs(number.value), abs(self.value)) or 1)
 
 
 def read(text: str, start: int, end: int) -> Typed | None:
     """The numeral between these places. A hyphen after a word or a digit is no sign."""
-    start -= text[start - 1 : start] == "." and not text[start - 2 : start - 1].isalnum()
-    start -= (
-        text[start - 1 : start] in tuple("-−+")
-        and not text[max(0, start - 2) : start - 1].isalnum()
-    )
+    for signs in (".", "-−+"):
+        if start and text[start - 1] in signs and not text[max(0, start - 2) : start - 1].isalnum():
+            start -= 1
     if not (match := TYPED.match(text, start)) or match.end("digits") != end:
         return None
-    places = len(match["digits"].partition(".")[2])
-    style = [f"{'percent' if match['percent'] else 'fixed'}({places})"]
-    style += ["signed"] * (match["sign"] == "+") + ["commas"] * ("," in match["digits"])
-    value = Decimal(match["digits"].replace(",", "")).scaleb(-2 * bool(match["percent"]))
-    is_negative = match["sign"] in ("-", "−")
-    return (
-        Typed(match[0], float(-value if is_negative else value), " | ".join(style))
-        if places <= formats.MOST_DIGITS
-        else None
-    )
+    sign, digits, percent = match.group("sign", "digits", "percent")
+    if (places := len(digits.partition(".")[2])) > formats.MOST_DIGITS:
+        return None
+    style = f"{'percent' if percent else 'fixed'}({places})"
+    if sign == "+":
+        style += " | signed"
+    if "," in digits:
+        style += " | commas"
+    value = Decimal(digits.replace(",", "")).scaleb(-2 if percent else 0)
+    return Typed(match[0], float(-value if sign in ("-", "−") else value), style)
 
 
 def numbers(results: dict[str, Any], with_cells: bool = False) -> list[Number]:
@@ -86,12 +94,8 @@ def _within(path: str, result: Any, with_cells: bool) -> Iterator[Number]:
         case Table() if with_cells:
             for labels, row in zip(result.index, result.rows, strict=True):
                 label = ", ".join(json.dumps(each, ensure_ascii=False) for each in labels)
-                cells = (
-                    row[0]
-                    if result.series
-                    else Dictionary(list(zip(result.columns, row, strict=True)))
-                )
-                yield from _within(f"{path}[{label}]", cells, with_cells)
+                named = Dictionary(list(zip(result.columns, row, strict=True)))
+                yield from _within(f"{path}[{label}]", row[0] if result.series else named, True)
     for key, each in parts:
         step = f".{key}" if str(key).isidentifier() else f"[{json.dumps(key, ensure_ascii=False)}]"
         yield from _within(path + step, each, with_cells)

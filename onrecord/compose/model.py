@@ -25,6 +25,8 @@ class Region:
 
 
 class GridColumn(NamedTuple):
+    """A column of a computed table, as it is shown and as it was computed."""
+
     heading: str  # Markdown
     kind: str  # label, number or text
     html: list[str]
@@ -33,6 +35,8 @@ class GridColumn(NamedTuple):
 
 
 class Grid(NamedTuple):
+    """A computed table."""
+
     columns: list[GridColumn]
     highlighted: list[bool]
     is_long: bool  # its cells are plain text, without their names and unrounded values
@@ -40,11 +44,15 @@ class Grid(NamedTuple):
 
 
 class Drawing(NamedTuple):
+    """What another library drew or laid out, and where it came from."""
+
     figure: Any  # a Figure or a Styled, as onrecord.results.model has them
     origin: dict[str, str]
 
 
 class Listing(NamedTuple):
+    """A cell's source."""
+
     source: str
     is_folded: bool
 
@@ -71,12 +79,16 @@ class Alarm(NamedTuple):
 
 
 class Link(NamedTuple):
+    """An address as it was typed, at its line of the source."""
+
     target: str
     line: int
     embedded: bool  # the browser fetches it with the page
 
 
 class Heading(NamedTuple):
+    """A section, for the contents."""
+
     level: int
     id: str
     text: str
@@ -84,11 +96,15 @@ class Heading(NamedTuple):
 
 
 class Words(NamedTuple):
+    """One part of a page."""
+
     html: str = ""
     text: str = ""
 
 
 class Page(NamedTuple):
+    """A composed note. It is all that the later steps know of what the note says."""
+
     key: str  # a hash of all that it was made from
     title: Words = Words()
     summary: Words = Words()
@@ -107,6 +123,11 @@ class Page(NamedTuple):
     alarms: tuple[Alarm, ...] = ()
     libraries: tuple[str, ...] = ()  # that draw its charts in the browser
     reported: tuple[tuple[str, int], ...] = ()  # the script's line for each source
+
+    @property
+    def parts(self) -> tuple[Words, Words, Words]:
+        """Its title, its summary and its body."""
+        return self.title, self.summary, self.body
 
 
 class ComposedNote(NamedTuple):

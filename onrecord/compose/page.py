@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from onrecord.compose import matching
 from onrecord.compose.document import (
@@ -62,28 +63,30 @@ class Composer:
             self._stash, *(templates.render(each, names) for each in self._compiled)
         )
         numbered = exhibits.place(document)
-        patterns = [Element("p") for _ in templates.patterns]
-        for element, (text, line) in zip(patterns, templates.patterns, strict=True):
-            element.children = element.adopt([text], Place(line))
-        alarms: tuple[Alarm, ...] = ()
-        if self.note.numbers != "typed":
-            singles = matching.numbers(own)
-            alarms = typed.check(document, patterns, self.literals, singles, self.note.draft)
+        alarms = () if self.note.numbers == "typed" else self._typed_numbers(document, own)
         if not templates.is_whole:
             return Page(key, faults=self._stash.sorted_faults(), alarms=alarms)
         page, ledger = _finish(key, document, numbered, self.references), templates.ledger
         sources = frozenset(
             each for site in templates.sites for each in ledger.sources(site).split()
         )
+        kinds = {getattr(each, "kind", "") for each in self._stash.things}
         return page._replace(
-            shown=bool(sources)
-            or any(getattr(e, "kind", "") in COMPUTED for e in self._stash.things),
+            shown=bool(sources or kinds.intersection(COMPUTED)),
             alarms=alarms,
             reported=tuple(_reported(script, sources)) if script else (),
             sources=sources | self._quoted,
             branches=tuple(sorted(ledger.branches)),
             lines=tuple({site.name: site.line for site in templates.sites[::-1]}.items()),
         )
+
+    def _typed_numbers(self, document: Document, results: dict[str, Any]) -> tuple[Alarm, ...]:
+        patterns = []
+        for text, line in self._templates.patterns:
+            patterns.append(paragraph := Element("p"))
+            paragraph.children = paragraph.adopt([text], Place(line))
+        singles = matching.numbers(results)
+        return typed.check(document, patterns, self.literals, singles, self.note.draft)
 
     def _quoting(self, slug: str, name: str) -> None:
         self._templates.ledger.last_quoted = f"{slug}/{name}"

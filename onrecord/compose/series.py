@@ -92,9 +92,9 @@ class Composed:
         )
 
         def compose() -> Page:
-            results = (own.results if own else "{}") if has_results else None
+            results = own.results if own else "{}"
             quotable = {slug: run.results for slug, run in others.items()}
-            return self._composer(note).compose(key, results, quotable)
+            return self._composer(note).compose(key, results if has_results else None, quotable)
 
         self.pages[note.slug] = page = self._cache.get(f"{note.slug}.page", key, compose)
         self._composers.pop(note.slug, None)

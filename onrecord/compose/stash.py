@@ -26,6 +26,8 @@ class Place(NamedTuple):
 
 
 class Line(NamedTuple):
+    """A line of Markdown."""
+
     text: str
     place: Place
 
@@ -39,6 +41,7 @@ class Stash:
         self.faults: list[Fault] = []
 
     def token(self, thing: object, edge: str = WORD) -> str:
+        """Keep a thing, and give the text that stands for it."""
         self.things.append(thing)
         return f"{edge}{str(len(self.things) - 1).translate(WRITE)}{edge}"
 
@@ -50,7 +53,9 @@ class Stash:
     def fault(
         self, line: int, cause: str, fix: str, detail: str = "", warning: bool = False
     ) -> None:
+        """Report a fault at a line of this page's source."""
         self.faults.append(Fault(f"{self.source}:{line}", cause, fix, detail, warning))
 
     def sorted_faults(self) -> tuple[Fault, ...]:
+        """Each once, by line."""
         return tuple(sorted(set(self.faults), key=lambda fault: (len(fault.place), fault)))

@@ -65,8 +65,7 @@ class Outline:
         """Take the next line, and say what kind of leaf it is part of."""
         if self._add_if_plain(line):
             return self.leaf.kind if self.leaf else ""
-        edge = MARKERS.match(line.text).end()  # type: ignore[union-attr]
-        text = line.text[:edge].expandtabs(4) + line.text[edge:]
+        text = MARKERS.sub(lambda markers: markers[0].expandtabs(4), line.text, 1)
         depth, text = self._enter(text)
         leaf, matched = self.leaf, depth == len(self._open)
         if leaf and matched and self._continues(leaf, text, line):
@@ -179,7 +178,7 @@ def _is_in_maths(paragraph: Block) -> bool:
     """A line of a formula may start with + or -, and is no list."""
     if "$$" in (last := paragraph.lines[-1].text) and "`" not in last and last.count("$$") % 2:
         opens = last.lstrip().startswith("$$") or last.rstrip().endswith(" $$")
-        paragraph.sign = "" if paragraph.sign else "$$" * opens
+        paragraph.sign = "$$" if opens and not paragraph.sign else ""
     return bool(paragraph.sign)
 
 
@@ -207,7 +206,10 @@ def _leaf(text: str, interrupts: bool) -> tuple[Block, str]:
         return Block("heading", label=str(len(match[1]))), match[2]
     if RULE.match(text):
         return Block("rule"), ""
-    for start, end in (*HTML, *[(LONE_TAG, "")] * (not interrupts)) if "<" in text[:4] else ():
-        if start.match(text):
-            return Block("html", end), text
+    if "<" in text[:4]:
+        for start, end in HTML:
+            if start.match(text):
+                return Block("html", end), text
+        if not interrupts and LONE_TAG.match(text):
+            return Block("html"), text
     return Block("paragraph"), text

@@ -19,10 +19,16 @@ def mark(document: Document) -> None:
             fix = f"Use one of {', '.join(f'[!{each.upper()}]' for each in KINDS)}."
             document.fault(start, f"there is no callout {sign[0].strip()}", fix)
         start.words = start.words[sign.end() :]
-        ends = (n for n, each in enumerate(first.children, 1) if each.words.endswith("\n"))
-        end = next(ends, len(first.children))
-        title = Element("p", {"class": "title"}, *first.children[:end])
-        title.append("" if title.text() else kind.capitalize())
-        first.children = first.children[end:]
-        first.replace(title, *[first] * bool(first.children))
+        _part_title(first, default=kind.capitalize())
         quote.tag, quote.attributes = "div", {"class": f"callout {kind}", "role": "note"}
+
+
+def _part_title(paragraph: Element, default: str) -> None:
+    """Make a paragraph's first line a title above the rest."""
+    nodes = paragraph.children
+    end = next((n for n, each in enumerate(nodes, 1) if each.words.endswith("\n")), len(nodes))
+    title = Element("p", {"class": "title"}, *nodes[:end])
+    if not title.text():
+        title.append(default)
+    paragraph.children = nodes[end:]
+    paragraph.replace(title, *([paragraph] if paragraph.children else []))

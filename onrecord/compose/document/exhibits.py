@@ -1,6 +1,7 @@
 """Tables and figures: their places in the text, their numbers, and references to them."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from onrecord.compose.document import code, tables
 from onrecord.compose.document.parsed import Document
@@ -11,49 +12,76 @@ from onrecord.support.tree import Element, Node, Text
 
 NAMES = {"tbl": "Table", "fig": "Figure"}
 KINDS = NAMES | {"eq": "Equation", "sec": "Section"}
+HOLD_NO_BLOCKS = (*tree.HEADINGS, "a", "em", "strong", "td", "th", "pre", "code")
+
+
+class _Label(NamedTuple):
+    """What an exhibit is called."""
+
+    anchor: str
+    name: str  # such as "Table 2"
+    element: Element  # the start of its caption
+
+
+class _Numbering:
+    """Counts a page's tables and its figures."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, str] = {}
+        self._counts: Counter[str] = Counter()
+
+    def next(self, kind: str, own_id: str) -> _Label:
+        self._counts[kind] += 1
+        anchor = f"{kind}-{own_id or self._counts[kind]}"
+        self.names[anchor] = name = f"{NAMES[kind]}\xa0{self._counts[kind]}"
+        words = Text(f"{name}.", stands_for=name)  # so that it is not taken for typed
+        return _Label(anchor, name, Element("b", {"class": "label"}, words))
 
 
 def place(document: Document) -> dict[str, str]:
     """Put each exhibit in place of its token, and give their names by their ids."""
-    names: dict[str, str] = {}
-    counts: Counter[str] = Counter()
-
-    def number(kind: str, own_id: str) -> tuple[str, str, Element]:
-        counts[kind] += 1
-        anchor = f"{kind}-{own_id or counts[kind]}"
-        names[anchor] = name = f"{NAMES[kind]}\xa0{counts[kind]}"
-        return anchor, name, Element("b", {"class": "label"}, Text(f"{name}.", None, name))
-
+    numbering = _Numbering()
     for node in document.root.walk():
-        if isinstance(node, Element) and (node.has_class("picture") or node.has_class("captioned")):
-            kind, _, own_id = node.attributes.get("id", "").partition("-")
-            for caption in node.find("figcaption")[:1] if kind in NAMES else ():
-                node.attributes["id"], _, label = number(kind, own_id)
-                caption.children[:0] = caption.adopt([label, " "])
-        if not (isinstance(node, Text) and isinstance(exhibit := node.stands_for, Exhibit)):
-            continue
-        if document.body not in node.ancestors() or node.inside(
-            *tree.HEADINGS, "a", "em", "strong", "td", "th", "pre", "code"
-        ):
-            cause = (
-                "a table or figure cannot stand in a heading, a title, a link, a cell or emphasis"
-            )
-            document.fault(node, cause, "Give it a line of its own in the body.")
-        if exhibit.kind not in NAMES:
-            notices = Element(tree.COMMENT, {"text": "corrections"})
-            _lift(node, notices if exhibit.kind == "notices" else code.of_cell(exhibit))
-            continue
-        anchor, name = f"{exhibit.kind}-{exhibit.id}", f"the {NAMES[exhibit.kind].lower()}"
-        caption = Element("figcaption")
-        if exhibit.is_numbered:
-            anchor, name, label = number(exhibit.kind, exhibit.id)
-            caption.append(label, " ", *document.inline(exhibit.caption, node.place))
-        is_grid = isinstance(exhibit.content, Grid)
-        make = _figure if exhibit.kind == "fig" else tables.computed if is_grid else tables.styled
-        _lift(node, make(document, node, caption, anchor, name))
+        if isinstance(node, Text):
+            if isinstance(node.stands_for, Exhibit):
+                _place(document, node, numbering)
+        elif isinstance(node, Element) and node.attributes:
+            _number_if_captioned(node, numbering)
     for node in document.root.standing_for(Exhibit):
         document.fault(node, "a table or figure cannot stand inside another", "Show it on its own.")
-    return names
+    return numbering.names
+
+
+def _number_if_captioned(element: Element, numbering: _Numbering) -> None:
+    """For an image or a table that was typed in Markdown."""
+    kind, _, own_id = element.attributes.get("id", "").partition("-")
+    if kind in NAMES and (element.has_class("picture") or element.has_class("captioned")):
+        for caption in element.find("figcaption")[:1]:
+            label = numbering.next(kind, own_id)
+            element.attributes["id"] = label.anchor
+            caption.children[:0] = caption.adopt([label.element, " "])
+
+
+def _place(document: Document, node: Text, numbering: _Numbering) -> None:
+    exhibit: Exhibit = node.stands_for
+    if document.body not in node.ancestors() or node.inside(*HOLD_NO_BLOCKS):
+        cause = "a table or figure cannot stand in a heading, a title, a link, a cell or emphasis"
+        document.fault(node, cause, "Give it a line of its own in the body.")
+    if exhibit.kind == "notices":
+        return _lift(node, Element(tree.COMMENT, {"text": "corrections"}))
+    if exhibit.kind not in NAMES:
+        return _lift(node, code.of_cell(exhibit))
+    anchor, name = f"{exhibit.kind}-{exhibit.id}", f"the {NAMES[exhibit.kind].lower()}"
+    caption = Element("figcaption")
+    if exhibit.is_numbered:
+        anchor, name, label = numbering.next(exhibit.kind, exhibit.id)
+        caption.append(label, " ", *document.inline(exhibit.caption, node.place))
+    if exhibit.kind == "fig":
+        _lift(node, _figure(document, node, caption, anchor, name))
+    elif isinstance(exhibit.content, Grid):
+        _lift(node, tables.computed(document, node, caption, anchor, name))
+    else:
+        _lift(node, tables.styled(exhibit.content, caption, anchor))
 
 
 def _lift(node: Text, block: Element) -> None:
@@ -76,7 +104,8 @@ def _is_seen(node: Node) -> bool:
 def _figure(document: Document, node: Text, caption: Element, anchor: str, name: str) -> Element:
     exhibit: Exhibit = node.stands_for
     figure, origin = exhibit.content
-    attributes = {"class": "chart" + " wide" * svg.is_wide(figure.svg), "id": anchor, **origin}
+    classes = "chart wide" if svg.is_wide(figure.svg) else "chart"
+    attributes = {"class": classes, "id": anchor, **origin}
     made = Element("figure", attributes)
     made.place = node.place
     document.set_attribute(made, "alt", document.inline(exhibit.alt, node.place))

@@ -40,14 +40,15 @@ def slug_of(words: str) -> str:
 
 def names(document: Document) -> dict[str, str]:
     """What `@sec-ID` calls each section."""
-    headings = document.body.find(*tree.HEADINGS)
-    return {e.attributes["id"]: e.text(is_footnote) for e in headings if "id" in e.attributes}
+    named = (each for each in document.body.find(*tree.HEADINGS) if "id" in each.attributes)
+    return {each.attributes["id"]: each.text(is_footnote) for each in named}
 
 
 def _listed(heading: Element) -> str:
     """Its words and its maths, for the contents."""
     texts = (each for each in heading.walk(is_footnote) if isinstance(each, Text))
-    return "".join(e.html or "" if _is_maths(e) else escape(e.words) for e in texts).strip()
+    pieces = (each.html or "" if _is_maths(each) else escape(each.words) for each in texts)
+    return "".join(pieces).strip()
 
 
 def _is_maths(node: Node) -> bool:

@@ -19,6 +19,7 @@ DEFINITION = lazy(
     r"""\[((?:[^][\\]|\\.)+)\]:\s*(<[^<>\n]*>|\S+)(?:\s+("[^"]*"|'[^']*'|\([^()]*\)))? *(?:\n|$)"""
 )
 ESCAPE = lazy(r"\\(?=[^\w\s])")
+IN_CODE = lazy(r"`[^`]*`")
 PICTURE = lazy(
     r"""!\[(?P<alt>.*)\]\((?P<target>\S+?)(?: +"(?P<title>.*)")?\)"""
     r"""\{#(?P<id>fig-[\w-]+)(?P<more>.*)\}""",
@@ -41,6 +42,7 @@ class Markup:
         self._footnote_names = (f"inline-{number}" for number in count(1))
 
     def blocks(self, lines: list[Line]) -> str:
+        """For a body."""
         outline = Outline()
         try:
             for line in lines:
@@ -94,15 +96,17 @@ class Markup:
         for sign, group in groupby(block.children, lambda each: each.kind == "item" and each.sign):
             if sign:
                 self._add_list(list(group), parent)
-            for child in group if not sign else ():
-                self._add(child, parent, tight)
+            else:
+                for child in group:
+                    self._add(child, parent, tight)
 
     def _add_list(self, items: list[Block], parent: Element) -> None:
         start = {"start": str(int(items[0].label))} if items[0].label not in ("", "1") else {}
         element = SubElement(parent, "ol" if items[0].label else "ul", start)
         later = [*items[1:], *(child for item in items for child in item.children[1:])]
+        is_tight = not any(each.after_gap for each in later)
         for item in items:
-            self._add_children(item, SubElement(element, "li"), not any(b.after_gap for b in later))
+            self._add_children(item, SubElement(element, "li"), is_tight)
 
     def _add(self, block: Block, parent: Element, tight: bool) -> None:
         def add(tag: str, lines: list[Line], **attributes: str) -> Element:
@@ -168,7 +172,9 @@ class Markup:
 
     def _add_table(self, block: Block, parent: Element) -> None:
         # In a table, a pipe is escaped even in code.
-        rows = [re.sub(r"`[^`]*`", lambda m: m[0].replace("\\|", "|"), t) for t, _ in block.lines]
+        rows = [
+            IN_CODE.sub(lambda code: code[0].replace("\\|", "|"), row) for row, _ in block.lines
+        ]
         text = self._take_footnotes("\n".join(map(self._protect, rows)), block.lines)
         tables = self._converter.tables
         if not tables.test(parent, text):
@@ -187,9 +193,11 @@ def _make_figure(paragraph: Element, parent: Element) -> None:
     text, above = paragraph.text or "", parent[-2] if len(parent) > 1 else None
     if picture := PICTURE.fullmatch(text):
         described = re.search(r'fig-alt="([^"]*)"', picture["more"])
-        alt = described[1] if described else picture["alt"] * bool(picture["title"])
-        size = "".join(re.findall(r'\bwidth="?[\d%]+"?', picture["more"])[:1])
-        paragraph.text = f"![{alt}]({picture['target']})" + f"{{{size}}}" * bool(size)
+        # Without a title, the words in its brackets are its caption and not its description.
+        alt = picture["alt"] if picture["title"] else ""
+        paragraph.text = f"![{described[1] if described else alt}]({picture['target']})"
+        if width := re.search(r'\bwidth="?[\d%]+"?', picture["more"]):
+            paragraph.text += f"{{{width[0]}}}"
         paragraph.attrib |= {"class": "picture", "id": picture["id"]}
         SubElement(paragraph, "figcaption").text = picture["title"] or picture["alt"]
     elif above is not None and above.tag == "table" and (said := TABLE_CAPTION.fullmatch(text)):
@@ -198,7 +206,8 @@ def _make_figure(paragraph: Element, parent: Element) -> None:
         SubElement(paragraph, "figcaption").text = said["words"]
         parent.remove(above)
         paragraph.append(above)
-    paragraph.tag = "figure" if len(paragraph) else paragraph.tag
+    if len(paragraph):
+        paragraph.tag = "figure"
 
 
 def as_lines(text: str, place: Place) -> list[Line]:

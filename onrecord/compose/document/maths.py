@@ -59,9 +59,11 @@ class _Typesetter:
         labels: list[str] = []
 
         def numbering(label: str, tag: str) -> str:
-            labels.extend([label] * bool(label))
-            self._numbers[label] = tag or str(next(self._counter))
-            return self._numbers[label] if label else self._numbers.pop(label)
+            number = tag or str(next(self._counter))
+            if label:
+                labels.append(label)
+                self._numbers[label] = number
+            return number
 
         if not _is_displayed(node):
             items = [tex.Group("gathered", items)] if tex.BREAK in items else items
@@ -111,7 +113,9 @@ class _Typesetter:
 
 
 def _bare(source: str) -> str:
-    return source.strip("$") + "$" * source.rstrip("$").endswith("\\") * (source[-2:] == "$$")
+    """Without the dollars around it. One that is escaped, at its very end, is part of it."""
+    bare = source.strip("$")
+    return f"{bare}$" if bare.endswith("\\") and source.endswith("$$") else bare
 
 
 def _is_displayed(node: Text) -> bool:
@@ -120,7 +124,7 @@ def _is_displayed(node: Text) -> bool:
 
 def _value(value: Value) -> str:
     """It keeps its name. Its unrounded value is beside the formula, and not on the record."""
-    names = [e.attributes.get("data-key") for e in tree.parse(value.html).find()]
+    names = [each.attributes.get("data-key") for each in tree.parse(value.html).find()]
     tag, key = "mn" if value.kind == "number" else "mtext", next(filter(None, names), "")
     attributes = {"data-key": key} if key else {}
     return f"{tree.start_tag(tag, attributes)}{escape(value.text)}</{tag}>"
@@ -140,7 +144,7 @@ def _adjust_signs(math: Element) -> None:
 def _displayed(node: Text, number: str, box: Element) -> list[Node]:
     box.attributes["class"] = "equation"
     formula = Element("span", {"class": "maths", "tabindex": "0"}, node)
-    return [formula, *[Element("span", {"class": "label"}, f"({number})")] * bool(number)]
+    return [formula, Element("span", {"class": "label"}, f"({number})")] if number else [formula]
 
 
 def _breakable(math: Element) -> str:
@@ -155,8 +159,9 @@ def _breakable(math: Element) -> str:
         if sign in JOINTS and len(pieces[-1].children) > 1 and (sign != "," or depth < 2):
             pieces[-1].append(Element("mrow"))  # or the sign would be taken for a suffix
             pieces.append(Element("math"))
-    return "<wbr>".join(
-        f'<span class="long">{html}</span>' if len(piece.text()) > LONG else html
-        for piece in pieces
-        for html in [tree.to_html(piece)]
-    )
+    return "<wbr>".join(map(_piece, pieces))
+
+
+def _piece(math: Element) -> str:
+    html = tree.to_html(math)
+    return f'<span class="long">{html}</span>' if len(math.text()) > LONG else html

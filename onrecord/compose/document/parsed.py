@@ -12,6 +12,8 @@ from onrecord.support.tree import Element, Node, Text
 
 
 class Document:
+    """A page's title, summary and body, and what the passes over them have gathered."""
+
     def __init__(self, stash: Stash, title: list[Line], summary: list[Line], body: list[Line]):
         self.stash, self._markup = stash, Markup(stash)
         self.downloads: dict[str, str] = {}
@@ -20,7 +22,7 @@ class Document:
         self.in_attributes: list[Element] = []  # the nodes that each attribute's words came from
         self._place, self._later = Place(1), iter(list[Place]())
         self.body = self._parse(self._markup.blocks(body))  # first, for the links that it defines
-        self.title, self.summary = (self._parse(self._markup.inline(e)) for e in (title, summary))
+        self.title, self.summary = map(self._parse, map(self._markup.inline, (title, summary)))
         self.root = Element(tree.FRAGMENT, {}, self.title, self.summary, self.body)
 
     def inline(self, text: str, place: Place) -> list[Node]:
@@ -29,6 +31,7 @@ class Document:
         return self._parse(self._markup.inline(lines)).children
 
     def set_attribute(self, element: Element, name: str, nodes: list[Node]) -> None:
+        """Give an attribute the words of these nodes, and keep their values on record."""
         holder = Element(name, {}, *nodes)
         holder.parent, holder.place = element, element.place
         element.attributes[name] = holder.text()
@@ -40,12 +43,16 @@ class Document:
             ).strip()
 
     def line(self, node: Node) -> int:
-        return int(next((e.place for e in (node, *node.ancestors()) if e.place), self._place).line)
+        """The line of the source that a node comes from."""
+        places = (each.place for each in (node, *node.ancestors()) if each.place)
+        return int(next(places, self._place).line)
 
     def fault(self, node: Node, cause: str, fix: str, warning: bool = False) -> None:
+        """Report a fault at a node's line."""
         self.stash.fault(self.line(node), cause, fix, warning=warning)
 
     def spans(self, *kinds: str, within: Element | None = None) -> list[Text]:
+        """The nodes that stand for these kinds of span, such as maths."""
         if not any(isinstance(each, Span) and each.kind in kinds for each in self.stash.things):
             return []
         found = (within or self.root).standing_for(Span)
@@ -97,7 +104,8 @@ class Document:
                 elif RESERVED.search(node.words):
                     self.fault(node, "a value was cut up by a filter", "Apply it to each value.")
                 yield node
-                self._next_line(words.endswith("\n"))
+                if words.endswith("\n"):
+                    self._next_line()
 
     def _stashed(self, thing: object) -> Iterator[Node]:
         if isinstance(thing, Place):
@@ -120,4 +128,5 @@ class Document:
             )
             node.place = self._place
             yield node
-            self._next_line(words.count("\n") * isinstance(thing, Span))
+            if isinstance(thing, Span):
+                self._next_line(words.count("\n"))

@@ -20,9 +20,13 @@ TAGS = dict.fromkeys(("emph", "textit", "em", "it", "itshape", "mkbibemph"), "i"
 # Crossref's exports hold these.
 HTML_TAG = lazy(r"&lt;(/?(?:i|b|sub|sup))&gt;|&lt;/?(?:scp|span|jats:\w+)&gt;")
 ADDRESS = lazy(r"\\(?:url|href)\{([^{}]*)\}|^(https?://\S+)$")
+ENDED = lazy(r"[.?!](</\w+>)*$")
+SWITCHES = ("em", "it", "itshape", "bf")  # which last to the end of their group
 
 
 class Work:
+    """A cited reference. `who` and `year` are what a citation shows of it."""
+
     def __init__(self, reference: Reference) -> None:
         from bibtexparser.middlewares.names import (
             parse_single_name_into_parts,
@@ -32,7 +36,7 @@ class Work:
         self.key, self.fields = reference.key, (fields := reference.fields)
         names = split_multiple_persons_names(fields.get("author") or fields.get("editor", ""))
         self._has_more = "others" in names or len(names) > MOST_AUTHORS
-        parts = (parse_single_name_into_parts(e, strict=False) for e in names[:MOST_AUTHORS])
+        parts = (parse_single_name_into_parts(name, strict=False) for name in names[:MOST_AUTHORS])
         self._people = [
             [_plain(" ".join(each)) for each in (part.first, part.von + part.last, part.jr)]
             for part in parts
@@ -44,20 +48,27 @@ class Work:
         self.year = _plain(fields.get("year") or fields.get("date", "")[:4]) or "n.d."
 
     def entry(self) -> str:
-        fields = self.fields
-        names = [escape(" ".join(filter(None, each))) for each in self._people]
-        last = ["et al."] if self._has_more else names[-1:]
-        first = ", ".join(names if self._has_more else names[:-1])
-        authors = (" " if self._has_more else " and ").join(filter(None, [first, *last]))
-        title, address = _html(fields.get("title", "")), self._address()
+        """Its HTML in the list of references."""
+        title, address = _html(self.fields.get("title", "")), self._address()
         if address.startswith(("https://", "http://")):
             title = f'<a href="{escape(address)}">{title or escape(address)}</a>'
+        sentences = f"{self._authors()} ({escape(self.year)})".strip(), title, self._venue()
+        return " ".join(each if ENDED.search(each) else f"{each}." for each in sentences if each)
+
+    def _authors(self) -> str:
+        names = [escape(" ".join(filter(None, each))) for each in self._people]
+        if self._has_more:
+            return f"{', '.join(names)} et al.".strip()
+        return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+    def _venue(self) -> str:
+        fields = self.fields
         venues = (_html(ADDRESS.sub("", fields.get(name, ""))).strip(" ,:") for name in VENUES)
-        venue = [f"<i>{each}</i>" for each in venues if each][:1]
-        venue += [_html(fields[name]) for name in ("volume", "pages") if fields.get(name)]
-        venue = venue or [f"arXiv:{escape(self._arxiv())}"] * bool(self._arxiv())
-        pieces = [f"{authors} ({escape(self.year)})".strip(), title, ", ".join(venue)]
-        return " ".join(e + "." * (not re.search(r"[.?!](</\w+>)*$", e)) for e in pieces if e)
+        parts = [f"<i>{each}</i>" for each in venues if each][:1]
+        parts += [_html(fields[name]) for name in ("volume", "pages") if fields.get(name)]
+        if not parts and (number := self._arxiv()):
+            return f"arXiv:{escape(number)}"
+        return ", ".join(parts)
 
     def _arxiv(self) -> str:
         number = self.fields.get("eprint", "").removeprefix("arXiv:")
@@ -109,14 +120,11 @@ def _nodes(nodes: list[Any]) -> str:
         if tag := TAGS.get(name):
             arguments = node.nodeargd.argnlist if node.nodeargd else []
             later = nodes[position + 1 :]
-            is_switch = name in ("em", "it", "itshape", "bf")
-            inner, rest = (
-                (arguments, later)
-                if arguments
-                else (later, [])
-                if is_switch
-                else (later[:1], later[1:])
-            )
+            if arguments:
+                inner, rest = arguments, later
+            else:
+                count = len(later) if name in SWITCHES else 1
+                inner, rest = later[:count], later[count:]
             return f"{html}<{tag}>{_nodes(inner)}</{tag}>{_nodes(rest)}"
         if kind == "LatexGroupNode":
             html += _nodes(node.nodelist)

@@ -31,7 +31,8 @@ def _wrap(element: Element, depth: int, begun: set[Region]) -> None:
     for region, group in groupby(element.children, lambda node: _region_of(node, depth)):
         nodes = list(group)
         if region and (span := Element("span", dict(region.attributes), *nodes)).text():
-            span.attributes |= {"data-continued": ""} if region in begun else {}
+            if region in begun:
+                span.attributes["data-continued"] = ""
             begun.add(region)
             _wrap(span, depth + 1, begun)
             nodes = [span] if region.attributes else span.children

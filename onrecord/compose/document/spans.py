@@ -37,6 +37,8 @@ IN_HTML = pattern(RAW_CODE, MATHS, REFERENCES)
 
 
 class Span(NamedTuple):
+    """Some of a block that is kept from Markdown, as it was typed."""
+
     kind: str  # the name of its group in the patterns above
     source: str
 

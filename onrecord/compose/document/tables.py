@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from onrecord.compose.document.parsed import Document
-from onrecord.compose.model import Grid
+from onrecord.compose.model import Drawing, Grid
 from onrecord.support import tree
 from onrecord.support.patterns import lazy
 from onrecord.support.tree import Element, Node, Text
@@ -37,7 +37,8 @@ def computed(document: Document, node: Text, caption: Element, anchor: str, name
     rows = "</tr>\n".join([*map("".join, zip(starts, *cells, strict=True)), ""])
     searched = (each.texts for each in grid.columns if each.kind != "number" or not grid.is_long)
     text = " ".join(map(" ".join, searched))
-    body = Text(f" {text} ", f"""<tbody{' class="long"' * grid.is_long}>{rows}</tbody>""", grid)
+    start = tree.LONG_ROWS if grid.is_long else "<tbody>"
+    body = Text(f" {text} ", f"{start}{rows}</tbody>", grid)
     headed = zip(head.find("th", "td"), grid.columns, strict=True)
     sample = ([cell.text(), *column.texts[:SAMPLED]] for cell, column in headed)
     caption.attributes["id"] = f"{anchor}-caption"
@@ -51,9 +52,9 @@ def computed(document: Document, node: Text, caption: Element, anchor: str, name
     )
 
 
-def styled(document: Document, node: Text, caption: Element, anchor: str, name: str) -> Element:
+def styled(drawing: Drawing, caption: Element, anchor: str) -> Element:
     """One with colours of its own keeps a light page behind it."""
-    table, origin = node.stands_for.content
+    table, origin = drawing
     content = tree.parse(table.html)
     for each in content.walk():
         if isinstance(each, Text):
@@ -62,7 +63,8 @@ def styled(document: Document, node: Text, caption: Element, anchor: str, name: 
             each.attributes["class"] = "number"
     for each in content.find("table"):
         _align_headings(each)
-    kind = "styled" + " on-light" * bool(re.search(r'[";](color|background[\w-]*):', table.html))
+    has_colours = re.search(r'[";](color|background[\w-]*):', table.html)
+    kind = "styled on-light" if has_colours else "styled"
     return Element("figure", {"class": kind, "id": anchor, **origin}, caption, *content.children)
 
 
@@ -70,7 +72,8 @@ def _align_headings(table: Element) -> None:
     rows = [each.find("th", "td") for each in table.find("tr")]
     for row in rows[: len([each for each in table.find("tr") if each.inside("thead")])]:
         for heading, cell in zip(row[::-1], rows[-1][::-1], strict=False):
-            heading.attributes |= {"class": "number"} if cell.has_class("number") else {}
+            if cell.has_class("number"):
+                heading.attributes["class"] = "number"
 
 
 def offer(document: Document, has_downloads: bool) -> None:
@@ -88,7 +91,7 @@ def offer(document: Document, has_downloads: bool) -> None:
                 cell.tag = "th" if cell.children else "td"
             table.replace(box := Element("div", {"class": "table"}))
             boxed = _boxed(table, anchor, f"Unnumbered table {count}", zip(*rows, strict=False))
-            box.append(*boxed[: 1 + has_downloads])
+            box.append(*(boxed if has_downloads else boxed[:1]))
         document.downloads[f"{anchor}.csv"] = as_csv(rows)
 
 
@@ -127,6 +130,7 @@ def as_csv(rows: Iterable[Iterable[Any]]) -> str:
 
     out = io.StringIO()
     csv.writer(out).writerows(
-        [e if type(e) is float and e == e else field(e) for e in row] for row in rows
+        [cell if type(cell) is float and cell == cell else field(cell) for cell in row]
+        for row in rows
     )
     return "\ufeff" + out.getvalue()  # without the mark, Excel misreads UTF-8

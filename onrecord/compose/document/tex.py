@@ -88,7 +88,8 @@ def _written(items: list[Item]) -> Iterator[str]:
         elif item == r"\substack":
             yield rf"\begin{{subarray}}{{c}}{_take(items)}\end{{subarray}}"
         elif item.startswith(r"\DeclareMathOperator"):
-            yield rf"\def{_take(items)}{{\operatorname{'*' * ('*' in item)}{{{_take(items)}}}}}"
+            star = "*" if item.endswith("*") else ""
+            yield rf"\def{_take(items)}{{\operatorname{star}{{{_take(items)}}}}}"
         elif re.fullmatch(r"\\(re)?newcommand\*?", item):  # math-core has its own \R and the like
             name = _take(items) if isinstance(items[0], Group) else str(items.pop(0))
             yield rf"\providecommand{{{name}}}{{}}\renewcommand{{{name}}}"
@@ -96,13 +97,17 @@ def _written(items: list[Item]) -> Iterator[str]:
             items.remove(r"\limits")
             yield rf"\operatorname*{{{_take(items)}}}"
         elif TEXTS.fullmatch(item) and items and isinstance(items[0], Group):
-            words = re.sub(r"(\\[%&$#_{}]) ", r"\1{} ", _take(items))  # or the space is lost
-            parts = re.split(r"(?<!\\)\$", words)  # maths inside text
-            yield "{" * (len(parts) > 1)
-            yield from (f"{{{e}}}" if n % 2 else f"{item}{{{e}}}" for n, e in enumerate(parts))
-            yield "}" * (len(parts) > 1)
+            yield _text(item, _take(items))
         else:
             yield item
+
+
+def _text(command: str, words: str) -> str:
+    """math-core takes no maths inside text, so the two are set side by side."""
+    words = re.sub(r"(\\[%&$#_{}]) ", r"\1{} ", words)  # or the space is lost
+    parts = enumerate(re.split(r"(?<!\\)\$", words))
+    pieces = [f"{{{part}}}" if position % 2 else f"{command}{{{part}}}" for position, part in parts]
+    return pieces[0] if len(pieces) == 1 else f"{{{''.join(pieces)}}}"
 
 
 def _environment(group: Group) -> str:
@@ -113,12 +118,14 @@ def _environment(group: Group) -> str:
     if plain == "eqnarray":  # a & = & b
         rows = [write(row).rpartition("&") for row in _rows(items)]
         items = [BREAK.join(a + (b if "&" not in a else "") + c for a, b, c in rows)]
-    name += "*" * (name in NUMBERED or group.name.endswith("*"))
+    if name in NUMBERED or group.name.endswith("*"):  # the numbers are ours, given as tags
+        name += "*"
     return rf"\begin{{{name}}}{argument}{write(items)}\end{{{name}}}"
 
 
 def _rows(items: list[Item]) -> list[list[Item]]:
-    rows = [list(row) for is_break, row in groupby(items, lambda e: e == BREAK) if not is_break]
+    groups = groupby(items, lambda item: item == BREAK)
+    rows = [list(row) for is_break, row in groups if not is_break]
     return [row for row in rows if write(row).strip()]
 
 
@@ -132,9 +139,10 @@ def _without_marks(items: list[Item], marks: dict[str, str]) -> list[Item]:
             marks[str(item).strip("\\*")] = _take(items).replace("$", "")
         elif item in (r"\nonumber", r"\notag"):
             marks["none"] = ""
+        elif isinstance(item, Group):
+            kept.append(Group(item.name, _without_marks(item.items, marks)))
         else:
-            is_group = isinstance(item, Group)
-            kept.append(Group(item.name, _without_marks(item.items, marks)) if is_group else item)  # type: ignore[union-attr]
+            kept.append(item)
     return kept
 
 

@@ -30,10 +30,16 @@ def check(
     """`patterns` are typed texts that are not on the page as such."""
     described = [each for each in document.in_attributes if each.tag in ("alt", "title")]
     elements = (document.title, document.summary, document.body, *described, *patterns)
-    found = [e for each in elements for e in _in_words(each, literals, results)]
-    for formula in document.spans("maths") if results else ():
+    found = [alarm for each in elements for alarm in _in_words(each, literals, results)]
+    for formula in document.spans("maths"):
         text = TOKENS.sub(numerals.HIDDEN, formula.words)
         found += [(formula, alarm) for _, alarm in _alarms(text, literals, results, in_maths=True)]
+    _report(document, found, warning)
+    return tuple(alarm._replace(line=document.line(node)) for node, alarm in found)
+
+
+def _report(document: Document, found: list[tuple[Node, Alarm]], warning: bool) -> None:
+    """A typed table gets one fault, and the long advice is given once."""
     tables: set[Element] = set()
     hint, told = FIX, set[tuple[int, str]]()
     for node, alarm in sorted(found, key=lambda each: document.line(each[0])):
@@ -51,12 +57,12 @@ def check(
         else:
             document.fault(node, f'a typed number: "{alarm.quote}"', hint, warning)
             hint = ""
-    return tuple(alarm._replace(line=document.line(node)) for node, alarm in found)
 
 
 def _in_words(element: Element, literals: tuple[str, ...], results: list[matching.Number]) -> Found:
-    hidden = {id(node) for each in element.find(*NOT_PROSE) for node in each.walk()}
     nodes = element.walk()
+    codes = (each for each in nodes if isinstance(each, Element) and each.tag in NOT_PROSE)
+    hidden = {id(node) for each in codes for node in each.walk()}
     pieces = [numerals.HIDDEN if id(node) in hidden else _masked(node) for node in nodes]
     ends = list(accumulate(map(len, pieces)))
     for start, alarm in _alarms("".join(pieces), literals, results):
@@ -70,9 +76,8 @@ def _alarms(
     plain = set() if in_maths else set(numerals.find(text))
     for start, end in sorted({*plain, *(numerals.could_be_results(text) if results else ())}):
         typed = matching.read(text, start, end)
-        same = [e for e in results if typed.is_of(e)] if typed and typed.significant > 1 else []
-        # Many a year or a setting is some result once that is rounded.
-        exact = [e for e in same if typed and (typed.value % 1 or e.value == typed.value)]
+        same = list(filter(typed.is_of, results)) if typed and typed.significant > 1 else []
+        exact = list(filter(typed.is_surely, same)) if typed else []
         if (start, end) in plain or exact:
             written = typed.written((exact or same)[0]) if typed and same else ""
             phrase = numerals.phrase(text, start, end)

@@ -45,28 +45,25 @@ def output(script: Script | None, name: str, described: Exhibit) -> list[Exhibit
         raise UsageError(f"the output of '{name}' was not kept", "Type the cell's name in quotes.")
     if refused := next((each for each in shown if isinstance(each, Refusal)), None):
         raise UsageError(f"the output of '{name}' cannot be shown", refused.cause)
-    kinds = (Figure,) if not described.id.startswith("tbl-") else ()
-    first = next((e for kind in (*kinds, Styled) for e in shown if isinstance(e, kind)), None)
+    tables = [each for each in shown if isinstance(each, Styled)]
+    figures = [each for each in shown if isinstance(each, Figure)]
+    first = next(iter(tables if described.id.startswith("tbl-") else [*figures, *tables]), None)
     if first is None and (described.id or described.caption):
         raise UsageError(f"'{name}' shows no table or figure to take a caption", "Remove it.")
     key, stem = f"output({json.dumps(name, ensure_ascii=False)})", source_of(name)[1:]
     made = []
     for number, each in enumerate(shown, 1):
-        origin = {
-            "data-name": key + f"[{number}]" * (each is not first),
-            "data-from": source_of(name),
-        }
         if isinstance(each, str):
-            made.append(Exhibit("printed", content=_printed(each, key, origin["data-from"])))
+            made.append(Exhibit("printed", content=_printed(each, key, source_of(name))))
             continue
-        own = described if each is first else Exhibit("")
+        own, named = (described, key) if each is first else (Exhibit(""), f"{key}[{number}]")
         is_numbered = bool(own.id or own.caption)
         made.append(
             own._replace(
                 kind="fig" if isinstance(each, Figure) else "tbl",
                 id=own.id if is_numbered else f"{stem}-{number}-out",
-                content=Drawing(each, origin),
-                alt=own.alt or f"The output of the cell {name}" * (not own.caption),
+                content=Drawing(each, {"data-name": named, "data-from": source_of(name)}),
+                alt=own.alt or ("" if own.caption else f"The output of the cell {name}"),
                 is_numbered=is_numbered,
             )
         )
@@ -79,5 +76,5 @@ def _printed(text: str, key: str, source: str) -> tuple[str, str]:
     for number, line in enumerate(text.split("\n"), 1):
         name = key if re.search("[A-Za-z]{2}", line) else f"{key}[{number}]"
         start = tree.start_tag("span", {"data-key": name, "data-from": source})
-        lines.append(f"{start}{escape(line, quote=False)}</span>" * bool(line))
+        lines.append(f"{start}{escape(line, quote=False)}</span>" if line else "")
     return text, "\n".join(lines)

@@ -35,6 +35,8 @@ OWN_NAMES: dict[type, tuple[str, ...]] = {
 
 
 class Compiled(NamedTuple):
+    """A passage, ready to be filled in. After a fault, or with no Jinja, it has no template."""
+
     template: jinja2.Template | None
     bare: str  # its Markdown, with a token for each {{ }}
     line: int
@@ -135,6 +137,7 @@ class Templates:
         return Faulty(name=name, error=UsageError(f"'{name}' is not a result of this note", fix))
 
     def compile(self, passage: Passage) -> Compiled:
+        """A fault goes to the stash."""
         source, bare = shield(passage, self.stash)
         if "{" not in source:
             return Compiled(None, bare, passage.line, needs_results=False)

@@ -15,12 +15,15 @@ from onrecord.support.faults import UsageError
 
 
 class Functions:
+    """Each gives a token. docs/writing.md and docs/cells.md describe their arguments."""
+
     def __init__(self, ledger: Ledger) -> None:
         self.ledger, self.stash = ledger, ledger.stash
 
     def table(
         self, site: Site, data: Any, id: str = "", caption: Any = "", *more: Any, **options: Any
     ) -> str:
+        """A result as a numbered table."""
         if isinstance(data, Styled):
             if more or options:
                 raise UsageError(
@@ -37,6 +40,7 @@ class Functions:
             return Markdown()
 
     def figure(self, site: Site, chart: Any, id: str = "", caption: Any = "", alt: Any = "") -> str:
+        """A result as a numbered figure."""
         if not isinstance(chart, Figure):
             str(chart)  # an unknown name says so here
             raise UsageError("figure() needs a figure", "Give it a figure that the script reports.")
@@ -46,13 +50,16 @@ class Functions:
         return Drawing(result, {"data-name": site.name, "data-from": self.ledger.sources(site)})
 
     def code(self, site: Site, name: str = "", fold: bool = False) -> str:
+        """A cell's source, or the whole script's."""
         return self._token(cells.code(self.ledger.script, str(name), bool(fold)))
 
     def output(self, site: Site, name: str, id: str = "", caption: Any = "", alt: Any = "") -> str:
+        """What a cell showed."""
         shown = cells.output(self.ledger.script, str(name), Exhibit("", str(id), caption, alt=alt))
         return Markdown("".join(self._exhibit(site, each) for each in shown))
 
     def corrections(self, site: Site) -> str:
+        """The place for the note's notices."""
         return self._exhibit(site, Exhibit("notices"))
 
     def _exhibit(self, site: Site, exhibit: Exhibit) -> str:
@@ -67,6 +74,7 @@ class Functions:
         return self._token(exhibit._replace(id=name, caption=caption, alt=alt))
 
     def literal(self, site: Site, text: Any) -> Any:
+        """Typed text whose numbers are no results."""
         if isinstance(text, Markdown) or (
             self.ledger.sources(site) and not isinstance(text, Typed)
         ):
@@ -74,6 +82,7 @@ class Functions:
         return self._token(Value(escape(str(text)), str(text)))
 
     def quoted(self, site: Site, text: Any, source: str = "") -> str:
+        """Somebody else's figure, with its source."""
         if (self.ledger.sources(site) and not isinstance(text, Typed)) or not str(source).strip():
             fix = 'Write quoted("+3.47", source="who, and where").'
             raise UsageError("quoted() takes a typed figure and its source", fix)

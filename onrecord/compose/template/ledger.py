@@ -45,6 +45,8 @@ FORMATS = lazy(r'" % |\bformat\(|\| string')
 
 
 class Ledger:
+    """One for each page."""
+
     def __init__(self, stash: Stash) -> None:
         self.stash = stash
         self.script: Script | None = None
@@ -73,11 +75,8 @@ class Ledger:
                 return value
             sources = self.sources(site)
             if isinstance(value, Typed) and isinstance(value, str) and sources:  # data picked it
-                return (
-                    self._enter({"data-key": site.name, "data-from": sources})
-                    + value
-                    + self.leave()
-                )
+                start = self._enter({"data-key": site.name, "data-from": sources})
+                return start + value + self.leave()
             if isinstance(value, str | int | float) and (isinstance(value, Typed) or not sources):
                 return str(value)
             return self.stash.token(self.value(value, site.name, sources))
@@ -86,8 +85,11 @@ class Ledger:
             return ""
 
     def value(self, value: Any, name: str, sources: str = "", style: Style = Style()) -> Value:  # noqa: B008
+        """One result as HTML, under this name."""
+
         def marked(tag: str, key: str, text: str, more: str = "") -> str:
-            more += f' data-from="{escape(sources)}"' if sources else ""
+            if sources:
+                more += f' data-from="{escape(sources)}"'
             return f'<{tag} data-key="{escape(key)}"{more}>{escape(text, quote=False)}</{tag}>'
 
         if isinstance(value, Rounded):
@@ -121,6 +123,7 @@ class Ledger:
         return self.stash.token(Region(attributes), MARK)
 
     def leave(self, _: object = None) -> str:
+        """End the words of the latest claim or `if`."""
         return self.stash.token(LEAVE, MARK)
 
     def branch(self, site: Site) -> str:
@@ -136,6 +139,7 @@ class Ledger:
         return value
 
     def claim(self, test: Any, site: Site, words: str) -> str:
+        """Start a claim's words. One that does not hold is a fault."""
         operands, self._operands = self._operands, {}
         shown = (
             f"where {name} = {value}"

@@ -37,6 +37,7 @@ class Fields(list[Any]):
         return self._named[key] if isinstance(key, str) else super().__getitem__(key)
 
     def items(self) -> Any:
+        """Every field with its name, whether or not a loop reads it."""
         return self._named.items()
 
 
@@ -71,6 +72,7 @@ class Row(dict[str, Any]):
 
     @property
     def label(self) -> Any:
+        """What the row is called."""
         return self.table.label(self.labels)
 
     def __missing__(self, key: Any) -> Any:
@@ -98,7 +100,10 @@ class Table:
         columns = list(zip(*self.plain.rows, strict=True))
         kinds = (str | datetime.date | None, int)
         naming = [
-            each for kind in kinds for each in columns if all(isinstance(c, kind) for c in each)
+            each
+            for kind in kinds
+            for each in columns
+            if all(isinstance(cell, kind) for cell in each)
         ]
         labels = list(map(tuple, self.plain.index))
         for count in range(1, len(naming) + 1):
@@ -113,6 +118,7 @@ class Table:
         return {tuple(labels): position for position, labels in reversed(labelled)}
 
     def label(self, labels: tuple[Any, ...]) -> Any:
+        """What a row with these labels is called."""
         return labels[0] if len(labels) == 1 else ", ".join(map(str, labels))
 
     def _entry(self, position: int) -> Any:
@@ -144,10 +150,13 @@ class Table:
         return (key if isinstance(key, tuple) else (key,)) in self._positions
 
     def keys(self) -> list[Any]:
+        """What each row is called."""
         return list(map(self.label, self.labels))
 
     def values(self) -> list[Any]:
+        """Its rows, or a Series' values."""
         return list(self)
 
     def items(self) -> list[tuple[Any, Any]]:
+        """Each row with what it is called."""
         return list(zip(self.keys(), self, strict=True))

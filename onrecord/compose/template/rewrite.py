@@ -14,6 +14,7 @@ from onrecord.support.patterns import lazy
 
 FUNCTIONS = ("table", "figure", "literal", "quoted", "corrections", "code", "output")
 PLACEHOLDERS = lazy(r"%[-+ #0-9.]*[a-zA-Z]|\{[^{}]*\}")
+LINE_START = lazy(r"(^|\n)[ \t>]*\Z")
 CAPTURES = (nodes.Macro, nodes.AssignBlock, nodes.FilterBlock, nodes.CallBlock)
 
 
@@ -36,6 +37,7 @@ class ClaimTag(Extension):
     tags = {"claim"}  # noqa: RUF012
 
     def parse(self, parser: Parser) -> nodes.Node:
+        """The test is the block's first statement."""
         line = next(parser.stream).lineno
         test = nodes.ExprStmt(parser.parse_expression(), lineno=line)
         body = parser.parse_statements(("name:endclaim",), drop_needle=True)
@@ -49,12 +51,8 @@ class Rewriter(NodeTransformer):
     def __init__(
         self, environment: Environment, stash: Stash, sites: list[Site], tree: nodes.Template
     ) -> None:
-        self.environment, self.stash, self.sites, self._source = (
-            environment,
-            stash,
-            sites,
-            Sites(tree),
-        )
+        self.environment, self.stash, self.sites = environment, stash, sites
+        self._source = Sites(tree)
         self.patterns: list[tuple[str, int]] = []  # the typed part of text built around a result
         self._functions = set(FUNCTIONS) - set(self._source.macros)
         self._is_captured = self._is_claim = False
@@ -64,6 +62,7 @@ class Rewriter(NodeTransformer):
         return _apply("_site", len(self.sites) - 1, line=site.line)
 
     def visit(self, node: Any, *args: Any, **kwargs: Any) -> Any:
+        """A constant is marked as typed, and a claim's operands are noted."""
         if (
             isinstance(node, nodes.Expr)
             and not isinstance(node, nodes.Name | nodes.NSRef | nodes.Slice)
@@ -84,45 +83,43 @@ class Rewriter(NodeTransformer):
         return rewritten
 
     def _note_pattern(self, node: Any) -> None:
-        formats = (
-            getattr(node, "name", getattr(getattr(node, "node", None), "attr", "")) == "format"
-        )
-        if isinstance(node, nodes.Mod | nodes.Add) or (
-            formats and isinstance(node, nodes.Filter | nodes.Call)
-        ):
-            for each in (node.node if isinstance(node, nodes.Call) else node).iter_child_nodes():
-                if isinstance(each, nodes.Const) and isinstance(each.value, str):
-                    self.patterns.append((PLACEHOLDERS.sub("x", each.value), each.lineno))
+        match node:
+            case nodes.Mod() | nodes.Add() | nodes.Filter(name="format"):
+                operands = node.iter_child_nodes()
+            case nodes.Call(node=nodes.Getattr(attr="format") as method):
+                operands = method.iter_child_nodes()
+            case _:
+                return
+        for each in operands:
+            if isinstance(each, nodes.Const) and isinstance(each.value, str):
+                self.patterns.append((PLACEHOLDERS.sub("x", each.value), each.lineno))
 
     def _mark(self, line: int) -> str:
         """Text that a template may yet compare or trim takes the line that prints it."""
         return "" if self._is_captured else self.stash.token(line, MARK)
 
     def visit_Output(self, node: nodes.Output) -> list[nodes.Node]:
+        """Typed text gets a mark for each line, and every expression prints through the ledger."""
         statements: list[nodes.Node] = []
         texts = ["", *(getattr(each, "data", "") for each in node.nodes), ""]
+        taken = 0  # of the next text's characters, which are printed already
         for before, each, after in zip(texts, node.nodes, texts[2:], strict=False):
+            is_loops = isinstance(each, nodes.Getattr) and self._source.spell(each).startswith(
+                "loop."
+            )
             if isinstance(each, nodes.TemplateData):
-                lines = enumerate(each.data.split("\n"), each.lineno)
+                lines = enumerate(each.data[taken:].split("\n"), each.lineno)
                 marked = "\n".join(self._mark(line) + text for line, text in lines)
                 statements.append(_print(nodes.TemplateData(marked, lineno=each.lineno)))
-            elif (
-                isinstance(each, nodes.Getattr)
-                and self._source.spell(each).startswith("loop.")
-                and (
-                    before.endswith("[^")
-                    or (re.match(r"[.)] ", after) and re.search(r"(^|\n)[ \t>]*\Z", before))
-                )
-            ):  # Markdown needs these digits themselves
+                taken = 0
+            # Markdown needs the digits themselves in a footnote's name and a list item's number.
+            elif is_loops and before.endswith("[^"):
                 statements.append(_print(each))
-                if not before.endswith("[^"):
-                    rank = _apply(
-                        "_rank", each, self._site(self._source.at(each)), line=each.lineno
-                    )
-                    statements.append(
-                        _print(nodes.TemplateData(after[:2], lineno=each.lineno), rank)
-                    )
-                    node.nodes[node.nodes.index(each) + 1].data = after[2:]  # type: ignore[attr-defined]
+            elif is_loops and after[:2] in (". ", ") ") and LINE_START.search(before):
+                rank = _apply("_rank", each, self._site(self._source.at(each)), line=each.lineno)
+                sign = nodes.TemplateData(after[:2], lineno=each.lineno)
+                statements.append(_print(each, sign, rank))
+                taken = 2
             else:
                 statements += self._printed(each)
         return statements
@@ -139,6 +136,7 @@ class Rewriter(NodeTransformer):
         return [_print(nodes.TemplateData(self._mark(site.line), lineno=site.line), shown)]
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
+        """Each piece of `a ~ b` keeps its own name."""
         sites = [self._site(self._source.at(each)) for each in node.nodes]
         pieces = (
             nodes.Tuple([self.visit(each), site], "load")
@@ -147,13 +145,11 @@ class Rewriter(NodeTransformer):
         return _apply("_prose", *pieces, line=node.lineno)
 
     def visit_Call(self, node: nodes.Call) -> nodes.Node:
+        """One of our functions is first given the Site of its first argument."""
         if not (isinstance(node.node, nodes.Name) and node.node.name in self._functions):
             return self.generic_visit(node)
-        subject = [
-            *node.args,
-            *(each.value for each in node.kwargs),
-            nodes.Const("", lineno=node.lineno),
-        ][0]
+        given = [*node.args, *(each.value for each in node.kwargs)]
+        subject = given[0] if given else nodes.Const("", lineno=node.lineno)
         site = self._site(self._source.at(subject)._replace(line=node.lineno))
         for keyword in node.kwargs:
             if keyword.key in ("caption", "alt"):
@@ -170,18 +166,17 @@ class Rewriter(NodeTransformer):
             match self.environment.parse(text.value).body:
                 case [nodes.Output(nodes=found)]:
                     pieces = [
-                        nodes.Const(e.data) if isinstance(e, nodes.TemplateData) else e
-                        for e in found
+                        nodes.Const(each.data) if isinstance(each, nodes.TemplateData) else each
+                        for each in found
                     ]
         return nodes.Concat(pieces).set_lineno(text.lineno, override=True)  # type: ignore[return-value]
 
     def visit_If(self, node: nodes.If) -> nodes.Node:
+        """Each branch says when it starts and ends."""
         if node.elif_:
             first, *rest = node.elif_
-            node.else_, node.elif_ = (
-                [nodes.If(first.test, first.body, rest, node.else_, lineno=first.lineno)],
-                [],
-            )
+            node.else_ = [nodes.If(first.test, first.body, rest, node.else_, lineno=first.lineno)]
+            node.elif_ = []
         site, line = self._source.at(node.test), node.lineno
         self.generic_visit(node)
         for body, name in ((node.body, site.name), (node.else_, f"not ({site.name})")):
@@ -196,6 +191,7 @@ class Rewriter(NodeTransformer):
         return node
 
     def visit_Block(self, node: nodes.Block) -> Any:
+        """A claim becomes a check, and then its words."""
         if node.name != "{claim}":
             return self.generic_visit(node)
         test, line = node.body.pop(0).node, node.lineno  # type: ignore[attr-defined]

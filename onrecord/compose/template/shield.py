@@ -47,10 +47,13 @@ def typed_parts(text: str) -> str:
     """A note's text with all but its prose and maths blanked, and every place kept."""
     parts = _with_values(_parts(text + "\n"))
     kept = "".join(
-        e if kind in ("prose", "maths") else re.sub(".", " ", e)
-        for kind, e in _unmoved(text, parts)
+        part if kind in ("prose", "maths") else _blank(part) for kind, part in _unmoved(text, parts)
     )
-    return re.sub(r"\]\([^()]*\)|<[^<>]*>|https?://\S+", lambda e: re.sub(".", " ", e[0]), kept)
+    return re.sub(r"\]\([^()]*\)|<[^<>]*>|https?://\S+", lambda match: _blank(match[0]), kept)
+
+
+def _blank(text: str) -> str:
+    return re.sub(".", " ", text)
 
 
 def _unmoved(text: str, parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
@@ -68,7 +71,10 @@ def _with_values(parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     """In maths and <pre>, a tag has spaces inside its braces, and TeX's `{{a}}` has none."""
     for kind, part in parts:
         is_open = kind == "maths" or (kind == "raw" and part.startswith("<pre"))
-        for position, piece in enumerate(SPACED_TAG.split(part) if is_open else [part]):
+        if not is_open:
+            yield kind, part
+            continue
+        for position, piece in enumerate(SPACED_TAG.split(part)):
             yield "tag" if position % 2 else kind, piece
 
 

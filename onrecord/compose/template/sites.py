@@ -13,6 +13,7 @@ from onrecord.compose import formats
 from onrecord.support.patterns import lazy
 
 OPERATORS = {"eq": "==", "ne": "!=", "gt": ">", "gteq": ">=", "lt": "<", "lteq": "<="}
+OPERATORS |= {"in": "in", "notin": "not in"}
 LOOSEST_FIRST: tuple[Any, ...] = (
     *(nodes.CondExpr, nodes.Or, nodes.And, nodes.Not, nodes.Compare, nodes.Concat),
     *((nodes.Add, nodes.Sub), nodes.BinExpr, nodes.UnaryExpr, (nodes.Filter, nodes.Test)),
@@ -39,6 +40,8 @@ def _rank(node: nodes.Node) -> int:
 
 
 class Sites:
+    """What one template's variables are made from."""
+
     def __init__(self, template: nodes.Template) -> None:
         self._aliases: dict[str, list[nodes.Node | None]] = defaultdict(list)
         self._feeds: dict[str, list[nodes.Node]] = defaultdict(list)
@@ -91,6 +94,7 @@ class Sites:
                 self._aliases[name].append(values[0] if is_plain else None)
 
     def at(self, node: nodes.Node) -> Site:
+        """The Site of an expression. A filter such as `fixed` is no part of its name."""
         first: Any = node
         while getattr(first, "node", None):  # a filter's own line is that of its last pipe
             first = first.node
@@ -106,15 +110,15 @@ class Sites:
         if not isinstance(node, nodes.Name):
             return frozenset[str]().union(*map(self._sources_of, node.iter_child_nodes()))
         if (name := node.name) not in self._sources:
-            self._sources[name] = frozenset({name, *[CAPTURED] * (name in self._captures)})
-            self._sources[name] = self._sources[name].union(
-                *map(self._sources_of, self._feeds[name])
-            )
+            # Set first, since a variable may be made from itself.
+            own = frozenset({name, CAPTURED} if name in self._captures else {name})
+            self._sources[name] = own
+            self._sources[name] = own.union(*map(self._sources_of, self._feeds[name]))
         return self._sources[name]
 
     def spell(self, node: Any, around: int = 0) -> str:
         """An expression as its author would write it, with its aliases written out."""
-        text, rank = self._alias(node) or (self._spell(node, self.spell), _rank(node))
+        text, rank = self._alias(node) or (self._spell(node), _rank(node))
         return f"({text})" if rank < around else text
 
     def _alias(self, node: nodes.Node) -> tuple[str, int] | None:
@@ -131,8 +135,8 @@ class Sites:
                 )
         return self._spelled[node.name]
 
-    def _spell(self, node: Any, part: Any) -> str:
-        rank = _rank(node)
+    def _spell(self, node: Any) -> str:
+        rank, part = _rank(node), self.spell
         given = [
             *map(part, getattr(node, "args", ())),
             *(f"{each.key}={part(each.value)}" for each in getattr(node, "kwargs", ())),
@@ -141,12 +145,10 @@ class Sites:
             case nodes.BinExpr():
                 return f"{part(node.left, rank)} {node.operator} {part(node.right, rank + 1)}"
             case nodes.UnaryExpr():
-                return f"{node.operator}{' ' * isinstance(node, nodes.Not)}{part(node.node, rank)}"
+                sign = "not " if isinstance(node, nodes.Not) else node.operator
+                return f"{sign}{part(node.node, rank)}"
             case nodes.Compare():
-                rest = (
-                    f"{OPERATORS.get(e.op, e.op.replace('tin', 't in'))} {part(e.expr, rank + 1)}"
-                    for e in node.ops
-                )
+                rest = (f"{OPERATORS[each.op]} {part(each.expr, rank + 1)}" for each in node.ops)
                 return " ".join([part(node.expr, rank + 1), *rest])
             case nodes.Filter() | nodes.Test() if node.node is not None:
                 sign = "|" if isinstance(node, nodes.Filter) else "is"

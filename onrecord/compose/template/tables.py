@@ -4,13 +4,13 @@ import json
 import re
 from collections.abc import Mapping
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any
 
 from onrecord.compose import formats
 from onrecord.compose.formats import Style
 from onrecord.compose.model import Grid, GridColumn, Value
+from onrecord.compose.template import table_data
 from onrecord.compose.template.ledger import Ledger
-from onrecord.compose.template.results import Fields, Row, Table, for_jinja
 from onrecord.compose.template.sites import Site
 from onrecord.compose.template.values import (
     Estimate,
@@ -28,63 +28,8 @@ from onrecord.support.patterns import lazy
 DASH = "–"
 P_VALUE = lazy(r"p|[pP][-_ .]?val(ue)?s?|P>\|[tz]\|")
 COUNTS = ("n", "count", "nobs", "size")
+NUMERIC = Estimate | Formatted | Rounded | None
 OPTIONS = ("heading", "format", "digits")
-
-
-class Data(NamedTuple):
-    """Any kind of table, by its columns."""
-
-    names: list[Any]  # what `rows` and `highlight` call each row
-    labels: list[tuple[Any, list[Any]]]  # the columns of labels, with their names
-    columns: dict[Any, list[Any]]
-
-
-def _data(data: Any, index: Any) -> Data:
-    if isinstance(data, Table):
-        plain = data.plain
-        levels = data.index_names or [None] * bool(index)  # asked for, though it only counts
-        cells = list(zip(*plain.rows, strict=True)) or [()] * len(plain.columns)
-        return Data(
-            data.keys(),
-            [(name, [each[level] for each in plain.index]) for level, name in enumerate(levels)],
-            {
-                name: [each if type(each) is float else for_jinja(each) for each in column]
-                for name, column in zip(plain.columns, cells, strict=True)
-            },
-        )
-    data = dict(data.items()) if isinstance(data, Fields) else data
-    if isinstance(data, Mapping) and not isinstance(data, Row):
-        if data and all(
-            isinstance(e, Table) and e.plain.observations is not None for e in data.values()
-        ):
-            return _side_by_side(data)
-        rows = [each if isinstance(each, Mapping) else {"value": each} for each in data.values()]
-        return Data(list(data), [(None, list(data))], _columns(rows))
-    is_listed = hasattr(data, "__iter__") and not isinstance(data, str | Row)
-    rows = list(data) if is_listed else []
-    if not is_listed or not all(isinstance(each, Mapping) for each in rows):
-        fix = "Give it a DataFrame, a Series, a fitted model, a dict or a list of rows."
-        raise UsageError("table() needs a table", fix)
-    if not rows or not all(isinstance(each, Row) for each in rows):
-        return Data([f"row {number}" for number in range(1, len(rows) + 1)], [], _columns(rows))
-    of_table: list[Any] = rows
-    levels_ = enumerate(of_table[0].table.index_names)
-    labels = [(name, [row.labels[level] for row in of_table]) for level, name in levels_]
-    return Data([row.label for row in of_table], labels, _columns(rows))
-
-
-def _side_by_side(models: Mapping[Any, Table]) -> Data:
-    terms = list(dict.fromkeys(term for each in models.values() for term in each.keys()))  # noqa: SIM118
-    columns = {}
-    for name, model in models.items():
-        found = {row.label: Estimate(row["estimate"], row["low"], row["high"]) for row in model}
-        columns[name] = [*map(found.get, terms), model.plain.observations or None]
-    return Data([*terms, "N"], [("term", [*terms, "N"])], columns)
-
-
-def _columns(rows: list[Any]) -> dict[Any, list[Any]]:
-    names = dict.fromkeys(name for row in rows for name in row)
-    return {name: [row.get(name) for row in rows] for name in names}
 
 
 def lay_out(
@@ -98,72 +43,59 @@ def lay_out(
     highlight: Any = None,
 ) -> Grid:
     """The rows and columns that a call of `table` asks for, formatted."""
-    data = _data(source, index)
+    data = table_data.gather(source, wants_index=bool(index))
     wanted = _specifications(columns, list(data.columns), [name for name, _ in data.labels])
     order = range(len(data.names)) if rows is None else _positions(rows, data.names)
     marked = set() if highlight is None else set(_positions(highlight, data.names))
-    labels = [
-        (name, [_label(cells[i]) for i in order])
-        for name, cells in data.labels
-        if index is not False
-    ]
     shown = [name for name in wanted if name in data.columns]
     is_long = len(order) * len(shown) > limits.MARKED_CELLS
-    # A cell's name is spelled from the labels that are shown, or else from its row's place.
-    keys = (
-        []
-        if is_long
-        else [
-            f"{site.name}[{', '.join(_key(cells[row]) for _, cells in labels) or row}]"
-            for row in range(len(order))
-        ]
-    )
-    counts = [row for row, i in enumerate(order) if str(data.names[i]).lower() in COUNTS]
-
-    def heading(typed: Any, name: Any) -> str:
-        if typed is not None:
-            return ledger.show(
-                typed, site._replace(sources=frozenset()) if isinstance(typed, Typed) else site
-            )
-        text = "" if name is None else str(name)
-        return text and ledger.stash.token(Value(escape(text), text))
 
     laid: list[GridColumn] = []
-    for name, texts in labels:
-        typed = (
-            index if isinstance(index, str) and not laid else wanted.get(name, {}).get("heading")
-        )
-        laid.append(
-            GridColumn(heading(typed, name), "label", list(map(escape, texts)), texts, [texts])
-        )
+    labels = [] if index is False else data.labels
+    for name, cells in labels:
+        is_named_by_index = isinstance(index, str) and not laid
+        typed = index if is_named_by_index else wanted.get(name, {}).get("heading")
+        heading, texts = _heading(ledger, site, typed, name), [_label(cells[i]) for i in order]
+        laid.append(GridColumn(heading, "label", list(map(escape, texts)), texts, [texts]))
+    row_keys = [] if is_long else [_row_key(site, laid, row) for row in range(len(order))]
+    counts = [row for row, i in enumerate(order) if str(data.names[i]).lower() in COUNTS]
     for name in shown:
         options, cells = wanted[name], [data.columns[name][i] for i in order]
         if "digits" not in options and _holds_p_values(name, cells, list(data.columns)):
             options = {"format": "pvalue", **options}
-        is_public = "heading" not in options or isinstance(name, Typed)
-        step = name if is_public else options["heading"]
-        step = (
-            ""
-            if getattr(getattr(source, "plain", None), "series", False)
-            else f".{step}"
-            if str(step).isidentifier()
-            else f"[{_key(str(step))}]"
-        )
-        column = _column(ledger, cells, options, digits, [key + step for key in keys], counts)
-        laid.append(column._replace(heading=heading(options.get("heading"), name)))
-    return Grid(
-        laid,
-        [i in marked for i in order],
-        is_long,
-        {"data-name": site.name, "data-from": ledger.sources(site)},
-    )
+        step = "" if data.is_series else _column_key(name, options)
+        column = _column(ledger, cells, options, digits, [key + step for key in row_keys], counts)
+        laid.append(column._replace(heading=_heading(ledger, site, options.get("heading"), name)))
+    origin = {"data-name": site.name, "data-from": ledger.sources(site)}
+    return Grid(laid, [i in marked for i in order], is_long, origin)
+
+
+def _heading(ledger: Ledger, site: Site, given: Any, name: Any) -> str:
+    """The one that the note gives, or else the column's own name, which is not Markdown."""
+    if given is not None:
+        own = site._replace(sources=frozenset()) if isinstance(given, Typed) else site
+        return ledger.show(given, own)
+    text = "" if name is None else str(name)
+    return text and ledger.stash.token(Value(escape(text), text))
+
+
+def _row_key(site: Site, labels: list[GridColumn], row: int) -> str:
+    """A cell's name is spelled from the labels that are shown, or else from its row's place."""
+    return f"{site.name}[{', '.join(_key(each.texts[row]) for each in labels) or row}]"
+
+
+def _column_key(name: Any, options: Mapping[str, Any]) -> str:
+    """A column's own name is public only if it is its heading, or the note spells it."""
+    is_public = "heading" not in options or isinstance(name, Typed)
+    step = str(name if is_public else options["heading"])
+    return f".{step}" if step.isidentifier() else f"[{_key(step)}]"
 
 
 def _label(label: Any) -> str:
     """A label is a name: 0.1234 and 0.1235 must stay apart."""
-    return (
-        DASH if is_missing(label) else f"{label:.15g}" if isinstance(label, float) else str(label)
-    )
+    if is_missing(label):
+        return DASH
+    return f"{label:.15g}" if isinstance(label, float) else str(label)
 
 
 def _key(label: str) -> str:
@@ -178,55 +110,57 @@ def _column(
     keys: list[str],
     counts: list[int],
 ) -> GridColumn:
+    """`keys` name its cells, unless the table is long. `counts` are the rows called n or so."""
     kinds = set(map(type, cells))
-    if any(issubclass(kind, Typed) for kind in kinds) and (
-        typed := [e for e in cells if isinstance(e, Typed) and re.search(r"\d", str(e))]
-    ):
-        raise UsageError(f'a typed number: "{typed[0]}"', "Report it from the script.")
-    plain = [getattr(each, "source", each) for each in cells] if Formatted in kinds else cells
-    unrounded = [plain]
-    if any(isinstance(each, Estimate) for each in plain):
-        unrounded = [[[*parts(each), None, None][part] for each in plain] for part in range(3)]
-    style = _style(
-        options, digits, [each for part in unrounded for each in part if is_number(each)]
-    )
-    single, whole = style._replace(interval=False), style._replace(interval=False, digits=0)
-    if {"digits", "format"} & {*options}:
-        whole = single
-    if kinds == {float} and not keys and not counts:
+    if any(issubclass(kind, Typed) for kind in kinds):
+        _refuse_typed_numbers(cells)
+    unrounded = _unrounded(cells) if kinds != {float} else [cells]
+    numbers = [each for part in unrounded for each in part if is_number(each)]
+    style = _style(options, digits, numbers)
+    single = style._replace(interval=False)
+    whole = single if {"digits", "format"} & {*options} else single._replace(digits=0)
+    if kinds == {float} and not keys and not counts:  # the bulk of a long table
         texts = [_missing(each) if is_missing(each) else single.text(each) for each in cells]
-        return GridColumn(
-            "",
-            "number",
-            list(map(escape, texts)) if style.unit == "pvalue" else texts,
-            texts,
-            unrounded,
-        )
-    values = []
-    for row, cell in enumerate(cells):
-        if isinstance(cell, Estimate) and any(map(is_missing, parts(cell))):
+        html = list(map(escape, texts)) if style.unit == "pvalue" else texts
+        return GridColumn("", "number", html, texts, unrounded)
+
+    def shown(row: int, cell: Any) -> Value:
+        key = keys[row] if keys else ""
+        if isinstance(cell, Estimate):
+            if not any(map(is_missing, parts(cell))):
+                return ledger.value(cell, key, style=style)
             cell = cell.value
+        if is_missing(cell):
+            return ledger.value(_missing(cell), key)
         # pandas makes a float of a count that shares its column with means, as in describe().
-        is_count = isinstance(cell, int) or (
-            row in counts and isinstance(cell, float) and cell.is_integer()
-        )
-        own = style if isinstance(cell, Estimate) else whole if is_count else single
-        values.append(
-            ledger.value(
-                _missing(cell) if is_missing(cell) else cell, keys[row] if keys else "", style=own
-            )
-        )
-    numeric = all(
-        is_number(each) or isinstance(each, Estimate | Formatted | Rounded | None) for each in cells
-    )
+        is_count = row in counts and isinstance(cell, float) and cell.is_integer()
+        return ledger.value(cell, key, style=whole if is_count or isinstance(cell, int) else single)
+
+    values = [shown(row, cell) for row, cell in enumerate(cells)]
+    is_numeric = all(is_number(each) or isinstance(each, NUMERIC) for each in cells)
     html = [each.html if keys else escape(each.text) for each in values]
-    return GridColumn(
-        "", "number" if numeric else "text", html, [each.text for each in values], unrounded
-    )
+    texts = [each.text for each in values]
+    return GridColumn("", "number" if is_numeric else "text", html, texts, unrounded)
+
+
+def _refuse_typed_numbers(cells: list[Any]) -> None:
+    for cell in cells:
+        if isinstance(cell, Typed) and re.search(r"\d", str(cell)):
+            raise UsageError(f'a typed number: "{cell}"', "Report it from the script.")
+
+
+def _unrounded(cells: list[Any]) -> list[list[Any]]:
+    """One column, or three if any cell is an estimate."""
+    plain = [each.source if isinstance(each, Formatted) else each for each in cells]
+    if not any(isinstance(each, Estimate) for each in plain):
+        return [plain]
+    return [[[*parts(each), None, None][part] for each in plain] for part in range(3)]
 
 
 def _missing(cell: float | None) -> str:
-    return DASH if cell is None or cell != cell else "∞" if cell > 0 else "−∞"
+    if cell is None or cell != cell:
+        return DASH
+    return "∞" if cell > 0 else "−∞"
 
 
 def _holds_p_values(name: Any, cells: list[Any], beside: list[Any]) -> bool:

@@ -80,6 +80,7 @@ class Formatted(str):
     texts: list[str]
 
     def __new__(cls, source: float | Estimate, style: Style) -> "Formatted":
+        """A number that is missing cannot be shown."""
         numbers = parts(source)
         if missing := list(filter(is_missing, numbers)):
             raise UsageError(f"{IT} is {missing[0]}", "Make the script report a finite number.")
@@ -101,6 +102,7 @@ class Prose(str):
     pieces: tuple[tuple[Any, Any], ...]
 
     def __new__(cls, *pieces: tuple[Any, Any]) -> "Prose":
+        """Each piece is a value, with its Site if it has one of its own."""
         self = super().__new__(cls, "".join(_as_words(value) for value, _ in pieces))
         self.pieces = pieces
         return self
