@@ -224,3 +224,17 @@ def test_check_catches_a_script_that_is_not_deterministic(series):
     error = series.fail("check")
     assert "not be deterministic" in error
     assert "not reproduced" in error
+
+
+def test_a_value_is_on_record_wherever_it_is_among_paragraphs_that_repeat(series):
+    def body(*paragraphs):
+        return "\n\n".join(paragraphs)
+
+    same, value = "The same words.", "It is {{ x }} here."
+    series.shows(body(same, value, same, value, same), "report(x=12, y=34)")
+    series.note(body(value, same, "New words.", same, value))
+    series.build()
+    series.note(body(value, same, "New words.", same, "It is {{ y }} here."))
+    assert "It is 12 → 34 here." in series.fail()
+    series.note(body(same, "New words.", same))
+    assert "Removed: It is 12 here." in series.fail()

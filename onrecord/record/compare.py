@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from onrecord.record import figures, migration, snapshot, tables
+from onrecord.record import figures, migration, prose, snapshot, tables
 from onrecord.record.findings import TYPED, Comparison, Finding
 from onrecord.record.model import BLANK, Change, Record
-from onrecord.record.prose import Prose
 from onrecord.record.view import View
 from onrecord.results.plot import Plot
 
@@ -19,15 +18,15 @@ def compare(
         migration.compare(old.entries, view, taken, result)
         return result
     before = View(snapshot.load(old.page))
-    Prose(before, view, (old.silent, new.silent), result).compare()
+    prose.compare(before, view, (old.silent, new.silent), result)
     tables.compare(before.tables, view.tables, result)
     figures.compare(before.figures, view.figures, plots, result)
     if old.date != new.date:
         change = Change("date", f"The note's date: {BLANK}", old.date, new.date, "date")
         result.findings.append(Finding(change, TYPED, is_edit=True))
     if old.plan and not new.plan:
-        result.findings.append(
-            Finding(Change("plan", "The plan was removed", name="plan"), TYPED, is_edit=True)
-        )
-    result.added += bool(new.plan and not old.plan)
+        change = Change("plan", "The plan was removed", name="plan")
+        result.findings.append(Finding(change, TYPED, is_edit=True))
+    if new.plan and not old.plan:
+        result.added += 1
     return result

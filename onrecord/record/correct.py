@@ -24,8 +24,9 @@ def correct(own: Review, quoting: list[Review], request: Request) -> list[Review
     has_news = any(result.added for old, result in own.comparisons if old is before)
     if request.kind == "update" and not (findings or has_news or touched):
         return []
+    asked = request.slug, request.date, request.kind, request.reason, request.withhold
     correction = Correction(
-        id=digest(request[:5], len(own.stored.corrections))[:8],
+        id=digest(asked, len(own.stored.corrections))[:8],
         date=request.date,
         kind=request.kind,
         reason=request.reason,

@@ -51,7 +51,7 @@ def read(root: Path, slug: str, names: list[str]) -> Shelf:
 
 def _is_written_in_another_case(root: Path, path: str, writes: Writes) -> bool:
     """Where the file system ignores case, a note's new record may be the very file of its old."""
-    alike = (root / e for e, text in writes.items() if text and e.lower() == path.lower())
+    alike = (root / each for each, text in writes.items() if text and each.lower() == path.lower())
     return (root / path).exists() and any(map((root / path).samefile, alike))
 
 

@@ -14,6 +14,8 @@ CLAIMS, FRONT, PROSE, EXHIBITS, TYPED = range(5)
 
 @dataclass(eq=False)
 class Finding:
+    """One change. Within a tier, the larger `size` is told first."""
+
     change: Change
     tier: int
     size: float = 0
@@ -26,12 +28,20 @@ class Finding:
 
 @dataclass
 class Comparison:
+    """What changed, what stayed and how much came."""
+
     findings: list[Finding] = field(default_factory=list)
     kept: list[tuple[Element, Element]] = field(default_factory=list)  # old and new
     added: int = 0  # computed things that are new
 
     def ranked(self) -> list[Finding]:
+        """The findings, gravest first."""
         return sorted(self.findings, key=lambda each: (each.tier, each.is_edit, -each.size))
+
+
+def tier_of(part: str) -> int:
+    """For a change in the title, the summary or the body."""
+    return PROSE if part == "body" else FRONT
 
 
 def pair_off(

@@ -99,9 +99,11 @@ def _parse(text: str) -> tuple[dict[str, str], list[tuple[int, dict[str, str]]]]
         raise DamageError(mark.line + 1 if mark else 1, "it is not valid YAML") from None
     top, rows = {}, []
     for name, value in pairs(document):
-        listed = scalar(name) in LISTS and isinstance(value, yaml.SequenceNode)
-        top[scalar(name)] = "" if listed else scalar(value)
-        for item in value.value if listed else ():
+        if scalar(name) not in LISTS or not isinstance(value, yaml.SequenceNode):
+            top[scalar(name)] = scalar(value)
+            continue
+        top[scalar(name)] = ""
+        for item in value.value:
             rows.append((item.start_mark.line + 1, {scalar(k): scalar(v) for k, v in pairs(item)}))
     return top, rows
 

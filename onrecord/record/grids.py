@@ -11,14 +11,19 @@ from onrecord.record.quantities import NUMERAL
 from onrecord.support import tree
 from onrecord.support.tree import Element, Text
 
+SAMPLED_ROWS = 200
+
 
 class Cell(NamedTuple):
+    """One cell. A merged one is in each place that it covers."""
+
     text: str
     shown: str  # what is on record: all of a computed cell, and else its spans and numerals
     is_computed: bool
     element: Element
 
     def agrees(self, new: "Cell") -> bool:
+        """Whether the new cell shows the same quantities."""
         if self.shown == new.shown or self.text == new.text:
             return True
         exact = [
@@ -30,12 +35,16 @@ class Cell(NamedTuple):
 
 
 class Row(NamedTuple):
+    """One row, as wide as its table."""
+
     cells: list[Cell]
     labelled: int  # how many of its first cells are headers
     is_highlighted: bool
 
 
 class Table:
+    """`number` is its place among the page's tables. A long one's rows are read only if need be."""
+
     def __init__(self, element: Element, number: int) -> None:
         self.element = element
         self.frame = next(
@@ -45,7 +54,7 @@ class Table:
         self.anchor = self.frame.attributes.get("id", "") if self.is_computed else f"table-{number}"
         captions = self.frame.find("figcaption", "caption")
         self.caption = captions[0].text(lambda each: each.has_class("label")) if captions else ""
-        self.label_element = next((e for e in self.frame.find("b") if e.has_class("label")), None)
+        self.label_element = label_of(self.frame)
         self.label = self.label_element.text().rstrip(".") if self.label_element else "A table"
         self.finished = [
             each.html for each in element.children if isinstance(each, Text) and each.html
@@ -53,10 +62,12 @@ class Table:
 
     @cached_property
     def name(self) -> str:
+        """The result that it shows, or for a typed table, its headings."""
         return self.frame.attributes.get("data-name") or " | ".join(self.headings)
 
     @cached_property
     def head(self) -> list[Row]:
+        """The rows of headings."""
         rows = self.element.find("tr")
         heads = [each for each in rows if each.inside("thead")] or [
             each for each in rows[:1] if not each.find("td")
@@ -65,17 +76,20 @@ class Table:
 
     @cached_property
     def headings(self) -> list[str]:
+        """One for each column, with those that span it."""
         columns = zip(*(row.cells for row in self.head), strict=False)
         found = [
             " ".join(dict.fromkeys(filter(None, (each.text for each in column))))
             for column in columns
         ]
-        return found or [
-            f"column {n + 1}" for n in range(max((len(e.cells) for e in self.rows), default=0))
-        ]
+        if found:
+            return found
+        width = max((len(each.cells) for each in self.rows), default=0)
+        return [f"column {n + 1}" for n in range(width)]
 
     @cached_property
     def rows(self) -> list[Row]:
+        """The rows below the headings."""
         rows = self.element.find("tr")[len(self.head) :]
         rows += [
             row for html in self.finished for row in tree.parse(f"<table>{html}</table>").find("tr")
@@ -124,25 +138,14 @@ class Table:
             [row.cells[n].text for row in self.rows if n < len(row.cells)]
             for n in range(len(self.headings))
         ]
-        worded = [
-            n
-            for n, each in enumerate(columns)
-            if any(
-                re.search(r"[^\W\d]|\d-\d", NUMERAL.sub("0", e)) or re.match(r"\d{4}-", e)
-                for e in each
-            )
-        ]
-        whole = [
-            n
-            for n, each in enumerate(columns[:-1])
-            if n not in worded and all(map(str.isdecimal, each))
-        ]
+        worded = [n for n, texts in enumerate(columns) if any(map(_is_worded, texts))]
+        whole = [n for n, texts in enumerate(columns[:-1]) if all(map(str.isdecimal, texts))]
+        candidates = list(dict.fromkeys(worded + whole)) or ([0] if len(columns) > 1 else [])
         chosen: list[int] = []
-        for n in worded + whole or [0] * (len(columns) > 1):
-            if not chosen or len({*zip(*(columns[each] for each in chosen), strict=False)}) < len(
-                self.rows
-            ):
-                chosen.append(n)
+        for n in candidates:
+            chosen.append(n)
+            if len({*zip(*(columns[each] for each in chosen), strict=False)}) >= len(self.rows):
+                break
         return chosen
 
     def is_same(self, other: "Table") -> bool:
@@ -152,9 +155,19 @@ class Table:
 
     @cached_property
     def contents(self) -> Counter[str]:
-        return Counter(cell.text for row in self.rows[:200] for cell in row.cells) + Counter(
-            self.headings
-        )
+        """The texts of its headings and its first rows, by which it is known if it is moved."""
+        texts = [cell.text for row in self.rows[:SAMPLED_ROWS] for cell in row.cells]
+        return Counter(texts + self.headings)
+
+
+def label_of(exhibit: Element) -> Element | None:
+    """The start of its caption, which gives its number."""
+    return next((each for each in exhibit.find("b") if each.has_class("label")), None)
+
+
+def _is_worded(text: str) -> bool:
+    """Whether it has a letter, or is a date or a range."""
+    return bool(re.search(r"[^\W\d]|\d-\d", NUMERAL.sub("0", text)) or re.match(r"\d{4}-", text))
 
 
 def _span(cell: Element, name: str) -> int:

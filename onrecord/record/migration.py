@@ -7,14 +7,16 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from onrecord.compose import formats
+from onrecord.record.branches import opposite
 from onrecord.record.findings import CLAIMS, PROSE, Comparison, Finding
 from onrecord.record.grids import Table
 from onrecord.record.model import BLANK, Change, Correction, Entry
-from onrecord.record.prose import opposite
 from onrecord.record.quantities import NUMERAL, is_same
 from onrecord.record.view import View
 from onrecord.support.faults import UsageError
 from onrecord.support.tree import Element
+
+MOST_SEARCHED = 5000  # values, for one that has another name and another format
 
 
 class _Shown(NamedTuple):
@@ -37,89 +39,93 @@ def _plain(name: str) -> str:
 
 def _shown(view: View) -> list[_Shown]:
     found = [
-        _Shown(e.name, e.text, e.exact, e.element)
-        for each in view.sentences
-        for e in each.spans
-        if e.element
+        _Shown(each.name, each.text, each.exact, each.element)
+        for each in view.spans
+        if each.element
     ]
-    for table in (Table(each, 0) for each in view.tables):
-        for cell in (each for row in table.rows for each in row.cells):
-            marked = [each for each in cell.element.find() if "data-key" in each.attributes]
-            for each in marked:
+    for table in view.tables:
+        for cell in (each for row in Table(table, 0).rows for each in row.cells):
+            named = [each for each in cell.element.find() if "data-key" in each.attributes]
+            for each in named:
                 exact = float(each.attributes["value"]) if "value" in each.attributes else None
                 found.append(_Shown(each.attributes["data-key"], each.text(), exact, cell.element))
-            texts = {cell.text, *NUMERAL.findall(cell.text)} if not marked else ()
-            found += [_Shown("", text, None, cell.element) for text in texts]
+            if not named:
+                texts = {cell.text, *NUMERAL.findall(cell.text)}
+                found += [_Shown("", text, None, cell.element) for text in texts]
     return found
+
+
+class _Page:
+    """The new page, by the names that format 1 gave things. `taken` are conditions that held."""
+
+    def __init__(self, view: View, taken: tuple[str, ...]) -> None:
+        self._view, self._shown, self._words = view, _shown(view), view.root.text()
+        self._texts = {each.text for each in self._shown}
+        self._by_name: dict[str, list[_Shown]] = defaultdict(list)
+        for each in self._shown:
+            self._by_name[_plain(each.name)].append(each)
+        keys = (each.attributes.get("data-key", "") for each in view.root.find("span"))
+        self._claims = {_plain(key) for key in keys if key.startswith("claim ")}
+        self._claims |= {each.text for each in view.regions}
+        self._conditions = set(map(_plain, taken))
+
+    def finding(self, entry: Entry) -> Finding | None:
+        if entry.format == "claim":
+            is_kept = _plain(entry.key) in self._claims or entry.text in self._claims
+            return (
+                None if is_kept else Finding(Change("claim", "", entry.text), CLAIMS, is_edit=True)
+            )
+        return self._flipped(entry) if entry.format == "if" else self._changed(entry)
+
+    def _flipped(self, entry: Entry) -> Finding | None:
+        condition = entry.key[len("if ") :]
+        held = condition if entry.text == "true" else opposite(condition)
+        other = _plain(opposite(held))
+        if _plain(held) in self._conditions or other not in self._conditions:
+            return None
+        words = (each.text for each in self._view.regions if _plain(each.name) == other)
+        return Finding(Change("words", "", entry.where, next(words, "")), PROSE)
+
+    def _changed(self, entry: Entry) -> Finding | None:
+        where = entry.where if BLANK in entry.where else f"{entry.where}: {BLANK}"
+        if same := self._by_name.get(_plain(entry.key)):
+            if any(each.shows(entry) for each in same):
+                return None
+            change = Change("value", where, entry.text, same[0].text, same[0].name)
+            return Finding(change, PROSE, spots=[(same[0].element, entry.text)])
+        # Words picked by the data, and text with markup, were kept as they were typed.
+        is_in_words = entry.format in ("text", "quoted") and entry.text in self._words
+        renamed = (each.shows(entry) for each in self._shown[:MOST_SEARCHED])
+        if entry.text in self._texts or is_in_words or any(renamed):
+            return None
+        return Finding(Change("value", where, entry.text), PROSE, is_edit=True)
 
 
 def compare(
     entries: Iterable[Entry], view: View, taken: tuple[str, ...], result: Comparison
 ) -> None:
     """Add a finding for each entry that the page no longer shows."""
-    shown = _shown(view)
-    by_name, texts = defaultdict(list), {each.text for each in shown}
-    for each in shown:
-        by_name[_plain(each.name)].append(each)
-    claims = [
-        e for e in view.root.find("span") if e.attributes.get("data-key", "").startswith("claim ")
-    ]
-    claimed = {_plain(each.attributes["data-key"]) for each in claims} | {
-        each.text for each in view.regions
-    }
-    conditions = set(map(_plain, taken))
-    # Words picked by the data, and text with markup, were kept as they were typed.
-    words = view.root.text()
+    page = _Page(view, taken)
     for entry in entries:
-        key, same = _plain(entry.key), by_name.get(_plain(entry.key), [])
-        where = entry.where if BLANK in entry.where else f"{entry.where}: {BLANK}"
-        sources = " ".join(f"{slug}/" for slug in re.findall(r'notes\["([^"]+)"\]', entry.key))
-        if entry.format == "claim":
-            if key not in claimed and entry.text not in claimed:
-                result.findings.append(
-                    Finding(Change("claim", "", entry.text), CLAIMS, 0, True, sources)
-                )
-        elif entry.format == "if":
-            held = entry.key[3:] if entry.text == "true" else opposite(entry.key[3:])
-            if _plain(held) not in conditions and _plain(opposite(held)) in conditions:
-                now = next(
-                    (
-                        each.text
-                        for each in view.regions
-                        if _plain(each.name) == _plain(opposite(held))
-                    ),
-                    "",
-                )
-                result.findings.append(
-                    Finding(Change("words", "", entry.where, now), PROSE, 0, False, sources)
-                )
-        elif same and not any(each.shows(entry) for each in same):
-            change = Change("value", where, entry.text, same[0].text, same[0].name)
-            result.findings.append(
-                Finding(change, PROSE, 0, False, sources, [(same[0].element, entry.text)])
-            )
-        elif not (
-            same
-            or entry.text in texts
-            or (entry.format in ("text", "quoted") and entry.text in words)
-            or any(each.shows(entry) for each in shown[:5000])
-        ):
-            change = Change("value", where, entry.text)
-            result.findings.append(Finding(change, PROSE, 0, True, sources))
+        if finding := page.finding(entry):
+            quoted = re.findall(r'notes\["([^"]+)"\]', entry.key)
+            finding.sources = " ".join(f"{slug}/" for slug in quoted)
+            result.findings.append(finding)
 
 
 def spots(correction: Correction, view: View) -> list[tuple[Element, str]]:
     """The values and claims that a correction in format 1 changed, where their words still say."""
-    found = []
-    phrases = [
-        (e.element, e.text, each.text) for each in view.sentences for e in each.spans if e.element
-    ]
+    # Each is an element, its text, and the words by which it is told from others with that text.
+    phrases = [(each.element, each.text, each.sentence.text) for each in view.spans if each.element]
     phrases += [(each.elements[-1], each.text, "") for each in view.regions]
     for table in (Table(each, 0) for each in view.tables):
-        rows = table.rows if not table.finished else []
-        phrases += [
-            (cell.element, cell.text, row.cells[0].text) for row in rows for cell in row.cells[1:]
-        ]
+        if not table.finished:
+            phrases += [
+                (cell.element, cell.text, row.cells[0].text)
+                for row in table.rows
+                for cell in row.cells[1:]
+            ]
+    found = []
     for change in correction.changes:
         words = set(change.where.split())
         same = [
@@ -127,5 +133,6 @@ def spots(correction: Correction, view: View) -> list[tuple[Element, str]]:
             for element, text, context in phrases
             if text == change.new
         ]
-        found += [(max(same, key=lambda each: each[0])[1], change.old or "")] if same else []
+        if same:
+            found.append((max(same, key=lambda each: each[0])[1], change.old or ""))
     return found

@@ -24,6 +24,8 @@ class Entry(NamedTuple):
 
 
 class Record(NamedTuple):
+    """What readers are shown of one page."""
+
     title: str = ""
     date: str = ""
     id: str = ""  # in the feed, for good
@@ -48,6 +50,8 @@ class Change(NamedTuple):
 
 
 class Correction(NamedTuple):
+    """A dated notice of some changes. Its `kind` may also be an update, an edit or the like."""
+
     id: str
     date: str
     kind: str

@@ -54,7 +54,7 @@ def advice(root: Path, note: Note, cache: Cache, program: str) -> list[Fault]:
     """For a note that failed or changed, if only the packages differ."""
     try:
         record = _record(root, note.slug)
-    except SeriesError:  # which has been reported
+    except SeriesError:  # which its next check will report
         return []
     if not record or (root / note.requirements).exists():
         return []
@@ -79,7 +79,7 @@ def pin(root: Path, note: Note) -> None:
     if not pins:
         cause = "nothing says which versions made this note's published numbers"
         raise SeriesError(Fault(note.source, cause, f"Write {note.requirements} yourself."))
-    write_whole(root / note.requirements, (HEADER + "".join(f"{e}\n" for e in pins)).encode())
+    write_whole(root / note.requirements, (HEADER + "\n".join([*pins, ""])).encode())
 
 
 def _committed(root: Path, slug: str) -> tuple[str, ...]:

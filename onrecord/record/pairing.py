@@ -5,13 +5,17 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from onrecord.record.view import Sentence, View
+from onrecord.record.sentences import Sentence
+from onrecord.record.view import View
 
 MOST_WEIGHED = 2500  # pairs of sentences with one template; past that they pair off in order
-SIMILAR_WORDS, SIMILAR_PARAGRAPHS = 0.8, 0.3
+SIMILAR_WORDS = 0.8
+SHARED_OF_SHORTER, SHARED_OF_BOTH = 0.6, 0.15
 
 
 class Pairing:
+    """`partners` has the new sentence for each old one. The `unchanged` read the same."""
+
     def __init__(self, old: View, new: View) -> None:
         self.old, self.new = old, new
         self.partners: dict[Sentence, Sentence] = {}
@@ -43,12 +47,12 @@ class Pairing:
             for old, new in pairs:
                 # Values with no words between them are the same sentence only by their names.
                 has_words = set(old.template) != {"{}"} or old.reading == new.reading
-                if has_words or {e.name for e in old.spans} & {e.name for e in new.spans}:
+                if has_words or _names(old) & _names(new):
                     self._join(old, new)
 
     def _likeness(self, pair: tuple[Sentence, Sentence]) -> tuple[int, int, int]:
         spans = list(zip(pair[0].spans, pair[1].spans, strict=False))
-        same_text = sum((a.text == b.text) * (2 if a.kind == "text" else 1) for a, b in spans)
+        same_text = sum(2 if a.kind == "text" else 1 for a, b in spans if a.text == b.text)
         return (
             same_text,
             sum(a.name == b.name for a, b in spans),
@@ -77,26 +81,10 @@ class Pairing:
 
     def paragraphs_of(self, old: int) -> set[int]:
         """The new paragraphs that an old one became: by its sentences, its words or its place."""
-        words = self._words[0][old]
-        found = {
-            self.partners[each].paragraph
-            for each in self.old.paragraphs[old]
-            if each in self.partners
-        }
-        overlaps = (
-            (
-                len(words & each) / (min(len(words), len(each)) or 1),
-                len(words & each) / (len(words | each) or 1),
-            )
-            for each in self._words[1]
-        )
-        found |= {
-            new
-            for new, (part, whole) in enumerate(overlaps)
-            if new in self._edited
-            and whole >= SIMILAR_PARAGRAPHS / 2
-            and part >= 2 * SIMILAR_PARAGRAPHS
-        }
+        old_words, new_words = self._words
+        paired = (each for each in self.old.paragraphs[old] if each in self.partners)
+        found = {self.partners[each].paragraph for each in paired}
+        found |= {new for new in self._edited if _are_similar(old_words[old], new_words[new])}
         return found or self._in_place.get(old, set())
 
     @cached_property
@@ -117,7 +105,7 @@ class Pairing:
     @cached_property
     def _in_place(self) -> dict[int, set[int]]:
         olds, news = (
-            [" ".join(e.reading for e in each) for each in view.paragraphs]
+            [" ".join(each.reading for each in paragraph) for paragraph in view.paragraphs]
             for view in (self.old, self.new)
         )
         steps = SequenceMatcher(None, olds, news, autojunk=False).get_opcodes()
@@ -129,7 +117,18 @@ class Pairing:
         }
 
 
+def _names(sentence: Sentence) -> set[str]:
+    return {each.name for each in sentence.spans}
+
+
 def _is_typo(one: str, other: str) -> bool:
     return (
         Counter(one) == Counter(other) or SequenceMatcher(None, one, other).ratio() >= SIMILAR_WORDS
     )
+
+
+def _are_similar(one: set[str], other: set[str]) -> bool:
+    """Of two paragraphs' words. One may have been split, or joined with another."""
+    shared = len(one & other)
+    of_the_shorter = shared / (min(len(one), len(other)) or 1)
+    return of_the_shorter >= SHARED_OF_SHORTER and shared / len(one | other) >= SHARED_OF_BOTH

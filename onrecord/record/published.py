@@ -33,18 +33,23 @@ class Committed(NamedTuple):
 
 
 class History(NamedTuple):
+    """Every record and correction that the branch has ever had."""
+
     records: dict[str, str]  # slug -> the latest commit that wrote its record
     corrections: dict[tuple[str, str], Committed]  # by slug and id
     migrated: frozenset[str]  # the slugs whose records no longer hold their corrections
 
 
 class Published(NamedTuple):
+    """The records at one commit. Without git there is none."""
+
     repository: Repository | None = None
     commit: str = ""
     files: dict[str, str] = {}  # the records' files at that commit: path -> git's id  # noqa: RUF012
     history: History = History({}, {}, frozenset())
 
     def read(self, path: str) -> str | None:
+        """The text of one of its `files`."""
         if not self.repository or path not in self.files:
             return None
         return decode(self.repository.blobs([self.files[path]])[0], path)
@@ -63,46 +68,40 @@ def title(correction: Correction) -> str:
 
 def substance(correction: Correction) -> str:
     """All but the reason, which may be reworded."""
-    return digest(
-        correction.date, correction.kind, sorted({digest(each[2:4]) for each in correction.changes})
-    )
+    texts = {digest((each.old, each.new)) for each in correction.changes}
+    return digest(correction.date, correction.kind, sorted(texts))
+
+
+class _Ref(NamedTuple):
+    name: str
+    commit: str
+    target: str  # of a symbolic one, such as a remote's HEAD
+    checked_out: str  # a star, if it is
 
 
 def branch_tip(repository: Repository, branch: str) -> str:
     """The publishing branch's commit, if it has one, as any remote has it."""
-    listing = repository.ask(
-        "for-each-ref",
-        "--format=%(refname)\t%(objectname)\t%(symref)\t%(HEAD)",
-        "refs/heads",
-        "refs/remotes",
-    )
-    rows = [line.split("\t") for line in listing.splitlines()]
-    commits = {name: commit for name, commit, _, _ in rows}
-    current = next(
-        (name.removeprefix("refs/heads/") for name, _, _, head in rows if head == "*"), ""
-    )
-    remotes = sorted(
-        {name.split("/")[2] for name in commits if name.startswith("refs/remotes/")},
-        key=lambda each: (each != "origin", each),
-    )
-    defaults = [
-        target.split("/", 3)[3]
-        for remote in remotes
-        for name, _, target, _ in rows
-        if target and name == f"refs/remotes/{remote}/HEAD"
-    ]
+    form = "--format=%(refname)\t%(objectname)\t%(symref)\t%(HEAD)"
+    listing = repository.ask("for-each-ref", form, "refs/heads", "refs/remotes").splitlines()
+    refs = {ref.name: ref for ref in (_Ref(*line.split("\t")) for line in listing)}
+    remotes = {name.split("/")[2] for name in refs if name.startswith("refs/remotes/")}
+    homes = [f"refs/remotes/{each}" for each in sorted(remotes, key=lambda n: (n != "origin", n))]
+    heads = (refs[f"{home}/HEAD"] for home in homes if f"{home}/HEAD" in refs)
+    defaults = [head.target.split("/", 3)[3] for head in heads if head.target]
+    current = next((ref.name for ref in refs.values() if ref.checked_out == "*"), None)
     for name in [branch] if branch else [*defaults, "main", "master"]:
-        places = [*(f"refs/remotes/{each}/{name}" for each in remotes), f"refs/heads/{name}"]
-        if tip := next((commits[each] for each in places if each in commits), ""):
-            # Another branch answers for what it started from. Merging brings it the rest.
-            if (
-                current not in ("", name)
-                and tip != repository.head
-                and repository.holds("merge-base", tip, repository.head)
-            ):
-                return repository.ask("merge-base", tip, repository.head).strip()
-            return tip
+        places = (f"{home}/{name}" for home in (*homes, "refs/heads"))
+        if tip := next((refs[each].commit for each in places if each in refs), ""):
+            is_on_another = current not in (None, f"refs/heads/{name}")
+            return _fork_point(repository, tip) if is_on_another else tip
     return "" if branch else repository.head
+
+
+def _fork_point(repository: Repository, tip: str) -> str:
+    """Another branch answers for what it started from. Merging brings it the rest."""
+    if tip != repository.head and repository.holds("merge-base", tip, repository.head):
+        return repository.ask("merge-base", tip, repository.head).strip()
+    return tip
 
 
 def at(repository: Repository, commit: str) -> Published:
@@ -135,50 +134,70 @@ def find(repository: Repository | None, branch: str, cache: Cache) -> Published:
     return known._replace(repository=repository)
 
 
-def _history(repository: Repository, commits: str, known: History) -> History:
-    """Along first parents only: what a merged branch did on its way was never published."""
+class _Version(NamedTuple):
+    """A record or a correction as one commit wrote it."""
+
+    commit: str
+    blob: str
+    path: str
+    slug: str
+
+    @property
+    def is_record(self) -> bool:
+        return self.path.endswith(".record.yaml")
+
+
+def _versions(repository: Repository, commits: str) -> list[_Version]:
+    """Oldest first, and along first parents: what a merged branch did on its way is unpublished."""
     log = repository.ask(
         *("log", "--format=%H", "--raw", "--no-abbrev", "--no-renames", "--relative", "--reverse"),
-        *(
-            "--first-parent",
-            "-m",
-            commits,
-            "--",
-            ":(glob)content/*.record.yaml",
-            ":(glob)content/*.record/*.correction.yaml",
-        ),
+        *("--first-parent", "-m", commits, "--"),
+        *(":(glob)content/*.record.yaml", ":(glob)content/*.record/*.correction.yaml"),
     )
-    records, corrections, migrated = (
-        dict(known.records),
-        dict(known.corrections),
-        set(known.migrated),
-    )
-    versions, commit, parsed = [], "", set()
+    versions, commit = [], ""
     for named, blob, path, slug in ENTRY.findall(log):
         commit = named or commit
-        versions += [(commit, blob, path, slug)] if blob else []
-        records |= {slug: commit} if path.endswith(".record.yaml") else {}
+        if blob:
+            versions.append(_Version(commit, blob, path, slug))
+    return versions
+
+
+def _history(repository: Repository, commits: str, known: History) -> History:
+    """What was known, and what these commits add to it."""
+    versions = _versions(repository, commits)
+    records = known.records | {each.slug: each.commit for each in versions if each.is_record}
+    corrections, reader = dict(known.corrections), _Reader(known.migrated)
     for start in range(0, len(versions), BATCH):
-        batch = [
-            each
-            for each in versions[start : start + BATCH]
-            if each[3] not in migrated or ".record/" in each[2]
-        ]
-        for (commit, _, path, slug), data in zip(
-            batch, repository.blobs([each[1] for each in batch]) if batch else [], strict=True
-        ):
-            # Most versions in format 1 differ only in what is shown, which is the bulk of the file.
-            top = data.partition(b"\nshown:")[0].decode(errors="replace").replace("\r\n", "\n")
-            found: tuple[Correction, ...] = ()
-            with suppress(SeriesError):  # a damaged file has been mended since, or will be named
-                if ".record/" in path:
-                    found = (store.load_correction(top, path),)
-                elif store.format_of(top) > 1:
-                    migrated.add(slug)
-                elif (section := (slug, top.partition("\ncorrections:")[2])) not in parsed:
-                    parsed.add(section)
-                    found = store.load_record(f"{top}\nshown:\ncomplete: true\n", path)[1]
-            for each in found:
-                first = Committed(commit, path, len(corrections), title(each), substance(each))
-                corrections.setdefault((slug, each.id), first)
-    return History(records, corrections, frozenset(migrated))
+        batch = list(filter(reader.may_hold_any, versions[start : start + BATCH]))
+        contents = repository.blobs([each.blob for each in batch]) if batch else []
+        for version, data in zip(batch, contents, strict=True):
+            for each in reader.corrections(version, data):
+                order = len(corrections)
+                first = Committed(version.commit, version.path, order, title(each), substance(each))
+                corrections.setdefault((version.slug, each.id), first)
+    return History(records, corrections, frozenset(reader.migrated))
+
+
+class _Reader:
+    """Finds corrections in their own files, and in records of format 1, which held them."""
+
+    def __init__(self, migrated: frozenset[str]) -> None:
+        self.migrated = set(migrated)
+        self._parsed: set[tuple[str, str]] = set()
+
+    def may_hold_any(self, version: _Version) -> bool:
+        return not (version.is_record and version.slug in self.migrated)
+
+    def corrections(self, version: _Version, data: bytes) -> tuple[Correction, ...]:
+        # Most versions in format 1 differ only in what is shown, which is the bulk of the file.
+        top = data.partition(b"\nshown:")[0].decode(errors="replace").replace("\r\n", "\n")
+        section = version.slug, top.partition("\ncorrections:")[2]
+        with suppress(SeriesError):  # a damaged file has been mended since, or will be named
+            if not version.is_record:
+                return (store.load_correction(top, version.path),)
+            if store.format_of(top) > 1:
+                self.migrated.add(version.slug)
+            elif section not in self._parsed:
+                self._parsed.add(section)
+                return store.load_record(f"{top}\nshown:\ncomplete: true\n", version.path)[1]
+        return ()

@@ -17,6 +17,8 @@ WORDS = dict(zip([*UNITS, *TENS], [*range(20), *range(20, 100, 10)], strict=True
 
 
 class Quantity(NamedTuple):
+    """A number as it is shown."""
+
     value: float
     step: float  # of its last digit
     per: int = 1  # or 100
@@ -25,21 +27,29 @@ class Quantity(NamedTuple):
 def read(text: str, after: str = "") -> Quantity | None:
     """`after` is the typed text that follows, which may hold its percent sign."""
     per = 100 if text.endswith(("%", " percent")) or PER_HUNDRED.match(after) else 1
-    if NUMERAL.fullmatch(text):
-        digits, _, power = text.translate(PLAIN).replace(" × 10", "e").lower().partition("e")
-        if len(digits) > 15 or abs(int(power or 0)) > 300:
-            return None  # more than a float holds, so only the text can be compared
-        step = 10.0 ** (int(power or 0) - len(digits.partition(".")[2]))
-        return Quantity(float(f"{digits}e{power or 0}"), step, per)
+    if not NUMERAL.fullmatch(text):
+        number = _in_words(text.lower().removesuffix(" percent"))
+        return None if number is None else Quantity(float(number), 1, per)
+    digits, _, power = text.translate(PLAIN).replace(" × 10", "e").lower().partition("e")
+    if len(digits) > 15 or abs(int(power or 0)) > 300:
+        return None  # more than a float holds, so only the text can be compared
+    step = 10.0 ** (int(power or 0) - len(digits.partition(".")[2]))
+    return Quantity(float(f"{digits}e{power or 0}"), step, per)
+
+
+def _in_words(text: str) -> int | None:
+    scales = {name: size for size, name in SCALES}
     total = part = 0
-    words = re.split("[ -]", text.lower().removesuffix(" percent").removeprefix("minus "))
-    for word in words:
-        size = next((size for size, name in SCALES if name == word), 0)
-        if not size and word not in WORDS:
+    for word in re.split("[ -]", text.removeprefix("minus ")):
+        if word in WORDS:
+            part += WORDS[word]
+        elif word == "hundred":
+            part *= 100
+        elif word in scales:
+            total, part = total + part * scales[word], 0
+        else:
             return None
-        part = part * size if size else part + WORDS[word]
-        total, part = (total + part, 0) if size > 100 else (total, part)
-    return Quantity(float(total + part) * (-1 if text.lower().startswith("minus") else 1), 1, per)
+    return -(total + part) if text.startswith("minus ") else total + part
 
 
 def is_same(
@@ -48,33 +58,28 @@ def is_same(
     """The same, to other digits or as a percentage. `exact` is the unrounded new value."""
     before, now = read(old, afters[0]), read(new, afters[1])
     if old.casefold() == new.casefold():
-        return (
-            not (before and now)
-            or before.per == now.per
-            or not all("%" in e[:2] or not PER_HUNDRED.match(e) for e in afters)
-        )
-    if LONG_DECIMAL.search(old) and LONG_DECIMAL.sub(_shortened, old) == LONG_DECIMAL.sub(
-        _shortened, new
-    ):
+        # A typed percent sign changes the quantity. A word such as "points" may only name its unit.
+        has_word = any(PER_HUNDRED.match(each) and "%" not in each[:2] for each in afters)
+        return not (before and now) or before.per == now.per or has_word
+    if LONG_DECIMAL.search(old) and _shortened(old) == _shortened(new):
         return True
     if now and old.startswith("< ") and (bound := read(old[2:])):
         return now.value < bound.value
-    if not (before and now):
-        return False
+    return bool(before and now and _rounds_alike(before, now, exact))
+
+
+def _rounds_alike(old: Quantity, new: Quantity, exact: float | None) -> bool:
+    value, step = new.value, max(old.step / old.per, new.step / new.per)
     # The text shows whether the unrounded value is a share or already in hundreds.
-    precise = (
-        [e for e in (exact, exact * 100) if abs(e - now.value) <= now.step * 0.51]
-        if exact is not None
-        else []
-    )
-    steps = before.step / before.per, now.step / now.per
-    gap = abs((precise[0] if precise else now.value) / now.per - before.value / before.per)
-    return gap <= (steps[0] if precise else max(steps)) * 0.5000001
+    candidates = () if exact is None else (exact, exact * 100)
+    if precise := [each for each in candidates if abs(each - new.value) <= new.step * 0.51]:
+        value, step = precise[0], old.step / old.per
+    return abs(value / new.per - old.value / old.per) <= step * 0.5000001
 
 
-def _shortened(match: re.Match[str]) -> str:
+def _shortened(text: str) -> str:
     """The last digits of a printed float differ from one processor to the next."""
-    return f"{float(match[0]):.10g}"
+    return LONG_DECIMAL.sub(lambda match: f"{float(match[0]):.10g}", text)
 
 
 def are_same(old: str, new: str, exact: list[float]) -> bool:

@@ -26,19 +26,17 @@ def reset(series: Series, slug: str, published: Published) -> tuple[Writes, bool
     for each in slugs:
         shelf = files.read(series.root, each, stored.get(each, []))
         for path, text in shelf.record.items():
+            # A record in format 1 holds its corrections, which must outlive it.
             held = store.load_record(text, path)[1] if store.format_of(text) == 1 else ()
-            writes |= {
-                f"{folder_of(each)}/{correction_name(e)}": store.dump_correction(e) for e in held
-            }
-            if (held or shelf.corrections) and not theirs and (not note or note.draft):
-                raise SeriesError(
-                    Fault(
-                        path,
-                        "the note has corrections, which are never removed",
-                        "Restore the note, or retract it.",
-                    )
-                )
-            writes |= dict.fromkeys([path, *(() if held or shelf.corrections else shelf.others)])
+            for correction in held:
+                name = f"{folder_of(each)}/{correction_name(correction)}"
+                writes[name] = store.dump_correction(correction)
+            writes[path] = None
+            if not (held or shelf.corrections):
+                writes |= dict.fromkeys(shelf.others)
+            elif not theirs and (not note or note.draft):
+                cause = "the note has corrections, which are never removed"
+                raise SeriesError(Fault(path, cause, "Restore the note, or retract it."))
     for path in theirs:
         if path.endswith(".record.yaml") or path in writes or not (series.root / path).exists():
             writes[path] = published.read(path)

@@ -21,7 +21,7 @@ LOOK_AHEAD = 50_000  # characters of a record, in which a block is looked for
 def of(page: Page) -> Element:
     """A page as one tree, with a part for its title, summary, body and references."""
     listed = "".join(f'<li id="ref-{escape(key)}">{html}</li>' for key, html in page.references)
-    parts = zip((*PARTS, "references"), (*(each.html for each in page[1:4]), listed), strict=True)
+    parts = zip((*PARTS, "references"), (*(each.html for each in page.parts), listed), strict=True)
     root = _parse("".join(f'<div data-part="{name}">{html}</div>' for name, html in parts))
     marks, pictures = dict(page.marks), dict(page.downloads)
     for figure in charts(root):

@@ -9,7 +9,8 @@ from onrecord.record.findings import Finding
 from onrecord.record.grids import Table
 from onrecord.record.model import BLANK, Change, Record, version_name
 from onrecord.record.review import Review
-from onrecord.record.view import Sentence, View
+from onrecord.record.sentences import Sentence
+from onrecord.record.view import View
 from onrecord.support import tree
 from onrecord.support.tree import Element, Node, Text
 
