@@ -23,6 +23,7 @@ UNFINISHED = os.path.join(VENV, "unfinished")
 
 
 def read(path: str) -> str:
+    """A file's text, or nothing if it is not there."""
     if not os.path.exists(path):
         return ""
     with open(path, encoding="utf-8-sig", errors="replace") as file:
@@ -51,6 +52,7 @@ def state() -> str:
 
 
 def is_ready() -> bool:
+    """Whether .venv is as the last install left it."""
     return os.path.exists(PYTHON) and read(INSTALLED) == state()
 
 
@@ -66,6 +68,7 @@ def ask(code: str) -> str:
 
 
 def empty_venv() -> None:
+    """But for the file that is locked."""
     import shutil
 
     for entry in os.scandir(VENV):
@@ -101,7 +104,8 @@ def install_in_parallel(pip: list[str]) -> bool:
         return False
     count, install = min(os.cpu_count() or 1, 4), ["install", "--no-compile", "--no-deps"]
     names = sorted(installed.names("\n".join(lines)))
-    shares = ([e for e in lines if installed.names(e) & {*names[n::count]}] for n in range(count))
+    portions = ({*names[start::count]} for start in range(count))
+    shares = ([line for line in lines if installed.names(line) & own] for own in portions)
     quiet = subprocess.DEVNULL
     started = [
         subprocess.Popen([*pip, *install, *each], stdout=quiet, stderr=quiet)
@@ -113,6 +117,7 @@ def install_in_parallel(pip: list[str]) -> bool:
 
 
 def install() -> None:
+    """Make .venv if need be, and install the pins into it."""
     import subprocess
 
     def run(*command: str) -> None:
@@ -196,11 +201,13 @@ def unpack_generator() -> None:
 
 
 def require_python() -> None:
+    """Stop on one that is too old."""
     if sys.version_info < OLDEST:
         sys.exit("onrecord needs Python {}.{} or later.".format(*OLDEST))
 
 
 def run_in_venv() -> int:
+    """Run this same command with .venv's Python."""
     if sys.platform != "win32":
         os.execv(PYTHON, [PYTHON, *sys.argv])
     import signal
@@ -212,6 +219,7 @@ def run_in_venv() -> int:
 
 
 def main() -> int:
+    """Set up, run the command, and give its exit status."""
     require_python()
     # Nothing here was compiled when it was installed, and many images forbid it by default.
     sys.dont_write_bytecode = False

@@ -1,3 +1,5 @@
+"""`python -m onrecord`."""
+
 from onrecord.cli import main
 
 raise SystemExit(main())

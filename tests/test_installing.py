@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from onrecord import __version__
-from onrecord.cli import arguments
+from onrecord.cli import dispatch
 from tests.processes import needs_posix
 from tests.series import BUILD, REPOSITORY, Series
 
@@ -47,7 +47,7 @@ def test_root_may_come_before_or_after_the_command_and_a_stop_repeats_it(series,
 @pytest.mark.parametrize(("system", "quoted"), [("posix", "'my notes'"), ("nt", '"my notes"')])
 def test_a_printed_folder_is_quoted_for_the_systems_shell(system, quoted):
     with mock.patch("os.name", system):
-        printed = arguments._quoted("my notes"), arguments._quoted("notes")
+        printed = dispatch._quoted("my notes"), dispatch._quoted("notes")
     assert printed == (quoted, "notes")
 
 

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import feedparser
+import html5lib
 import pytest
 
 from onrecord.publish import hosts
@@ -150,3 +151,23 @@ def test_a_figures_values_and_a_tables_first_rows_are_offered(series):
     html = series.read("site/code/analysis/a/run.py.html")
     assert ("<td>&lt;b&gt;</td><td>1</td>" in html, "last" in html) == (True, False)
     assert "Look inside" in words(series.page())
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "name;share, in all\r\nAda;1,5\r\nBo;2,5\r\n".encode("utf-16"),
+        b'sep=;\nname;"share, in all"\nAda;1,5\nBo;2,5\n',
+        b"name\tshare, in all\rAda\t1,5\rBo\t2,5\r",
+    ],
+)
+def test_a_datas_first_rows_are_parted_as_read_table_parts_them(series, data):
+    series.write("analysis/a/d.csv", data)
+    script = "report(x=' and '.join(read_table('d.csv').columns))"
+    front = "data: [{path: d.csv, credit: Simulated, license: CC0}]"
+    assert series.shows("{{ x }}", script, front=front) == "name and share, in all"
+    page = html5lib.parse(
+        series.read("site/code/analysis/a/run.py.html"), namespaceHTMLElements=False
+    )
+    rows = [[words(cell) for cell in row] for row in page.iter("tr")]
+    assert rows == [["name", "share, in all"], ["Ada", "1,5"], ["Bo", "2,5"]]

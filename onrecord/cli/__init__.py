@@ -1,5 +1,5 @@
 """The command line."""
 
-from onrecord.cli.arguments import main
+from onrecord.cli.dispatch import main
 
 __all__ = ["main"]

@@ -22,6 +22,7 @@ from onrecord.support.faults import SeriesError
 from onrecord.support.files import read_text, write_whole
 
 NEAR = 0.1  # of its size
+PRINTED_NUMBER = re.compile(r"(?<![\w.])-?\d+\.?\d*(?:e[-+]?\d\d?)?\b")
 
 
 class _Known(NamedTuple):
@@ -39,37 +40,26 @@ def adopt(
     (finished,) = steps.runner.run([note._replace(outputs=("*",), freeze=False)], False)
     if finished.run is None:
         raise SeriesError(*finished.faults)
-    results = decode(finished.run.results)
-    known = _known(results)
-    text = read_text(steps.root, note.source)
+    results, text = decode(finished.run.results), read_text(steps.root, note.source)
     if tidy and SCRIPT in results:
         note, _ = frontmatter.parse(text := tidy(text, results[SCRIPT]), slug, note.source)
-    left = _alarms(series, note, finished.run.results)
-    lines, adopted = _rewrite(text, note, left, known)
-    if variables := sorted(
-        {each.expression for each in adopted.values() if each in known.variables}
-    ):
-        _report(steps.root / note.script, variables)
-    for alarm in left:
-        done = adopted.get(alarm)
-        said = (
-            f"is now {alarm.typed.written(done)}"
-            if done and alarm.typed
-            else _nearest(alarm.typed, known)
+    known, alarms = _known(results), _alarms(series, note, finished.run.results)
+    text, adopted = _rewrite(text, note, alarms, known)
+    if variables := {each.expression for each in adopted.values() if each in known.variables}:
+        _report(steps.root / note.script, sorted(variables))
+    for alarm in alarms:
+        number = adopted.get(alarm)
+        verdict = (
+            f"is now {alarm.typed.written(number)}" if number else _nearest(alarm.typed, known)
         )
-        print(f'{note.source}:{alarm.line}: "{alarm.quote}" {said}')
-    rest = [each for each in left if each not in adopted]
-    text = "\n".join(lines)
-    write_whole(
-        steps.root / note.source,
-        (_with_literals(text, note, rest) if as_literals else text).encode(),
-    )
-    marked = (
-        "are now `literals`"
-        if as_literals
-        else f"are left. `adopt {slug} --literals` marks them as no results"
-    )
-    print(f"Typed numbers: {len(adopted)} are now results, and {len(rest)} {marked}.")
+        print(f'{note.source}:{alarm.line}: "{alarm.quote}" {verdict}')
+    rest = [each for each in alarms if each not in adopted]
+    if as_literals:
+        text, ending = _with_literals(text, note, rest), "are now `literals`"
+    else:
+        ending = f"are left. `adopt {slug} --literals` marks them as no results"
+    write_whole(steps.root / note.source, text.encode())
+    print(f"Typed numbers: {len(adopted)} are now results, and {len(rest)} {ending}.")
 
 
 def _alarms(series: Series, note: Note, results: str) -> tuple[Alarm, ...]:
@@ -84,24 +74,36 @@ def _known(results: dict[str, object]) -> _Known:
     if not isinstance(script, Script):
         return _Known(reported, [], [])
     values = {each.value for each in reported}
-    own = {name: e for name, e in script.variables if name not in results and e not in values}
+    unreported = {
+        name: value
+        for name, value in script.variables
+        if name not in results and value not in values
+    }
     printed = [
-        Number(f'the output of "{cell.name}"', float(found))
+        Number(f'the output of "{cell.name}"', number)
         for cell in script.cells
-        for each in cell.outputs or ()
-        for text in [tree.parse(each.html).text() if isinstance(each, Styled) else each]
-        for found in (
-            re.findall(r"(?<![\w.])-?\d+\.?\d*(?:e[-+]?\d\d?)?\b", text)
-            if isinstance(text, str)
-            else ()
-        )
+        for output in cell.outputs or ()
+        for number in _numbers_in(output)
     ]
-    return _Known(reported, matching.numbers(own), printed)
+    return _Known(reported, matching.numbers(unreported), printed)
+
+
+def _numbers_in(output: object) -> list[float]:
+    text = tree.parse(output.html).text() if isinstance(output, Styled) else output
+    return list(map(float, PRINTED_NUMBER.findall(text))) if isinstance(text, str) else []
+
+
+def _equal_to(typed: Typed, known: _Known) -> list[Number]:
+    """Results, or else variables. A round number is too easily some variable's by chance."""
+    is_round = len(re.sub(r"\D", "", typed.text).strip("0")) < 2
+    if (results := list(filter(typed.is_of, known.results))) or is_round:
+        return results
+    return [each for each in known.variables if typed.is_of(each) and typed.is_surely(each)]
 
 
 def _rewrite(
     text: str, note: Note, alarms: tuple[Alarm, ...], known: _Known
-) -> tuple[list[str], dict[Alarm, Number]]:
+) -> tuple[str, dict[Alarm, Number]]:
     """Only where a line has the numeral just as often as the check found it there."""
     lines, open_to_edit = text.split("\n"), typed_parts(text).split("\n")
     alike: dict[tuple[int, Typed], list[Alarm]] = defaultdict(list)
@@ -111,25 +113,18 @@ def _rewrite(
     adopted: dict[Alarm, Number] = {}
     edits = []
     for (line, typed), group in alike.items():
-        # A round number is too easily some variable's by chance.
-        is_round = len(re.sub(r"\D", "", typed.text).strip("0")) < 2
-        same = [e for e in known.results if typed.is_of(e)]
-        same = same or [
-            e
-            for e in known.variables
-            if typed.is_of(e) and not is_round and (typed.value % 1 or typed.value == e.value)
-        ]
+        same = _equal_to(typed, known)
         pattern = rf"(?<![\w.,−]){re.escape(typed.text)}(?![.,]?\d)"
         places = [each.span() for each in re.finditer(pattern, open_to_edit[line - 1])]
         if len(same) == 1 and len(places) == len(group):
             adopted |= dict.fromkeys(group, same[0])
             edits += [(line - 1, *each, typed.written(same[0])) for each in places]
     for line, start, end, written in sorted(edits, reverse=True):
-        is_first = lines[line][:start].endswith(("$", "{")) and "$" in lines[line][end:]
-        lines[line] = (
-            lines[line][:start] + "{}" * is_first + " " * is_first + written + lines[line][end:]
-        )
-    return lines, adopted
+        before, after = lines[line][:start], lines[line][end:]
+        # In maths, a tag may not come straight after the dollar or a brace.
+        gap = "{} " if before.endswith(("$", "{")) and "$" in after else ""
+        lines[line] = before + gap + written + after
+    return "\n".join(lines), adopted
 
 
 def _nearest(typed: Typed | None, known: _Known) -> str:
@@ -137,7 +132,7 @@ def _nearest(typed: Typed | None, known: _Known) -> str:
     if not typed or typed.significant < 2 or not everything:
         return "is typed"
     if same := list(dict.fromkeys(each.expression for each in everything if typed.is_of(each))):
-        return f"agrees with {' and '.join(same[:2])}{' and more' * (len(same) > 2)}"
+        return f"agrees with {' and '.join(same[:2])}{' and more' if len(same) > 2 else ''}"
     best = min(everything, key=typed.distance)
     verdict = (
         "is NEAR but not" if typed.distance(best) < NEAR else "matches nothing; the nearest is"

@@ -62,10 +62,9 @@ def _publish(steps: Pipeline, built: Built) -> None:
     for folder in ("content", "site", *map(folder_of, written)):
         sweep_partials(steps.root / folder)
     steps.cache.sweep({*composed.pages, *records.checked})
-    if slugs := written:
-        names = (
-            ", ".join(map(record_path, slugs)) if len(slugs) < 4 else counted(len(slugs), "record")
-        )
+    if written:
+        listed = ", ".join(map(record_path, written))
+        names = listed if len(written) < 4 else counted(len(written), "record")
         say(f"Updated {names}: commit content/.")
     drafts = len(composed.pages) - len(composed.published)
     left_out = f"; {counted(drafts, 'draft')} left out" if drafts else ""

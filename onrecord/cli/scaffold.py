@@ -1,7 +1,6 @@
 """Starting a note or a series from the files in starter/."""
 
 import datetime
-import shutil
 from pathlib import Path
 
 from onrecord.read.series import require_series, slug_problem
@@ -63,10 +62,10 @@ def init(folder: Path) -> None:
                 str(folder / taken[0]), "this exists already", "Give `init` a new or empty folder."
             )
         )
-    for name, source in {**files, "site/.nojekyll": None}.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, folder / name) if source else (folder / name).touch()
-    (folder / kit.ARCHIVE).write_bytes(kit.archive())
+    for name, source in files.items():
+        write_whole(folder / name, source.read_bytes(), durable=False)
+    write_whole(folder / "site/.nojekyll", b"", durable=False)
+    write_whole(folder / kit.ARCHIVE, kit.archive(), durable=False)
     _write_note(folder, FIRST, draft=False)
     print(f"Started a series in {folder}. Put your name in content/series.md, then:")
     print(f"  cd {folder}\n  python build.py serve")

@@ -1,6 +1,5 @@
 """`upgrade`: giving a series this generator, and keeping what its author changed."""
 
-import hashlib
 import shutil
 import subprocess
 import tempfile
@@ -12,7 +11,7 @@ from onrecord import __version__
 from onrecord.read.series import require_series
 from onrecord.support import installed, kit
 from onrecord.support.faults import Fault, SeriesError
-from onrecord.support.files import read_text, sha256, walk, write_whole
+from onrecord.support.files import read_text, sha256, unix_sha256, walk, write_whole
 
 # The SHA-256 of each built-in template of release 0.1, whose series had them as loose files.
 FIRST_TEMPLATES = Path(__file__).with_name("first-templates.txt")
@@ -78,8 +77,9 @@ def _merged_lines(own: str, base: str, new: str) -> str:
 def _merged_pins(own: str, base: str, new: str) -> str:
     """Where the author pinned a package, the author's pin stands."""
     changed = installed.names(_merged_lines(own, base, ""))
+    came = base.splitlines()
     kept = (
-        e for e in own.splitlines() if e not in base.splitlines() or installed.names(e) & changed
+        line for line in own.splitlines() if line not in came or installed.names(line) & changed
     )
     ours = (each for each in new.splitlines() if not installed.names(each) & changed)
     return "".join(f"{each}\n" for each in (*ours, *kept))
@@ -100,7 +100,6 @@ def _keep_edited_templates(folder: Path) -> None:
     """One that was edited where it lay goes where it overrides ours."""
     home, original = folder / "onrecord/kit/templates", FIRST_TEMPLATES.read_text("utf-8").split()
     for name in walk(home):
-        as_unix = hashlib.sha256((home / name).read_bytes().replace(b"\r\n", b"\n")).hexdigest()
-        is_edited = not {sha256(home / name), as_unix} & {*original}
+        is_edited = not {sha256(home / name), unix_sha256(home / name)} & {*original}
         if is_edited and not (folder / "templates" / name).exists():
             write_whole(folder / "templates" / name, (home / name).read_bytes())

@@ -21,6 +21,7 @@ DISPLAY = re.compile(r"(?m)^from IPython(?:\.core)?\.display import display *$")
 # Where a package is not named as its module is.
 PACKAGES = {"sklearn": "scikit-learn", "skimage": "scikit-image", "cv2": "opencv-python"}
 PACKAGES |= {"bs4": "beautifulsoup4", "altair": "altair vl-convert-python"}
+PATH = re.compile(r"[\w .\\/()-]{2,200}")
 NEARBY_BYTES = 100_000_000
 
 
@@ -28,26 +29,37 @@ def convert(part: Part, defaults: dict[str, Any], draft: Draft) -> str:
     """The Markdown that stands for it."""
     options = defaults | part.options
     is_included = options.get("include") is not False
-    echoes = is_included and options.get("echo") is not False
-    code = _runnable(part, options, draft)
-    if code is None:
-        bar = "`" * max(3, *(len(each) + 1 for each in ["", *re.findall("`+", part.text)]))
-        return f"{bar}{part.kind}\n{part.text}\n{bar}" * echoes
+    shows_code = is_included and options.get("echo") is not False
+    if (code := _runnable(part, options, draft)) is None:
+        return _fenced(part) if shows_code else ""
     if not code.strip():
         return ""
     label = str(options.get("label") or "")
-    name = draft.add_cell(label, _with_nearby_files(code, draft))
-    folds = options.get("code-fold") is True or options.get("code_fold") is True
+    name, calls = draft.add_cell(label, _with_nearby_files(code, draft)), []
+    if shows_code:
+        folds = options.get("code-fold") is True or options.get("code_fold") is True
+        calls.append(f'code("{name}", fold=true)' if folds else f'code("{name}")')
+    if is_included and options.get("output") is not False and "%%capture" not in part.text:
+        calls.append(f'output("{name}"{"".join(_output_arguments(label, options))})')
+    return "\n\n".join(f"{{{{ {each} }}}}" for each in calls)
+
+
+def _fenced(part: Part) -> str:
+    longest = max(map(len, re.findall("`+", part.text)), default=0)
+    bar = "`" * max(3, longest + 1)
+    return f"{bar}{part.kind}\n{part.text}\n{bar}"
+
+
+def _output_arguments(label: str, options: dict[str, Any]) -> Iterator[str]:
     described = {
         "id": label if label.startswith(("fig-", "tbl-")) else "",
         "caption": options.get("fig-cap") or options.get("tbl-cap"),
         "alt": options.get("fig-alt"),
     }
-    texts = {n: " ".join(map(str, e)) if isinstance(e, list) else e for n, e in described.items()}
-    more = "".join(f", {n}={json.dumps(str(e), ensure_ascii=False)}" for n, e in texts.items() if e)
-    shows = is_included and options.get("output") is not False and "%%capture" not in part.text
-    calls = [f'{{{{ code("{name}"{", fold=true" * folds}) }}}}'] * echoes
-    return "\n\n".join(calls + [f'{{{{ output("{name}"{more}) }}}}'] * shows)
+    for name, value in described.items():
+        if value:
+            text = " ".join(map(str, value)) if isinstance(value, list) else str(value)
+            yield f", {name}={json.dumps(text, ensure_ascii=False)}"
 
 
 def _runnable(part: Part, options: dict[str, Any], draft: Draft) -> str | None:
@@ -80,45 +92,48 @@ def _without_magics(code: str, draft: Draft) -> Iterator[str]:
             yield line
         elif not HARMLESS.fullmatch(line):
             draft.remark(f"`{line.strip()[:50]}` needs IPython, and is now a comment", number)
-            yield f"{magic[1] or ''}{'pass  ' * bool(magic[1])}# {line.strip()}"
+            # An indented one may be all of its block.
+            yield f"{magic[1]}pass  # {line.strip()}" if magic[1] else f"# {line.strip()}"
 
 
 def _with_nearby_files(code: str, draft: Draft) -> str:
     """Copy each file that it names and each module of its own. One from above comes into data/."""
-    folder, home = draft.source.parent, f"analysis/{draft.slug}"
     for node in ast.walk(ast.parse(code)):
         text = node.value if isinstance(node, ast.Constant) else None
-        if (
-            isinstance(text, str)
-            and re.fullmatch(r"[\w .\\/()-]{2,200}", text)
-            and re.search(r"\w", text)
-        ):
-            found, is_above = folder / text, ".." in Path(text).parts
-            if (
-                Path(text).is_absolute()
-                or not found.exists()
-                or (found.is_dir() and is_above and "data" not in text)
-            ):
-                continue
-            name = f"data/{found.name}" if is_above else Path(text).as_posix()
-            files = [found] if found.is_file() else [e for e in found.rglob("*") if e.is_file()]
-            if sum(each.stat().st_size for each in files) > NEARBY_BYTES or name == "run.py":
-                draft.remark(f"{text} was not copied: put it in {home}/")
-                continue
-            draft.files |= {(Path(home, name) / e.relative_to(found)).as_posix(): e for e in files}
-            if is_above:
-                ending = "/" * text.endswith("/")
-                code = re.sub(rf"(?<=['\"]){re.escape(text)}(?=['\"])", name + ending, code)
-    for module in _imports(code):
-        if (own := folder / f"{module}.py").is_file() and module != "run":
-            draft.files[f"{home}/{own.name}"] = own
+        if isinstance(text, str) and (moved := _copy(text, draft)):
+            code = re.sub(rf"(?<=['\"]){re.escape(text)}(?=['\"])", moved, code)
+    for module in _imports(code) - {"run"}:
+        if (own := draft.source.parent / f"{module}.py").is_file():
+            draft.files[f"analysis/{draft.slug}/{own.name}"] = own
     return code
+
+
+def _copy(text: str, draft: Draft) -> str | None:
+    """Copy the file or the folder that a string names, if any. Give its new path if it moves."""
+    if not (PATH.fullmatch(text) and re.search(r"\w", text)) or Path(text).is_absolute():
+        return None
+    found, is_above = draft.source.parent / text, ".." in Path(text).parts
+    if not found.exists() or (found.is_dir() and is_above and "data" not in text):
+        return None
+    home, name = (
+        f"analysis/{draft.slug}",
+        f"data/{found.name}" if is_above else Path(text).as_posix(),
+    )
+    files = [each for each in (found, *found.rglob("*")) if each.is_file()]
+    if sum(each.stat().st_size for each in files) > NEARBY_BYTES or name == "run.py":
+        draft.remark(f"{text} was not copied: put it in {home}/")
+        return None
+    draft.files |= {Path(home, name, each.relative_to(found)).as_posix(): each for each in files}
+    if not is_above:
+        return None
+    return f"{name}/" if text.endswith("/") else name
 
 
 def _imports(code: str) -> set[str]:
     nodes = list(ast.walk(ast.parse(code)))
     names = {each.name for node in nodes if isinstance(node, ast.Import) for each in node.names}
-    names |= {e.module or "" for e in nodes if isinstance(e, ast.ImportFrom) and not e.level}
+    froms = (node for node in nodes if isinstance(node, ast.ImportFrom) and not node.level)
+    names |= {node.module or "" for node in froms}
     return {each.partition(".")[0] for each in names}
 
 

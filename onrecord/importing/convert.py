@@ -10,7 +10,7 @@ from onrecord.compose.document.headings import slug_of
 from onrecord.importing import code
 from onrecord.importing.draft import Draft
 from onrecord.importing.prose import Prose
-from onrecord.importing.source import Source
+from onrecord.importing.source import Part, Source
 
 DATES = ("%Y-%m-%d", "%m/%d/%Y", "%m-%d-%Y", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%Y/%m/%d")
 TITLE = re.compile(r"(?m)^# +(.+?)\s*(?:\{#.*\})?$")
@@ -24,27 +24,54 @@ def slug_for(path: Path) -> str:
 
 def convert(source: Source, slug: str) -> Draft:
     """The note, its script and the files that they need."""
-    draft, front, parts = Draft(source.path, slug), dict(source.front), list(source.parts)
-    first = next(
-        (n for n, e in enumerate(parts) if e.kind == "markdown" and TITLE.search(e.text)), None
-    )
-    if (
-        not front.get("title")
-        and first is not None
-        and (heading := TITLE.search(parts[first].text))
-    ):
-        front["title"] = heading[1]
-        parts[first] = parts[first]._replace(text=TITLE.sub("", parts[first].text, 1))
-    words = "\n".join(each.text for each in parts if each.kind == "markdown")
+    draft = Draft(source.path, slug)
+    front, parts = _with_title(source)
+    body = _body(parts, _cell_defaults(front), draft)
+    draft.place = f"{source.path}:1"
+    draft.files[f"content/{slug}.md"] = f"---\n{_front(front, draft)}---\n{body}\n".encode()
+    if draft.script:
+        draft.files[f"analysis/{slug}/run.py"] = "\n\n".join(draft.script).encode()
+    for number, name in enumerate(_listed(front.get("bibliography"))):
+        if (bibliography := source.path.parent / name).is_file():
+            stem = f"{slug}-{number}" if number else slug
+            draft.files[f"content/{stem}.bib"] = bibliography
+        else:
+            draft.remark(f"{name} is not there: put it in content/")
+    return draft
+
+
+def _with_title(source: Source) -> tuple[dict[str, Any], list[Part]]:
+    """Where the front matter has no title, the first top heading becomes it."""
+    parts = list(source.parts)
+    if not source.front.get("title"):
+        for position, part in enumerate(parts):
+            if part.kind == "markdown" and (heading := TITLE.search(part.text)):
+                parts[position] = part._replace(text=TITLE.sub("", part.text, 1))
+                return source.front | {"title": heading[1]}, parts
+    return source.front, parts
+
+
+def _cell_defaults(front: dict[str, Any]) -> dict[str, Any]:
+    """Quarto takes a cell's options from three places in the front matter."""
+    formats = front.get("format")
+    html = formats.get("html") if isinstance(formats, dict) else None
+    layers = (each for each in (front, html, front.get("execute")) if isinstance(each, dict))
+    return {name: value for layer in layers for name, value in layer.items()}
+
+
+def _ids(parts: list[Part]) -> set[str]:
+    """Those that a link or a reference will be able to lead to."""
+    words = "\n".join(part.text for part in parts if part.kind == "markdown")
     ids = {slug_of(each) for each in re.findall(r"(?m)^#+ +([^{\n]+)$", words)}
-    runs = (e for e in parts if e.kind == "python" and e.options.get("eval") is not False)
-    ids |= {str(each.options.get("label")) for each in runs}
+    for part in parts:
+        if part.kind == "python" and part.options.get("eval") is not False:
+            ids.add(str(part.options.get("label")))
     words = re.sub(r"(?m)^\s*:::.*", "", words)  # a division's id does not outlive it
-    prose = Prose(draft, ids | set(re.findall(r"""(?:\{#|\b(?:id|name)=["'])([\w-]+)""", words)))
-    formats = front.get("format") if isinstance(front.get("format"), dict) else {}
-    layers = (front, formats.get("html"), front.get("execute"))  # type: ignore[union-attr]
-    defaults = {n: e for each in layers if isinstance(each, dict) for n, e in each.items()}
-    body = []
+    return ids | set(re.findall(r"""(?:\{#|\b(?:id|name)=["'])([\w-]+)""", words))
+
+
+def _body(parts: list[Part], defaults: dict[str, Any], draft: Draft) -> str:
+    prose, body = Prose(draft, _ids(parts)), []
     for part in parts:
         draft.place = part.place
         if part.kind == "raw":
@@ -54,38 +81,31 @@ def convert(source: Source, slug: str) -> Draft:
         else:
             body.append(prose.within(code.convert(part, defaults, draft)))
         body.append(prose.within(""))
-    text = re.sub(r"\n{3,}", "\n\n", "\n".join(body)).strip()
-    draft.place = f"{source.path}:1"
-    draft.files[f"content/{slug}.md"] = f"---\n{_front(front, draft)}---\n{text}\n".encode()
-    if draft.script:
-        draft.files[f"analysis/{slug}/run.py"] = "\n\n".join(draft.script).encode()
-    for number, name in enumerate(_listed(front.get("bibliography"))):
-        if (bibliography := source.path.parent / name).is_file():
-            draft.files[f"content/{slug}{f'-{number}' * bool(number)}.bib"] = bibliography
-        else:
-            draft.remark(f"{name} is not there: put it in content/")
-    return draft
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(body)).strip()
 
 
 def _listed(value: Any) -> list[str]:
-    items = value if isinstance(value, list) else [value] * bool(value)
+    if not value:
+        return []
+    items = value if isinstance(value, list) else [value]
     return [str(each.get("name", "") if isinstance(each, dict) else each) for each in items]
 
 
 def _front(front: dict[str, Any], draft: Draft) -> str:
     path = draft.source.resolve()
     post = path.parent if path.stem == "index" else path.with_suffix(".html")
-    is_quartos = post.parent.name == "posts"
+    had_address = post.parent.name == "posts" and " " not in post.name  # on a Quarto blog
     fields = {
         "title": " ".join(str(front.get("title") or draft.slug).split()),
         "summary": " ".join(str(front.get("description") or front.get("subtitle") or "").split()),
         "date": _date(front, path, draft),
         "author": _listed(front.get("author")),
         "tags": _listed(front.get("categories")) + _listed(front.get("tags")),
-        "aliases": [f"posts/{post.name}"] * (is_quartos and " " not in post.name),
+        "aliases": [f"posts/{post.name}"] if had_address else [],
         "draft": True,
     }
-    return "".join(f"{n}: {json.dumps(e, ensure_ascii=False)}\n" for n, e in fields.items() if e)
+    given = ((name, value) for name, value in fields.items() if value)
+    return "".join(f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in given)
 
 
 def _date(front: dict[str, Any], path: Path, draft: Draft) -> str:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 
 class Draft:
+    """Filled in part by part."""
+
     def __init__(self, source: Path, slug: str) -> None:
         self.source, self.slug = source, slug
         self.files: dict[str, bytes | Path] = {}  # by their paths from the series' root
@@ -20,6 +22,7 @@ class Draft:
         self.remarks.append(f"{place}: {text}")
 
     def add_cell(self, label: str, code: str) -> str:
+        """Add code to the script, and give the name of its cell."""
         stem = "-".join(re.findall(r"\w+", label)) or f"cell-{len(self.script) + 1}"
         name = stem if stem not in self._names else f"{stem}-{len(self.script) + 1}"
         self._names.add(name)

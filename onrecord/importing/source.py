@@ -26,6 +26,8 @@ TAGS = {
 
 
 class Part(NamedTuple):
+    """A cell of a notebook, or a chunk of a post or the prose between two."""
+
     kind: str  # markdown, raw, or the language of some code
     text: str
     place: str
@@ -34,6 +36,8 @@ class Part(NamedTuple):
 
 
 class Source(NamedTuple):
+    """What is being imported."""
+
     path: Path
     front: dict[str, Any]
     parts: list[Part]
@@ -59,52 +63,48 @@ def _jupytext(tools: Path) -> Any:
 def read(path: Path, tools: Path) -> Source:
     """Read a file. `tools` is where Jupytext may be installed."""
     if path.suffix.lower() not in SUFFIXES:
-        raise SeriesError(
-            Fault(str(path), "import cannot read this", f"Give it {', '.join(SUFFIXES)}.")
-        )
+        fix = f"Give it {', '.join(SUFFIXES)}."
+        raise SeriesError(Fault(str(path), "import cannot read this", fix))
     text, is_notebook = decode(path.read_bytes(), str(path)), path.suffix.lower() == ".ipynb"
     front, body = ({}, text) if is_notebook else _front(text, f"{path}:1")
-    jupytext = _jupytext(tools)
-    try:
-        # Quarto's chunks are R Markdown's, and Jupytext's own reader for it would need Quarto.
-        kind = (
-            "ipynb" if is_notebook else "md" if "jupytext" in str(front.get("jupyter")) else "Rmd"
-        )
-        notebook = jupytext.reads(body, kind)
-    except (ValueError, KeyError, AttributeError, TypeError) as error:
-        raise SeriesError(
-            Fault(str(path), f"it cannot be read: {error}"[:300], "Open and save it again.")
-        ) from None
-    about = notebook.metadata
-    language = (
-        about.get("kernelspec", {}).get("language")
-        or about.get("jupytext", {}).get("main_language")
-        or "python"
-    )
+    notebook = _parse(_jupytext(tools), body, "ipynb" if is_notebook else _format(front), path)
+    language = _language(notebook.metadata)
     parts, position = [], len(text) - len(body)
     for number, cell in enumerate(notebook.cells, 1):
         position = max(position, text.find(cell.source.partition("\n")[0], position))
-        place = (
-            f"{path}: cell {number}"
-            if is_notebook
-            else f"{path}:{text.count(chr(10), 0, position) + 1}"
-        )
-        source, options = cell.source, dict[str, Any]()
+        line = text.count("\n", 0, position) + 1
+        place = f"{path}: cell {number}" if is_notebook else f"{path}:{line}"
+        kind, source, options = cell.cell_type, cell.source, dict[str, Any]()
         if not is_notebook and (other := re.match(r"%%(\w+).*\n", source)):  # Jupytext's mark
             cell.source, cell.metadata["language"] = source[other.end() :], other[1]
-        if cell.cell_type == "code":
+        if kind == "code":
+            kind = str(cell.metadata.get("language", language)).lower()
             source, options = _options(cell)
         elif number == 1 and not front:
             front, source = _front(source, place)
-        kind = (
-            str(cell.metadata.get("language", language)).lower()
-            if cell.cell_type == "code"
-            else cell.cell_type
-        )
-        parts.append(Part(kind, source, place, options, cell.get("attachments", {})))
-    if not (parts := [each for each in parts if each.text.strip()]):
+        if source.strip():
+            parts.append(Part(kind, source, place, options, cell.get("attachments", {})))
+    if not parts:
         raise SeriesError(Fault(str(path), "it has no text and no code", "Check the file."))
     return Source(path, front, parts)
+
+
+def _format(front: dict[str, Any]) -> str:
+    """Quarto's chunks are R Markdown's, and Jupytext's own reader for it would need Quarto."""
+    return "md" if "jupytext" in str(front.get("jupyter")) else "Rmd"
+
+
+def _parse(jupytext: Any, text: str, form: str, path: Path) -> Any:
+    try:
+        return jupytext.reads(text, form)
+    except (ValueError, KeyError, AttributeError, TypeError) as error:
+        cause = f"it cannot be read: {error}"[:300]
+        raise SeriesError(Fault(str(path), cause, "Open and save it again.")) from None
+
+
+def _language(metadata: dict[str, Any]) -> str:
+    of_kernel = metadata.get("kernelspec", {}).get("language")
+    return str(of_kernel or metadata.get("jupytext", {}).get("main_language") or "python")
 
 
 def _front(text: str, place: str) -> tuple[dict[str, Any], str]:

@@ -20,59 +20,57 @@ REASON_LINE = 6  # in a correction's file
 
 def gather(composed: Composed, records: RecordCheck, cache: Cache, drafts: bool) -> list[Article]:
     """The series' own page, then the notes, oldest first."""
-    series, pages, articles = composed.series, composed.pages if drafts else composed.published, []
-    notes = series.page_and_notes
+    series, pages = composed.series, composed.pages if drafts else composed.published
+    notes, articles = series.page_and_notes, []
     retractions = [
         (slug, each)
-        for slug, own in records.checked.items()
-        for each in own.corrections
+        for slug, checked in records.checked.items()
+        for each in checked.corrections
         if each.kind == "retraction"
     ]
     for slug in {**pages, **records.checked}:
-        own = records.checked.get(slug)
-        notices = _notices(slug, own, series, cache) if own else ()
+        checked = records.checked.get(slug)
+        notices = _notices(slug, checked, series, cache) if checked else ()
         if page := pages.get(slug):
-            if own and own.marked:
-                title, summary, body = (
-                    was._replace(html=html) for was, html in zip(page[1:4], own.marked, strict=True)
-                )
-                page = page._replace(title=title, summary=summary, body=body)
-            quoted = tuple(
-                each
-                for each in retractions
-                if any(name.startswith(f"{each[0]}/") for name in page.sources)
-            )
+            quoted = {name.partition("/")[0] for name in page.sources if "/" in name}
             article = Article(
-                notes[slug], page, composed.runs.get(slug), notices, own, retracted_sources=quoted
+                notes[slug],
+                _with_marks(page, checked),
+                composed.runs.get(slug),
+                notices,
+                checked,
+                retracted_sources=tuple(each for each in retractions if each[0] in quoted),
             )
             articles.append(_with_plan(article, series, cache, records.repository))
-        elif own and slug in dict(retractions):
-            date, nothing = datetime.datetime.fromisoformat(own.record.date), Passage("", 1)
-            note = Note(
-                slug,
-                record_path(slug),
-                own.key,
-                nothing,
-                nothing,
-                date=date,
-                aliases=own.record.aliases,
-            )
-            page = Page(note.digest, title=Words(escape(own.record.title), own.record.title))
-            articles.append(Article(note, page, None, notices, own))
+        elif checked and slug in dict(retractions):
+            articles.append(_retracted(slug, checked, notices))
     return sorted(
         articles, key=lambda each: (each.note.slug != SERIES, each.note.date, each.note.slug)
     )
 
 
+def _with_marks(page: Page, checked: CheckedRecord | None) -> Page:
+    if not (checked and checked.marked):
+        return page
+    marked = zip(page.parts, checked.marked, strict=True)
+    title, summary, body = (words._replace(html=html) for words, html in marked)
+    return page._replace(title=title, summary=summary, body=body)
+
+
+def _retracted(slug: str, checked: CheckedRecord, notices: tuple[Notice, ...]) -> Article:
+    """For a note whose source is gone, from its record alone."""
+    record, nothing = checked.record, Passage("", 1)
+    date = datetime.datetime.fromisoformat(record.date)
+    note = Note(slug, record_path(slug), checked.key, title=nothing, body=nothing, date=date)
+    page = Page(note.digest, title=Words(escape(record.title), record.title))
+    return Article(note._replace(aliases=record.aliases), page, None, notices, checked)
+
+
 def _plain(source: str, passage: Passage, series: Series) -> Page:
     from onrecord.compose.page import compose_plain
 
-    return compose_plain(
-        digest(passage, series.references_key * ("@" in passage.text)),
-        source,
-        passage,
-        series.references,
-    )
+    key = digest(passage, "@" in passage.text and series.references_key)
+    return compose_plain(key, source, passage, series.references)
 
 
 def _notices(slug: str, checked: CheckedRecord, series: Series, cache: Cache) -> tuple[Notice, ...]:

@@ -35,6 +35,8 @@ It runs the Python in analysis/, so read that first. `python build.py` writes th
 
 
 class Bundler:
+    """Makes the zips of one build."""
+
     def __init__(
         self, records: RecordCheck, site: Site, articles: dict[str, Article], cache: Cache
     ) -> None:
@@ -47,6 +49,7 @@ class Bundler:
         )
 
     def output(self, slug: str) -> Output:
+        """A note's zip, as a file of the site."""
         members = self.members(slug)
         key = self._key + "".join(self._own_pins(self.series.notes[each]) for each in members)
         return Output(digest(key), partial(self._write, members), tuple(members))
@@ -87,27 +90,30 @@ class Bundler:
         }
         files: dict[str, str] = {}
         imported: dict[str, str] = {}
-        cited = set()
-        for note, page, run, notices, record, plan, _, _, attached, _ in articles:
-            texts[f"content/{note.slug}.md"] = note.front + note.body.text
-            texts |= self._record(note.slug, record) if record else {}
-            files |= {f"content/{name}": "" for name in attached}
-            files |= {f"{note.folder}/plan.md": ""} if plan else {}
-            if run:
-                files |= run.code | run.listed
-                if own := self._own_pins(note):
-                    texts[note.requirements] = own
-                imported |= {} if own else run.pins
-                texts |= {f"{folder}/": "" for folder in run.folders}
-            pages = [page, plan or page, *(each.reason for each in notices)]
-            cited |= {name for each in pages for name, _ in each.references}
+        for article in articles:
+            texts |= self._texts(article)
+            files |= _files(article)
+            if article.run and article.note.requirements not in texts:
+                imported |= article.run.pins
         texts["content/series.md"] = self._series(" ".join(texts.values()))
         texts["requirements.txt"] = self._pins.text(imported)
-        if cited:
-            entries = (self.series.references[name].bibtex for name in sorted(cited))
+        if cited := sorted({key for article in articles for key in _cited(article)}):
+            entries = (self.series.references[key].bibtex for key in cited)
             texts["content/references.bib"] = "\n".join(entries)
         generator = self.cache.get("_generator", self._kit, archive.generator)
         archive.write(out, generator, texts, self.series.root, files)
+
+    def _texts(self, article: Article) -> dict[str, str]:
+        """The files that are written for the zip, and its empty folders."""
+        note = article.note
+        texts = {f"content/{note.slug}.md": note.front + note.body.text}
+        if article.record:
+            texts |= self._record(note.slug, article.record)
+        if article.run:
+            if own := self._own_pins(note):
+                texts[note.requirements] = own
+            texts |= {f"{folder}/": "" for folder in article.run.folders}
+        return texts
 
     def _record(self, slug: str, checked: CheckedRecord) -> dict[str, str]:
         """With its corrections and its figures, but not its earlier versions."""
@@ -137,3 +143,18 @@ class Bundler:
             f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in front.items()
         )
         return f"---\n{''.join(lines)}---\n"
+
+
+def _files(article: Article) -> dict[str, str]:
+    """The files that are copied, each with the hash that it must still have, if that matters."""
+    files = {f"content/{name}": "" for name in article.attached}
+    if article.plan:
+        files[f"{article.note.folder}/plan.md"] = ""
+    if article.run:
+        files |= article.run.code | article.run.listed
+    return files
+
+
+def _cited(article: Article) -> list[str]:
+    in_plan = article.plan.references if article.plan else ()
+    return [key for key, _ in (*article.references, *in_plan)]

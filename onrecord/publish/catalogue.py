@@ -49,35 +49,31 @@ class Catalogue:
         self.faults: list[Fault] = []
         templates = template_files(series.root)
         files = set(filter(_may_be_published, walk(series.root / "content", skip=".record")))
-        url = series.settings.url if url is None else url
-        site = Site(
+        site = self._site(series.settings.url if url is None else url, templates, files)
+        self._routes = routes = Routes(site, self.articles, templates, records, cache)
+        self.outputs = routes.outputs
+
+        dated = [each for each in articles[1:] if not each.note.page]
+        site_routes.add(routes, dated)
+        note_routes.add(routes, Bundler(records, site, self.articles, cache), dated)
+        static = (name for name in sorted(files) if name.startswith("static/"))
+        self._static = [name.removeprefix("static/") for name in static]
+        self._add_static()
+        versions = (path for each in articles for path in version_routes.paths(routes, each))
+        anchors = links.anchors(articles, composed.broken)
+        self._link(links.Resolver(records, {*self.outputs, *versions}, anchors, files, set()))
+
+    def _site(self, url: str, templates: dict[str, Path], files: set[str]) -> Site:
+        undated = (each for each in self.articles.values() if each.note.page)
+        return Site(
             title=self.articles[SERIES].page.title.text,
-            author=series.page.author,
-            settings=series.settings,
+            author=self.series.page.author,
+            settings=self.series.settings,
             url=url and f"{url.rstrip('/')}/",
             icon=next((name for name in ICONS if f"static/{name}" in files), "assets/icon.svg"),
             templates=digest([(name, sha256(path)) for name, path in templates.items()]),
-            pages=tuple((e.note.address, e.page.title.text) for e in articles if e.note.page),
+            pages=tuple((each.note.address, each.page.title.text) for each in undated),
         )
-        self._routes = routes = Routes(site, self.articles, templates, records, cache)
-        self.outputs = routes.outputs
-        dated = [each for each in articles[1:] if not each.note.page]
-        site_routes.add(routes, dated)
-        bundler = Bundler(records, site, self.articles, cache)
-        for article in (each for each in articles if each.note.page):
-            note_routes.add_note(routes, bundler, article, [], [])
-        titles = [(each.note.address, each.title) for each in dated]
-        for n, article in enumerate(dated):
-            before, after = titles[max(0, n - 1) : n], titles[n + 1 : n + 2]
-            note_routes.add_note(routes, bundler, article, before, after)
-        self._static = [e.removeprefix("static/") for e in sorted(files) if e.startswith("static/")]
-        self._add_static(files)
-        paths = {
-            *self.outputs,
-            *(e for each in articles for e in version_routes.paths(routes, each)),
-        }
-        anchors = links.anchors(articles, composed.broken)
-        self._link(links.Resolver(records, paths, anchors, files, set()))
 
     @property
     def loaded(self) -> list[str]:
@@ -89,16 +85,14 @@ class Catalogue:
             *attached,
         ]
 
-    def _add_static(self, files: set[str]) -> None:
+    def _add_static(self) -> None:
         folders = {path.rpartition("/")[0] for path in self.outputs}
-        for name in sorted(files):
-            path = name.removeprefix("static/")
-            if path == name:
-                continue
+        for path in self._static:
+            source = f"content/static/{path}"
             if (path in self.outputs and path != ".nojekyll") or path in folders:
                 fix = "Rename it. To change a page or its style, override it in templates/."
-                self.faults.append(Fault(f"content/{name}", f"the site has its own {path}", fix))
-            self.outputs[path] = copy_of(self.series.root / "content" / name)
+                self.faults.append(Fault(source, f"the site has its own {path}", fix))
+            self.outputs[path] = copy_of(self.series.root / source)
 
     def _link(self, resolver: links.Resolver) -> None:
         """Links can be checked only once every path is known, and an article's key needs them."""
@@ -112,11 +106,8 @@ class Catalogue:
             }
             self.outputs |= attached
             keys[slug] = digest(self.articles[slug].key, [each.key for each in attached.values()])
-        published = (
-            digest(sorted(self.outputs))
-            if any(each.notices for each in self.articles.values())
-            else ""
-        )
+        has_versions = any(each.notices for each in self.articles.values())
+        published = digest(sorted(self.outputs)) if has_versions else ""
         for slug, article in self.articles.items():
             version_routes.add(self._routes, resolver, article, keys[slug], published)
             note_routes.add_former_addresses(self._routes, article)

@@ -2,7 +2,8 @@
 
 import datetime
 import json
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import cycle
 
 from onrecord import __version__
@@ -25,57 +26,62 @@ def _source(element: tree.Element) -> dict[str, object]:
 
 def results(article: Article) -> str:
     """Only what the page shows: a script may report more than its author means to publish."""
-    note, run = article.note, article.run
-    values: dict[str, dict[str, object]] = {}
-    known: set[tuple[str, str]] = set()
-    times: Counter[str] = Counter()
-    html = "".join(each.html for each in article.page[1:4])
-    for each in tree.select(html, NAMED, finished="svg, math"):
-        if key := each.attributes.get("data-key"):
-            entry = _source(each) | {"shown": each.text() or each.attributes.get("data-rank")}
-            # In a loop, one name stands for several values.
-            if (seen := (key, str(_source(each)))) not in known:
-                known.add(seen)
-                times[key] += 1
-                values[key + f" #{times[key]}" * (times[key] > 1)] = entry
-    about: dict[str, object] = {
-        "note": note.slug,
-        "title": article.page.title.text,
-        "onrecord": __version__,
-    }
-    about |= {"retracted": article.retraction.correction.date} if article.retraction else {}
-    if run and article.has_script:
-        about |= {
-            "script": note.script,
-            "code": run.code,
-            "data": [
-                {
-                    "path": file.path,
-                    "sha256": run.listed[file.path],
-                    "credit": file.credit,
-                    "license": file.license,
-                }
-                for file in note.data
-            ],
-            "unpublished_data": bool(run.unpublished),
-            "packages": run.packages,
-            "frozen": run.frozen or None,
-        }
-    lines = [f" {_encode(name)}: {_encode(value)},\n" for name, value in about.items()]
+    lines = [f" {_encode(name)}: {_encode(value)},\n" for name, value in _about(article).items()]
+    values = _values("".join(each.html for each in article.page.parts))
     rows = ",\n".join(f"  {_encode(key)}: {_encode(value)}" for key, value in values.items())
     return f'{{\n{"".join(lines)} "values": {{\n{rows}\n }}\n}}\n'
+
+
+def _values(html: str) -> dict[str, dict[str, object]]:
+    values = {}
+    sources: dict[str, set[str]] = defaultdict(set)  # in a loop, one name stands for several
+    for each in tree.select(html, NAMED, finished="svg, math"):
+        key, source = each.attributes["data-key"], _source(each)
+        if key and str(source) not in sources[key]:
+            sources[key].add(str(source))
+            name = key if len(sources[key]) == 1 else f"{key} #{len(sources[key])}"
+            values[name] = source | {"shown": each.text() or each.attributes.get("data-rank")}
+    return values
+
+
+def _about(article: Article) -> dict[str, object]:
+    note, run = article.note, article.run
+    about: dict[str, object] = {"note": note.slug, "title": article.page.title.text}
+    about["onrecord"] = __version__
+    if article.retraction:
+        about["retracted"] = article.retraction.correction.date
+    if not (run and article.has_script):
+        return about
+    data = [
+        {
+            "path": file.path,
+            "sha256": run.listed[file.path],
+            "credit": file.credit,
+            "license": file.license,
+        }
+        for file in note.data
+    ]
+    return about | {
+        "script": note.script,
+        "code": run.code,
+        "data": data,
+        "unpublished_data": bool(run.unpublished),
+        "packages": run.packages,
+        "frozen": run.frozen or None,
+    }
 
 
 def plotted(marks: str) -> str:
     """A figure's values as CSV, to the precision drawn."""
     from onrecord.compose.document.tables import as_csv
 
-    rows: list[list[object]] = []
-    heading: list[object] = []
-    for number, layer in enumerate((e for e in plot.decode(marks).layers if e.kind == "marks"), 1):
-        titles = (e.title or name for e, name in zip(layer.axes, cycle("xyz")))
-        if heading != (heading := ["panel", "layer", *titles]):
-            rows.append(heading)
+    rows: list[Sequence[object]] = []
+    heading: list[str] = []
+    layers = (each for each in plot.decode(marks).layers if each.kind == "marks")
+    for number, layer in enumerate(layers, 1):
+        titles = (axis.title or name for axis, name in zip(layer.axes, cycle("xyz")))
+        if (wanted := ["panel", "layer", *titles]) != heading:
+            rows.append(heading := wanted)
         name = layer.label or number
         rows += [[layer.panel, name, *map(_read_off, layer.axes, each)] for each in layer.marks]
     return as_csv(rows)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from onrecord.compose.model import Link
+from onrecord.compose.model import Link, Page
 from onrecord.publish.model import Article
 from onrecord.read.model import SERIES, Note, Series, address
 from onrecord.record.check import RecordCheck
@@ -21,7 +21,17 @@ SCHEME = lazy(r"([A-Za-z][A-Za-z0-9+.-]*):|//")
 PRIVATE = lazy(r"(^|/)\.|\.(md|bib|record\.yaml)$", re.I)
 
 
+class _Text(NamedTuple):
+    """A note, its plan, or the reason for one of its corrections."""
+
+    source: str
+    page: Page
+    is_settled: bool = False  # a reason cannot be held to what its note has since become
+
+
 class Resolver(NamedTuple):
+    """Knows all that a link may lead to."""
+
     records: RecordCheck
     published: Collection[str]  # the site's files
     ids: dict[str, Collection[str]]  # for each page that composed, by its address
@@ -30,39 +40,44 @@ class Resolver(NamedTuple):
 
     @property
     def series(self) -> Series:
+        """The series whose links these are."""
         return self.records.series
 
     def check(self, article: Article) -> tuple[Article, list[Fault]]:
         """The article with its links resolved, and the faults in them or in its other texts."""
-        note = article.note
-        others = [
-            (f"{folder_of(note.slug)}/{correction_name(each.correction)}", each.reason)
-            for each in article.notices
-        ]
-        # A reason cannot be held to what its note has since become.
-        settled = [page for _, page in others[note.slug in self.records.corrected :]]
-        others += [(f"{note.folder}/plan.md", article.plan)] if article.plan else []
-        faults = [fault for _, page in others for fault in page.faults]
+        note, texts = article.note, self._texts(article)
+        faults = [fault for text in texts[1:] for fault in text.page.faults]
         resolved, attached = {}, set()
-        for source, page in [(note.source, article.page), *others]:
+        for source, page, is_settled in texts:
             for link in page.links:
-                # A plan is a page of its own, and a reason's footnotes go wherever it does.
-                own = page is article.plan or (page is not article.page and "#fn" in link.target)
-                stays = own and unquote(link.target[1:]) in page.ids
+                if _stays(link, page, article):
+                    continue
                 try:
-                    if not stays and not _is_external(link):
+                    if not _is_external(link):
                         resolved[link.target], attach = self._resolve(link, note.address)
-                        attached |= {attach} if attach else set()
+                        if attach:
+                            attached.add(attach)
                         self._refuse_drafts(note, resolved[link.target])
                 except UsageError as error:
-                    if any(page is each for each in settled):
+                    if is_settled:
                         resolved[link.target] = self._in_a_version(link, note.slug)
                     elif not self.series.settings.excerpt:
                         faults.append(Fault(f"{source}:{link.line}", error.cause, error.fix))
         self.attachments.update(attached)
-        return article._replace(
-            links=tuple(resolved.items()), attached=tuple(sorted(attached))
-        ), faults
+        linked = article._replace(links=tuple(resolved.items()), attached=tuple(sorted(attached)))
+        return linked, faults
+
+    def _texts(self, article: Article) -> list[_Text]:
+        """Its page first."""
+        note = article.note
+        texts = [_Text(note.source, article.page)]
+        for position, notice in enumerate(article.notices):
+            is_being_made = position == 0 and note.slug in self.records.corrected
+            source = f"{folder_of(note.slug)}/{correction_name(notice.correction)}"
+            texts.append(_Text(source, notice.reason, is_settled=not is_being_made))
+        if article.plan:
+            texts.append(_Text(f"{note.folder}/plan.md", article.plan))
+        return texts
 
     def _refuse_drafts(self, note: Note, path: str) -> None:
         """The preview has them, and the site will not."""
@@ -126,7 +141,7 @@ class Resolver(NamedTuple):
                 f"the link {link.target} leads to no heading",
                 nearest(unquote(fragment), sorted(ids)),
             )
-        return quote(found) + f"?{query}" * bool(query) + f"#{fragment}" * bool(fragment), attach
+        return quote(found) + (query and f"?{query}") + (fragment and f"#{fragment}"), attach
 
     def _note(self, path: str, home: str) -> str:
         slug = path[:-3].removeprefix("/").removeprefix("../content/")
@@ -167,6 +182,12 @@ def anchors(articles: list[Article], broken: set[str]) -> dict[str, Collection[s
         for each in articles
         if each.note.slug not in broken
     }
+
+
+def _stays(link: Link, page: Page, article: Article) -> bool:
+    """A plan is a page of its own, and a reason's footnotes go wherever it does."""
+    is_own = page is article.plan or (page is not article.page and "#fn" in link.target)
+    return is_own and unquote(link.target[1:]) in page.ids
 
 
 def _is_external(link: Link) -> bool:

@@ -11,6 +11,8 @@ PER_PAGE = 50
 
 
 class Listing(NamedTuple):
+    """One page of a list. The series' own has no `tag`."""
+
     address: str
     tag: str
     number: int
@@ -27,16 +29,24 @@ def tag_address(tag: str) -> str:
 
 def of(articles: list[Article], order: str) -> Iterator[Listing]:
     """Every page of every list."""
-    slugs: dict[str, dict[str, None]] = defaultdict(dict, {"": {}})
-    tags = {"": ""}
-    for each in articles[:: -1 if order == "newest" else 1]:
-        for home, tag in (("", ""), *((tag_address(tag), tag) for tag in each.note.tags)):
-            slugs[home][each.note.slug], tags[home] = None, tags.get(home, tag)
-    for home, found in slugs.items():
-        listed, starts = tuple(found), range(0, len(found) or 1, PER_PAGE)
-        addresses = [home + f"page/{n + 1}/" * bool(n) for n in range(len(starts))]
-        for n, start in enumerate(starts):
-            before, after = (next(iter(e), None) for e in (addresses[:n][-1:], addresses[n + 1 :]))
-            yield Listing(
-                addresses[n], tags[home], n + 1, listed[start : start + PER_PAGE], before, after
-            )
+    notes = [each.note for each in (reversed(articles) if order == "newest" else articles)]
+    yield from _paged("", "", [note.slug for note in notes])
+    tagged: dict[str, list[str]] = defaultdict(list)
+    spellings: dict[str, str] = {}
+    for note in notes:
+        for tag in note.tags:
+            spellings.setdefault(tag_address(tag), tag)
+            tagged[tag_address(tag)].append(note.slug)
+    for home, slugs in tagged.items():
+        yield from _paged(home, spellings[home], list(dict.fromkeys(slugs)))
+
+
+def _paged(home: str, tag: str, slugs: list[str]) -> Iterator[Listing]:
+    starts = range(0, len(slugs) or 1, PER_PAGE)
+    addresses = {1: home} | {
+        number: f"{home}page/{number}/" for number in range(2, len(starts) + 1)
+    }
+    for number, start in enumerate(starts, 1):
+        listed = tuple(slugs[start : start + PER_PAGE])
+        earlier, later = addresses.get(number - 1), addresses.get(number + 1)
+        yield Listing(addresses[number], tag, number, listed, earlier, later)

@@ -23,9 +23,9 @@ def mark(html: Element, article: Article, home_of: Callable[[str], str]) -> None
             label = f"From a note that was retracted on {correction.date}"
         elif name in corrections:
             slug, correction = article.note.slug, corrections[name]
-            label = f"{correction.kind.capitalize()} of {correction.date}" + f": was {old}" * bool(
-                old
-            )
+            label = f"{correction.kind.capitalize()} of {correction.date}"
+            if old:
+                label += f": was {old}"
         else:
             continue
         if element.tag == "figure":

@@ -58,7 +58,9 @@ def bibtex(article: Article, site: Site) -> str:
         return re.sub(r"[\\~^&%$#_{}]", lambda match: LATEX.get(match[0], f"\\{match[0]}"), text)
 
     note = article.note
-    changed = "Retracted" if article.retraction else "Last revised"
+    version = f"Version {article.version}"
+    if article.updated:
+        version += f". {'Retracted' if article.retraction else 'Last revised'} {article.updated}"
     fields = {
         "title": f"{{{latex(article.page.title.text)}}}",
         "author": " and ".join(
@@ -68,8 +70,7 @@ def bibtex(article: Article, site: Site) -> str:
         "year": note.date.year,
         "howpublished": latex(site.title),
         "url": site.url and site.url + article.lasting_address,
-        "note": f"Version {article.version}"
-        + f". {changed} {article.updated}" * bool(article.updated),
+        "note": version,
     }
     key = re.sub(r"[^A-Za-z0-9-]", "", unicodedata.normalize("NFKD", note.slug)) or "note"
     body = ",\n".join(f"  {name} = {{{value}}}" for name, value in fields.items() if value)

@@ -20,6 +20,8 @@ class Output(NamedTuple):
 
 
 class Commit(NamedTuple):
+    """A commit of the series."""
+
     id: str
     date: str
 
@@ -36,6 +38,8 @@ class Preregistration(NamedTuple):
 
 
 class Notice(NamedTuple):
+    """A correction, with its reason composed."""
+
     correction: Correction
     reason: Page
     version: int  # the one that it made
@@ -43,12 +47,13 @@ class Notice(NamedTuple):
 
     @property
     def changes(self) -> str:
+        """The address of the page that shows what it changed."""
         return f"{self.versions}v{self.version}/changes/"
 
     @property
     def before(self) -> str:
         """The address of the version that it replaced, if there is a copy."""
-        return f"{self.versions}v{self.version - 1}/" * self.correction.kept
+        return f"{self.versions}v{self.version - 1}/" if self.correction.kept else ""
 
     @property
     def lines(self) -> list[Change]:
@@ -90,10 +95,12 @@ class Article(NamedTuple):
 
     @property
     def title(self) -> str:
-        return "Retracted: " * bool(self.retraction) + self.page.title.text
+        """As lists and link previews give it."""
+        return f"Retracted: {self.page.title.text}" if self.retraction else self.page.title.text
 
     @property
     def description(self) -> str:
+        """Its summary, or the reason for its retraction."""
         retraction = self.retraction
         return f"Retracted: {retraction.reason.body.text}" if retraction else self.page.summary.text
 
@@ -114,6 +121,7 @@ class Article(NamedTuple):
 
     @property
     def version(self) -> int:
+        """Each notice makes a new one."""
         return len(self.notices) + 1
 
     @property
@@ -123,10 +131,12 @@ class Article(NamedTuple):
 
     @property
     def retraction(self) -> Notice | None:
+        """Its latest, if it has one."""
         return next((each for each in self.notices if each.correction.kind == "retraction"), None)
 
     @property
     def updated(self) -> str:
+        """The date of its latest public notice, or nothing."""
         return max((each.correction.date for each in self.public_notices), default="")
 
     @property
@@ -137,10 +147,13 @@ class Article(NamedTuple):
 
     @property
     def has_script(self) -> bool:
+        """An essay has none."""
         return bool(self.run and self.run.digest)
 
 
 class Site(NamedTuple):
+    """What every page knows of the whole."""
+
     title: str
     author: tuple[str, ...]
     settings: Settings

@@ -2,7 +2,6 @@
 
 import hashlib
 from functools import partial
-from urllib.parse import unquote
 
 from onrecord.publish import downloads, workings
 from onrecord.publish.bundle import Bundler
@@ -12,7 +11,18 @@ from onrecord.publish.routes import Routes
 from onrecord.support.files import digest
 
 
-def add_note(
+def add(routes: Routes, bundler: Bundler, dated: list[Article]) -> None:
+    """Add every note's files. Each of the `dated` links to the one before and the one after."""
+    for article in routes.articles.values():
+        if article.note.page:
+            _add_note(routes, bundler, article, [], [])
+    titles = [(each.note.address, each.title) for each in dated]
+    for position, article in enumerate(dated):
+        before, after = titles[max(0, position - 1) : position], titles[position + 1 : position + 2]
+        _add_note(routes, bundler, article, before, after)
+
+
+def _add_note(
     routes: Routes,
     bundler: Bundler,
     article: Article,
@@ -25,12 +35,12 @@ def add_note(
     routes.add_page(f"{home}index.html", "note.html", slug, before=before, after=after, lacks=lacks)
     if article.plan:
         routes.add_page(f"{home}plan/index.html", "plan.html", slug)
-    for alias in (
-        *_aliases(routes, article),
-        *[unquote(article.lasting_address)[:-1]] * (not note.draft),
-    ):
-        is_file = alias.endswith(".html")
-        routes.add_page(alias if is_file else f"{alias}/index.html", "moved.html", slug, below="")
+    redirects = _aliases(routes, article)
+    if not note.draft:
+        redirects.append(f"{home}v{article.version}")
+    for path in redirects:
+        file = path if path.endswith(".html") else f"{path}/index.html"
+        routes.add_page(file, "moved.html", slug, below="")
     if article.has_script:
         routes.outputs[f"{home}run.py.txt"] = copy_of(f"{routes.series.root}/{note.script}")
         routes.outputs[f"{home}{slug}.zip"] = bundler.output(slug)
@@ -38,6 +48,7 @@ def add_note(
 
 
 def add_downloads(routes: Routes, article: Article) -> None:
+    """Add a page's tables, figures and values, and its card."""
     note, page, home = article.note, article.page, article.note.address
     for name, text in page.downloads:
         routes.add(home + name, page.key, partial(str, text))
@@ -74,11 +85,9 @@ def _card(routes: Routes, *words: str) -> bytes:
 def _aliases(routes: Routes, article: Article) -> list[str]:
     """Where the file system ignores case, one that differs only so is the note's own folder."""
     note = article.note
-    return [
-        e
-        for e in note.aliases
-        if e.lower() != note.slug.lower() or not (routes.series.root / "CONTENT").exists()
-    ]
+    if note.aliases and (routes.series.root / "CONTENT").exists():
+        return [each for each in note.aliases if each.lower() != note.slug.lower()]
+    return list(note.aliases)
 
 
 def _add_code(routes: Routes, article: Article) -> None:
@@ -113,7 +122,9 @@ def add_former_addresses(routes: Routes, article: Article) -> None:
         for path in [each for each in routes.outputs if each.startswith(home)]:
             below = path.removeprefix(home)
             if below.endswith("/index.html"):
-                routes.add_page(f"{alias}/{below}", "moved.html", slug, below=below[:-10])
+                routes.add_page(
+                    f"{alias}/{below}", "moved.html", slug, below=below.removesuffix("index.html")
+                )
             elif below != "index.html":
                 name = f"{alias}.zip" if below == f"{slug}.zip" else below
                 routes.outputs[f"{alias}/{name}"] = routes.outputs[path]

@@ -55,9 +55,9 @@ def examine(
         None,
     )
     earliest = earliest or min(firsts, key=lambda commit: commit.date)
-    order = "before" if plan_first else "together" if earliest == added else "after"
+    order = "together" if earliest == added else "after"
     return found._replace(
-        order=order,
+        order="before" if plan_first else order,
         data=earliest,
         edits=tuple((each, precedes_data(each)) for each, _ in found.edits),
     )

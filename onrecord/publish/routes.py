@@ -33,6 +33,7 @@ class Routes:
 
     @cached_property
     def renderer(self) -> "Renderer":
+        """Made when first needed, since Jinja is slow to import."""
         from onrecord.publish.render import Renderer
 
         return Renderer(self.site, self.templates, self.cache)
@@ -42,6 +43,8 @@ class Routes:
         self.outputs[path] = made_by(make, key, slugs)
 
     def add_page(self, path: str, template: str, slug: str, **more: object) -> None:
+        """Add a page that a template makes from one note."""
+
         def render() -> str:
             return self.renderer.render(template, path, article=self.articles[slug], **more)
 

@@ -7,7 +7,7 @@ import json
 import operator
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 from urllib.parse import quote
@@ -25,6 +25,8 @@ _json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
 
 class Entry(NamedTuple):
+    """A page that can be found."""
+
     address: str
     title: str
     text: str
@@ -53,7 +55,7 @@ def _steps(places: list[int]) -> list[int]:
     return [places[0], *map(operator.sub, places[1:], places)]
 
 
-def _split(entries: list[Entry], count: int) -> list[list[str]]:
+def _split(entries: Iterable[Entry], count: int) -> list[list[str]]:
     """For each entry, its JSON in each part. Places in the title are negative."""
     split = []
     for entry in entries:
@@ -72,33 +74,33 @@ def _split(entries: list[Entry], count: int) -> list[list[str]]:
 
 
 class Index:
+    """The files under search/. Each note's words are split only when that note changes."""
+
     def __init__(self, articles: Iterable[Article], cache: Cache) -> None:
-        self._cache, articles = cache, list(articles)
-        self._keys = {
-            e.note.slug: (e.page.key, e.plan and e.plan.key, e.record and e.record.key)
-            for e in articles
-        }
-        self._articles = {each.note.slug: list(_entries(each)) for each in articles}
-        self._entries = [entry for own in self._articles.values() for entry in own]
-        size = sum(len(each.text) for each in self._entries)
+        self._cache, self._articles = cache, list(articles)
+        size = sum(len(each.page.body.text) for each in self._articles)
         self._count = min(1 << (size // CHARACTERS_PER_PART).bit_length(), MOST_PARTS)
 
     def outputs(self) -> dict[str, Output]:
-        listed = {"parts": self._count, "pages": [each[:2] for each in self._entries]}
+        """The list of pages, and each part."""
         parts = {f"search/{n}.json": partial(self._part, n) for n in range(self._count)}
-        makers = {"search/index.json": partial(_json, listed), **parts}
-        return {path: made_by(make, "", tuple(self._articles)) for path, make in makers.items()}
+        slugs = tuple(each.note.slug for each in self._articles)
+        makers: dict[str, Callable[[], str]] = {"search/index.json": self._pages, **parts}
+        return {path: made_by(make, "", slugs) for path, make in makers.items()}
 
-    @cached_property
-    def _split(self) -> list[list[str]]:
-        count, get = self._count, self._cache.get
-        return [
-            each
-            for slug, own in self._articles.items()
-            for each in get(
-                f"{slug}.words", (*self._keys[slug], count), partial(_split, own, count)
-            )
-        ]
+    def _pages(self) -> str:
+        entries = (entry for article in self._articles for entry in _entries(article))
+        pages = [(each.address, each.title) for each in entries]
+        return _json({"parts": self._count, "pages": pages})
 
     def _part(self, number: int) -> str:
         return f"[{','.join(each[number] for each in self._split)}]"
+
+    @cached_property
+    def _split(self) -> list[list[str]]:
+        return [entry for article in self._articles for entry in self._split_one(article)]
+
+    def _split_one(self, article: Article) -> list[list[str]]:
+        keys = [each and each.key for each in (article.page, article.plan, article.record)]
+        split = partial(_split, _entries(article), self._count)
+        return self._cache.get(f"{article.note.slug}.words", (keys, self._count), split)

@@ -22,6 +22,8 @@ BATCHES = 101
 
 
 class Staging:
+    """The changed files of one build, from when they are made until they are in place."""
+
     def __init__(self, root: Path, cache: Cache) -> None:
         self.site, self.cache = root / "site", cache
         self.folder = cache.folder.with_name("staging")
@@ -32,6 +34,7 @@ class Staging:
         self._staged: dict[str, str] = {}
 
     def stage(self, outputs: dict[str, Output]) -> None:
+        """Make each file that is not in site/ already, as it should be."""
         due = [
             path
             for path, output in outputs.items()
@@ -61,6 +64,7 @@ class Staging:
 
     @property
     def sizes(self) -> dict[str, int]:
+        """Of the site's files, in bytes."""
         return {path: was[0] for path, (_, was) in self._in_place.items() if was}
 
     def commit(self, outputs: dict[str, Output]) -> int:

@@ -13,10 +13,12 @@ OVERVIEWS = {
     "corrections/index.html": "corrections.html",
     "feed.xml": "feed.xml",
 }
+SITEMAP = {"sitemap.xml": "sitemap.xml"}
 FIXED_PAGES = {"search/index.html": "search.html", "404.html": "404.html"}
 
 
 def add(routes: Routes, dated: list[Article]) -> None:
+    """`dated` are the notes that the lists have, oldest first."""
     for each in listings.of(dated, routes.site.settings.order):
         render = partial(_listing, routes, each)
         routes.add(
@@ -24,10 +26,8 @@ def add(routes: Routes, dated: list[Article]) -> None:
         )
     for article in routes.articles.values():
         routes.outputs |= charts.scripts(routes.series.root, article)
-    for path, template in (
-        OVERVIEWS
-        | ({"sitemap.xml": "sitemap.xml"} if routes.site.url or routes.series.settings.url else {})
-    ).items():
+    has_address = routes.site.url or routes.series.settings.url
+    for path, template in (OVERVIEWS | SITEMAP if has_address else OVERVIEWS).items():
         routes.add(path, routes.key, partial(_overview, routes, path, template), *routes.articles)
     for path, template in FIXED_PAGES.items():
         routes.add_page(path, template, SERIES)
@@ -40,7 +40,7 @@ def add(routes: Routes, dated: list[Article]) -> None:
 
 
 def _listing(routes: Routes, listing: listings.Listing) -> str:
-    notes, path = [routes.articles[e] for e in listing.slugs], f"{listing.address}index.html"
+    notes, path = [routes.articles[slug] for slug in listing.slugs], f"{listing.address}index.html"
     template = "listing.html" if listing.address else "series.html"
     return routes.renderer.render(
         template, path, article=routes.articles[SERIES], notes=notes, listing=listing
@@ -54,19 +54,16 @@ def _overview(routes: Routes, path: str, template: str) -> str:
     for page in (*notes, series):
         for each in page.public_notices:
             events.setdefault(each.correction.id, []).append((page, each))
-    grouped = [
-        sorted(group, key=lambda pair: not pair[1].correction.own) for group in events.values()
-    ]
-    grouped.sort(
-        key=lambda group: (
-            group[0][1].correction.date,
-            group[0][1].correction.made,
-            group[0][1].version,
-        ),
-        reverse=True,
-    )
-    also = {group[0][1].correction.id: [page for page, _ in group[1:]] for group in grouped}
-    notices = [group[0] for group in grouped]
+    notices, also = [], {}
+    for identifier, copies in events.items():
+        first, *others = sorted(copies, key=lambda pair: not pair[1].correction.own)
+        notices.append(first)
+        also[identifier] = [page for page, _ in others]
+    notices.sort(key=lambda pair: _when(pair[1]), reverse=True)
     return routes.renderer.render(
         template, path, article=series, notes=notes, notices=notices, also=also
     )
+
+
+def _when(notice: Notice) -> tuple[str, str, int]:
+    return notice.correction.date, notice.correction.made, notice.version

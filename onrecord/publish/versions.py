@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from difflib import SequenceMatcher
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, partial
+from typing import NamedTuple
 
 from onrecord.compose.model import Page
 from onrecord.record import snapshot, store
 from onrecord.record.compare import compare
-from onrecord.record.model import Correction, Record, version_name
+from onrecord.record.model import Change, Correction, Record, version_name
+from onrecord.record.tables import Detail
 from onrecord.record.view import View
 from onrecord.results import plot
 from onrecord.support import addresses, svg
@@ -20,12 +21,30 @@ MOST_ROWS = 500
 Run = tuple[str, str, str]
 
 
+class ChangedTable(NamedTuple):
+    """A table on the page of changes."""
+
+    anchor: str
+    change: Change
+    detail: Detail
+    left_out: int  # of its changed rows
+
+
+class ChangedFigure(NamedTuple):
+    """A figure on the page of changes, as it was and as it is."""
+
+    anchor: str
+    what_happened: str
+    before: str
+    after: str
+
+
 class Differences(NamedTuple):
+    """All that changed between two versions."""
+
     paragraphs: list[list[Run]]
-    tables: list[
-        tuple[str, str, Any, int]
-    ]  # id, what happened, its changed rows, how many are left out
-    figures: list[tuple[str, str, str, str]]  # id, what happened, before and after
+    tables: list[ChangedTable]
+    figures: list[ChangedFigure]
 
 
 def _record(correction: Correction, stored: Stored) -> Record:
@@ -61,56 +80,42 @@ def as_it_stood(
         if None in targets.values():
             element.replace(*element.children, element.attributes.get("alt", ""))
         else:
-            addresses.change(element, lambda each, found=targets: found.get(each) or each)  # type: ignore[misc]
+            addresses.change(element, partial(_pointed, targets))
     parts = {
         name: snapshot.part(root, name).inner_html() for name in (*snapshot.PARTS, "references")
     }
     return parts | {"text": record.title, "date": record.date}
 
 
+def _pointed(targets: dict[str, str | None], address: str) -> str:
+    return targets.get(address) or address
+
+
 def differences(correction: Correction, later: Correction | Page, stored: Stored) -> Differences:
     """Between the version that a correction replaced, and the next as it last stood."""
     old = _record(correction, stored)
-    files: dict[str, str] = {}
     if isinstance(later, Page):
-        view = View(snapshot.of(later))
-        for name, marks in later.marks:
-            drawing = dict(later.downloads)[f"{name}.svg"]
-            files |= {
-                f"{snapshot.file_name(marks, drawing)}.{kind}": text
-                for kind, text in (("json", marks or "\n"), ("svg", drawing))
-            }
+        view, files = View(snapshot.of(later)), snapshot.figure_files(later)
     else:
-        view = View(snapshot.load(_record(later, stored).page))
+        view, files = View(snapshot.load(_record(later, stored).page)), {}
 
     def either(name: str) -> str:
         return files.get(name) or stored(name)
 
-    found = compare(
-        old, old, view, cache(lambda name: plot.decode(either(f"{name}.json").strip()))
-    ).ranked()
-    tables = [
-        (
-            each.change.anchor,
-            each.change,
-            each.detail._replace(rows=each.detail.rows[:MOST_ROWS]),
-            max(0, len(each.detail.rows) - MOST_ROWS),
-        )
-        for each in found
-        if each.change.kind == "table"
-    ]
-    figures = [
-        (
-            each.change.anchor,
-            each.change.where,
-            _drawing(before, either, "was-"),
-            _drawing(after, either) if after else "",
-        )
-        for each in found
-        if each.change.kind == "figure"
-        for before, after in [each.detail]
-    ]
-    return Differences(_paragraphs(View(snapshot.load(old.page)), view), tables, figures)  # type: ignore[arg-type]
+    plots = cache(lambda name: plot.decode(either(f"{name}.json").strip()))
+    tables, figures = [], []
+    for finding in compare(old, old, view, plots).ranked():
+        change, detail = finding.change, finding.detail
+        if change.kind == "table":
+            first, left_out = detail.rows[:MOST_ROWS], max(0, len(detail.rows) - MOST_ROWS)
+            tables.append(
+                ChangedTable(change.anchor, change, detail._replace(rows=first), left_out)
+            )
+        elif change.kind == "figure":
+            before, after = detail
+            was, now = _drawing(before, either, "was-"), _drawing(after, either) if after else ""
+            figures.append(ChangedFigure(change.anchor, change.where, was, now))
+    return Differences(_paragraphs(View(snapshot.load(old.page)), view), tables, figures)
 
 
 def _paragraphs(old: View, new: View) -> list[list[Run]]:

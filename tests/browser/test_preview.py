@@ -182,3 +182,20 @@ def test_linked_data_and_links_to_drafts_are_as_a_build_has_them(series, served,
     outside.write_text("7")
     expect(page.locator(".text")).to_have_text("7")
     expect(page.locator("#_faults")).to_contain_text("b.md, which is a draft")
+
+
+def test_a_save_replaces_only_the_paragraphs_that_changed(series, served, visit):
+    page = visit(served + "a/")
+    paragraphs = page.locator(".text > p")
+
+    def save(*texts):
+        series.note("\n\n".join(["It is {{ x }}.", *texts]))
+        expect(paragraphs).to_have_text(["It is 1.", *texts])
+
+    save("Second.", "Last.")
+    paragraphs.evaluate_all("all => all.forEach((each) => (each.hasStayed = true))")
+    save("Second.", "New.", "Newer.", "Last.")
+    save("Second.", "Newer.", "Last.")
+    assert paragraphs.evaluate_all("all => all.map((each) => !!each.hasStayed)") == [
+        *(True, True, False, True)
+    ]

@@ -34,7 +34,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         address, preview = urlsplit(self.path), self.preview
         path = unquote(address.path).removeprefix("/")
-        index = path + "index.html" * (path == "" or path.endswith("/"))
+        index = f"{path}index.html" if path == "" or path.endswith("/") else path
         # A site that points its own name at this machine must not get to read drafts.
         if self.host in LOOPBACK and self.headers.get("Host", "").partition(":")[0] not in LOOPBACK:
             self._send(403, "refusal.txt", b"This preview answers only at localhost.")
@@ -55,12 +55,9 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, status: int, name: str, body: bytes, **headers: str) -> None:
         kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
         self.send_response(status)
-        self.send_header("Content-Type", kind + "; charset=utf-8" * kind.startswith("text/"))
-        for header, value in {
-            "Content-Length": str(len(body)),
-            "Cache-Control": "no-store",
-            **headers,
-        }.items():
+        headers["Content-Type"] = f"{kind}; charset=utf-8" if kind.startswith("text/") else kind
+        headers |= {"Content-Length": str(len(body)), "Cache-Control": "no-store"}
+        for header, value in headers.items():
             self.send_header(header, value)
         self.end_headers()
         self.wfile.write(body)

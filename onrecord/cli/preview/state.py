@@ -18,6 +18,8 @@ EMPTY = b'<!doctype html><meta charset="utf-8"><title>Preview</title><body></bod
 
 
 class State(NamedTuple):
+    """What one build of the preview gave."""
+
     outputs: dict[str, Output]
     faults: list[Fault]
     running: list[str]
@@ -26,6 +28,8 @@ class State(NamedTuple):
 
 
 class Preview:
+    """Builds the series, and answers for its files. `changed` is notified after each build."""
+
     def __init__(self, steps: Pipeline) -> None:
         self.steps, self.state = steps, State({}, [], [])
         self.changed, self.wake = threading.Condition(), threading.Event()
@@ -36,12 +40,14 @@ class Preview:
 
     @property
     def runner(self) -> Background:
+        """It sets `wake` whenever a script ends."""
         runner = self.steps.runner
         assert isinstance(runner, Background)
         runner.wake = self.wake.set
         return runner
 
     def rebuild(self) -> None:
+        """Build again. Whatever goes wrong becomes a fault on the page."""
         steps, outputs, files = self.steps, self.state.outputs, self.state.files
         if (installs := kit.installs()) != self._installs:
             self._installs = installs
@@ -79,7 +85,8 @@ class Preview:
     def _faults(self, built: Built) -> list[Fault]:
         """But for those that a script's next results may answer."""
         pending = [
-            e._replace(cause=f"a correction is pending: {e.cause}") for e in built.records.pending
+            each._replace(cause=f"a correction is pending: {each.cause}")
+            for each in built.records.pending
         ]
         waiting = tuple(f"content/{slug}.md" for slug in self.runner.running)
         faults = [each for each in built.faults + pending if not each.place.startswith(waiting)]
@@ -90,7 +97,8 @@ class Preview:
         own = (self.steps.root / "templates").glob("**/*.*ml")
         if self.steps.root == kit.HOME or not any(own):
             return []
-        pages = {p: e for p, e in built.site.outputs.items() if p.endswith((".html", ".xml"))}
+        outputs = built.site.outputs
+        pages = {path: outputs[path] for path in outputs if path.endswith((".html", ".xml"))}
         for path, output in pages.items():
             if self._tried.get(path, ("",))[0] != output.key:
                 self._tried[path] = output.key, self._make(path, output)[1]
@@ -102,10 +110,12 @@ class Preview:
                 data = content(output) if output else EMPTY
         except SeriesError as error:
             return self._last_good.get(path, EMPTY), error.faults
-        self._last_good |= {path: data} if path.endswith(".html") else {}
+        if path.endswith(".html"):
+            self._last_good[path] = data
         return data, ()
 
     def has(self, path: str) -> bool:
+        """Whether the site has this file."""
         return path in self.state.outputs
 
     def read(self, path: str) -> bytes:
@@ -126,14 +136,13 @@ def _panel(faults: list[Fault], running: list[str]) -> str:
         return ""
     errors = sum(not fault.warning for fault in faults)
     text = "\n\n".join(str(fault) for fault in sorted(faults, key=lambda fault: fault.warning))
-    summary = [f"Running {', '.join(running)}: any numbers shown are from the run before"] * bool(
-        running
-    )
-    summary += [f"{errors} to fix before publishing, {len(faults) - errors} to look at"] * bool(
-        faults
-    )
+    summary = []
+    if running:
+        summary.append(f"Running {', '.join(running)}: any numbers shown are from the run before")
+    if faults:
+        summary.append(f"{errors} to fix before publishing, {len(faults) - errors} to look at")
     return (
-        f'<details id="_faults"{" open" * bool(errors)} '
+        f'<details id="_faults"{" open" if errors else ""} '
         'style="position:sticky;bottom:0;z-index:9;max-height:45vh;overflow:auto;margin:0 -1rem;'
         "padding:.6rem 1rem;background:#2b1a10;color:#ffe9d6;border-top:3px solid #b84a00;"
         f'font:14px/1.45 ui-monospace,monospace"><summary>{escape(". ".join(summary))}</summary>'
