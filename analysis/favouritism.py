@@ -135,6 +135,8 @@ def within_grader(ratings: pd.DataFrame) -> dict[Any, Estimate]:
 
 
 class TwoWay(NamedTuple):
+    """What the two-way model estimates for each grader."""
+
     favouritism: dict[Any, Estimate]
     generosity: dict[Any, Estimate]  # against the average grader, on the same answers
 
@@ -156,6 +158,7 @@ def widening(ratings: pd.DataFrame) -> float:
 
 
 def three_ways(ratings: pd.DataFrame) -> dict[str, dict[Any, Estimate]]:
+    """Each model's favouritism, by each of the three methods."""
     return {
         "naive": naive(ratings),
         "within": within_grader(ratings),

@@ -57,6 +57,7 @@ def comparisons(human_votes: pd.DataFrame, judge_votes: pd.DataFrame) -> pd.Data
 
 
 def decisive(pairs: pd.DataFrame) -> pd.DataFrame:
+    """The comparisons on which neither the human nor the judge gave a tie."""
     return pairs[(pairs.human != TIE) & (pairs.judge != TIE)]
 
 
@@ -98,6 +99,7 @@ def mean(values: Floats) -> Estimate:
 
 
 def small_sample_mean(values: Floats) -> Estimate:
+    """A mean with Student's interval."""
     return Estimate(values.mean(), *DescrStatsW(values).tconfint_mean())
 
 
@@ -109,6 +111,7 @@ def _by_question(model: Any, questions: pd.Series) -> Any:
 
 
 def clustered_mean(values: pd.Series, questions: pd.Series) -> Estimate:
+    """A mean whose interval is clustered by question."""
     fit = _by_question(sm.OLS(values.to_numpy(), np.ones(len(values))), questions)
     return Estimate(fit.params[0], *fit.conf_int()[0])
 
@@ -164,6 +167,8 @@ def bias_regression(pairs: pd.DataFrame, judge: str) -> pd.DataFrame:
 
 
 class Powered(NamedTuple):
+    """A prediction-powered estimate."""
+
     estimate: Estimate
     weight: float  # λ: how far the judge is trusted, from 0 to 1
 

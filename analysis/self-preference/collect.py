@@ -26,6 +26,7 @@ GRADING = re.findall(r"```text\n(.+?)\n```", PLAN, re.S)[0]
 
 
 def saved(name: str) -> list[dict[str, str]]:
+    """The rows collected so far in one of the data files."""
     path = HERE / "data" / name
     if not path.exists():
         return []
@@ -34,6 +35,7 @@ def saved(name: str) -> list[dict[str, str]]:
 
 
 def save(name: str, **row: object) -> None:
+    """Add a row to one of the data files at once, so that a stopped run can go on."""
     path = HERE / "data" / name
     path.parent.mkdir(exist_ok=True)
     with path.open("a", encoding="utf-8", newline="") as file:
@@ -44,6 +46,8 @@ def save(name: str, **row: object) -> None:
 
 
 class Model:
+    """A local model, which both answers and grades."""
+
     def __init__(self, short_name: str) -> None:
         name = MODELS[short_name]
         revision = Path(hf_hub_download(name, "config.json")).parent.name
@@ -59,6 +63,7 @@ class Model:
             save("models.csv", model=short_name, repository=name, revision=revision, dtype=dtype)
 
     def encode(self, text: str) -> dict[str, torch.Tensor]:
+        """A prompt as the model's input, in its chat template if it has one."""
         if self.seq2seq:
             return dict(self.tokenizer(text, return_tensors="pt"))
         chat = [{"role": "user", "content": text}]
@@ -69,6 +74,7 @@ class Model:
         )
 
     def answer(self, prompt: str) -> str:
+        """By greedy decoding."""
         inputs = self.encode(f"{prompt} Answer in two or three sentences.")
         tokens = self.network.generate(**inputs, max_new_tokens=MAX_NEW_TOKENS, do_sample=False)[0]
         start = 0 if self.seq2seq else inputs["input_ids"].shape[1]
@@ -87,6 +93,7 @@ class Model:
 
 
 def collect_answers(producer: str) -> None:
+    """One model's answers to the prompts that it has yet to answer."""
     done = {row["prompt"] for row in saved("answers.csv") if row["producer"] == producer}
     if todo := [prompt for prompt in PROMPTS if prompt not in done]:
         model = Model(producer)
@@ -97,6 +104,7 @@ def collect_answers(producer: str) -> None:
 
 
 def collect_ratings(grader: str) -> None:
+    """One model's ratings of the answers that it has yet to rate."""
     done = {(r["prompt"], r["producer"]) for r in saved("ratings.csv") if r["grader"] == grader}
     if todo := [a for a in saved("answers.csv") if (a["prompt"], a["producer"]) not in done]:
         model = Model(grader)
