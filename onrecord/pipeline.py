@@ -1,13 +1,13 @@
 """The five steps in order: read, run, compose, record, publish."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from onrecord.compose.series import Composed
 from onrecord.publish import preparing
 from onrecord.publish.catalogue import Catalogue
-from onrecord.read.model import Note
 from onrecord.read.series import read_series
 from onrecord.record.check import RecordCheck
 from onrecord.record.model import Request
@@ -53,13 +53,11 @@ class Pipeline:
         notes = [note for note in series.notes.values() if has_drafts or not note.draft]
         composed = Composed(series, cache, lenient=purpose == "build")
         reviewer = Reviewer(series, cache)
-
-        def head_start(due: list[Note]) -> Iterator[object]:
-            yield from composed.prepare(due)
-            if purpose in ("build", "locked"):
-                yield from preparing.steps(self.root, cache, due)
-
-        composed.add(self.runner.run(notes, purpose == "build", head_start), reviewer.check_early)
+        writes_site = purpose in ("build", "locked")
+        meanwhile = (
+            partial(preparing.steps, composed, cache, url) if writes_site else composed.prepare
+        )
+        composed.add(self.runner.run(notes, purpose == "build", meanwhile), reviewer.check_early)
         records = RecordCheck(composed, reviewer, self.program, correction)
         if purpose == "preview":
             records.foresee()

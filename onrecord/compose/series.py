@@ -1,5 +1,6 @@
 """Composing every page of a series, each as soon as the results that it shows are ready."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,8 @@ from onrecord.support.files import digest
 
 if TYPE_CHECKING:
     from onrecord.compose.page import Composer
+
+LARGE_PAGE = 3_000_000  # characters
 
 
 class Composed:
@@ -97,7 +100,8 @@ class Composed:
             return self._composer(note).compose(key, results if has_results else None, quotable)
 
         self.pages[note.slug] = page = self._cache.get(f"{note.slug}.page", key, compose)
-        self._composers.pop(note.slug, None)
+        if self._composers.pop(note.slug, None) and len(page.body.html) > LARGE_PAGE:
+            gc.collect()  # its tree is full of cycles, and many times its size
         self._add_faults(note, page.faults)
         if not has_results:
             self.broken.add(note.slug)

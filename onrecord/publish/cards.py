@@ -2,7 +2,7 @@
 
 import io
 import zlib
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,6 +12,7 @@ WIDTH, HEIGHT, MARGIN = 1200, 630, 84
 PAPER, INK, HIGHLIGHT = (255, 255, 248), (31, 31, 31), (184, 74, 0)
 SERIF, SANS = "assets/fonts/serif-600.woff2", "assets/fonts/sans-400.woff2"
 MOST_LINES = 4
+MOST_REMEMBERED = 1000
 # From paper to ink, and last the highlight.
 PALETTE = bytes(
     paper + (ink - paper) * level // 254
@@ -46,19 +47,27 @@ def _wrap(text: str, font: ImageFont.FreeTypeFont) -> list[str]:
 
 def card(templates: dict[str, Path], title: str, series: str, author: str) -> bytes:
     """The PNG for a page with this title."""
+    lines = (SERIF, title), (SANS, series), (SANS, author)
+    return _drawn(*((text, _face(templates, name, text)) for name, text in lines))
+
+
+@lru_cache(MOST_REMEMBERED)
+def _drawn(heading: tuple[str, Path], series: tuple[str, Path], author: tuple[str, Path]) -> bytes:
+    """Each is some words and their font. A build draws many ahead of need."""
+    title, face = heading
     # Drawn in shades of one ink and given a palette: a quarter of the time that RGB takes to save.
     image = Image.new("L", (WIDTH, HEIGHT))
     draw = ImageDraw.Draw(image)
     for size in (76, 60, 48):
-        font = _font(_face(templates, SERIF, title), size)
+        font = _font(face, size)
         if len(lines := _wrap(title, font)) < MOST_LINES:
             break
     if len(lines) > MOST_LINES + 1:
         lines[MOST_LINES:] = ["…"]
     for number, line in enumerate(lines):
         draw.text((MARGIN, 170 + number * size * 1.2), line, fill=254, font=font)
-    for top, text in ((MARGIN, series), (HEIGHT - MARGIN - 30, author)):
-        draw.text((MARGIN, top), text[:70], fill=180, font=_font(_face(templates, SANS, text), 34))
+    for top, (text, face) in ((MARGIN, series), (HEIGHT - MARGIN - 30, author)):
+        draw.text((MARGIN, top), text[:70], fill=180, font=_font(face, 34))
     draw.rectangle((0, 0, WIDTH, 12), fill=255)
     image.putpalette(PALETTE)
     image.save(out := io.BytesIO(), "PNG", compress_level=1, compress_type=zlib.Z_RLE)

@@ -1,10 +1,10 @@
-"""The part of publishing that needs no results, for while the first scripts are starting."""
+"""The part of a build that needs no results, for while the first scripts are starting."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
 
+from onrecord.compose.series import Composed
 from onrecord.publish import workings
 from onrecord.publish.catalogue import template_files
 from onrecord.read.model import Note
@@ -12,20 +12,19 @@ from onrecord.support.cache import Cache
 from onrecord.support.faults import SeriesError
 from onrecord.support.files import sha256
 
-SLOW_TO_IMPORT = (
-    *("selectolax.lexbor", "yaml", "onrecord.record.review"),
-    *("onrecord.publish.archive", "onrecord.publish.cards"),
-)
+SLOW_TO_IMPORT = ("selectolax.lexbor", "yaml", "onrecord.record.review", "onrecord.publish.archive")
 
 
-def steps(root: Path, cache: Cache, notes: list[Note]) -> Iterator[object]:
+def steps(composed: Composed, cache: Cache, url: str | None, notes: list[Note]) -> Iterator[object]:
     """Each step only fills a cache, so any number may be taken. A fault is left for later."""
+    yield from composed.prepare(notes)
     import jinja2
 
-    from onrecord.publish import render
+    from onrecord.publish import cards, render
 
     yield from map(import_module, SLOW_TO_IMPORT)
-    templates = template_files(root)
+    series = composed.series
+    root, templates = series.root, template_files(series.root)
     environment = render.environment(templates, cache)
     for name in templates:
         if name.endswith((".html", ".xml")):
@@ -35,3 +34,8 @@ def steps(root: Path, cache: Cache, notes: list[Note]) -> Iterator[object]:
         with suppress(SeriesError, OSError, SyntaxError, ValueError):
             sha = sha256(root / note.script)
             yield workings.highlighted_lines(root, note.script, sha, note.slug, cache)
+    if url or series.settings.url:
+        for note in notes:  # most titles are shown just as they are typed
+            author = ", ".join(note.author or series.page.author)
+            with suppress(OSError):
+                yield cards.card(templates, note.title.text, series.page.title.text, author)

@@ -83,7 +83,7 @@ def load_record(text: str, path: str) -> tuple[Record, tuple[Correction, ...]]:
         page, _, end = rest.rpartition("complete: ")
         if end.strip() != "true":
             raise DamageError(1, "it is cut short")
-        if re.search(r"\n[^ \n]", f"\n{page}"):
+        if page[:1] not in " \n" or re.search(r"\n[^ \n]", page):
             raise DamageError(top.count("\n") + 2, "a line of its page is not indented")
         fields = _fields(f"{top}\ncomplete: {end}", Record, ("title", "date", "id", "version"))
         fields |= {name: tuple(fields.get(name, ())) for name in ("aliases", "silent", "made_with")}

@@ -1,7 +1,7 @@
 """The cache: one file for each name, which holds the value for the last key that it was given.
 
-A file starts with a hash of its key and its own content, so a stale file and a damaged one are
-the same thing: a miss.
+A file starts with a hash of its key, and then one of its own content. A stale file and a damaged
+one are the same thing: a miss.
 """
 
 import hashlib
@@ -15,6 +15,13 @@ from typing import Any, TypeVar, cast
 from onrecord.support.files import digest, write_whole
 
 T = TypeVar("T")
+HASH_BYTES = 32
+
+
+def _hash(start: bytes, rest: bytes = b"") -> bytes:
+    hashed = hashlib.sha256(start)
+    hashed.update(rest)
+    return hashed.digest()
 
 
 class Cache:
@@ -24,8 +31,8 @@ class Cache:
         self.folder, self.salt, self.read, self.write = folder, salt, read, write
         self._held: dict[str, tuple[str, Any]] = {}
 
-    def _seal(self, key: str, payload: bytes) -> bytes:
-        return hashlib.sha256(f"{self.salt}{key}".encode() + payload).digest()
+    def _label(self, key: str) -> bytes:
+        return _hash(f"{self.salt}{key}".encode())
 
     def has(self, name: str) -> bool:
         """Whether anything is stored under this name, even if it is stale."""
@@ -39,10 +46,12 @@ class Cache:
             return None
         try:
             with open(f"{self.folder}/{name}", "rb") as file:
-                seal, payload = file.read(32), file.read()
+                if file.read(HASH_BYTES) != (label := self._label(key)):
+                    return None
+                seal, payload = file.read(HASH_BYTES), file.read()
         except OSError:
             return None
-        if seal != self._seal(key, payload):
+        if seal != _hash(label, payload):
             return None
         self._held[name] = key, pickle.loads(payload)
         return self._held[name][1]
@@ -53,7 +62,8 @@ class Cache:
         if self.write:
             payload = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
             with suppress(OSError):  # a cache that cannot be written costs only time
-                sealed = self._seal(key, payload) + payload
+                label = self._label(key)
+                sealed = label + _hash(label, payload) + payload
                 write_whole(f"{self.folder}/{name}", sealed, durable=False)
 
     def hold(self, name: str, value: object, key: str) -> None:

@@ -33,9 +33,12 @@ def read_delimited(path: str, text: str, separator: str | None) -> Grid:
                 arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
             )
             if len(table) == height:
-                columns = [Column(each.combine_chunks()) for each in table.columns]
-                lines = np.arange(1, height + 1)
-                return Grid(path, columns, lines, np.where(lines > titles, width, 1), separator)
+                chunked = table.columns
+                del table  # so that each column is held twice only while it is joined
+                columns = [Column(chunked.pop(0).combine_chunks()) for _ in names]
+                lines, widths = np.arange(1, height + 1), np.full(height, width, np.int32)
+                widths[:titles] = 1
+                return Grid(path, columns, lines, widths, separator)
     return _read_uneven(path, [f"{line}\n" for line in text.split("\n")[:height]], separator)
 
 

@@ -52,7 +52,8 @@ class Column:
             uniform = cells.dtype.kind in "iufbM" or cells.dtype == "str"
             cells = pa.table([cells if uniform else cells.map(_as_text)], [""])[0]
             cells = cells.cast(pa.string()).fill_null("").combine_chunks()
-        return pc.utf8_trim_whitespace(cells)
+        trimmed = pc.utf8_trim_whitespace(cells)
+        return cells if trimmed.equals(cells) else trimmed  # most need no second copy
 
     @cached_property
     def filled(self) -> np.ndarray:
@@ -162,6 +163,8 @@ class Grid:
 
     def select(self, rows: Rows) -> np.ndarray:
         """Which rows are among these, by their lines or by the text of a cell."""
+        if not rows:
+            return np.zeros(len(self.lines), bool)
         found = np.isin(self.lines, [each for each in rows if not isinstance(each, str)])
         for text in (each for each in rows if isinstance(each, str)):
             found |= np.any([each.equals(text) for each in self.columns], axis=0)

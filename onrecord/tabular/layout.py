@@ -77,7 +77,7 @@ def _shape(cell: str) -> tuple[bool, ...]:
 
 def data_rows(grid: Grid, missing: list[str], keep: Rows) -> Grid:
     """Without empty rows, and without notes below the table if they say that they are notes."""
-    counts = np.sum([column.filled for column in grid.columns], axis=0)
+    counts = np.array([column.filled for column in grid.columns]).sum(axis=0, dtype=np.int32)
     grid = grid.take((counts > 0) & ~_notes(grid, counts, keep))
     grid.refuse(_headers(grid, missing) & ~grid.select(keep), "this row looks like a header")
     _refuse_uneven(grid)

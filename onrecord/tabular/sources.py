@@ -38,7 +38,9 @@ def load(
             return _grid(path, frame.set_axis(range(1, len(frame) + 1)), named=True)
         case ".xls" | ".ods" | ".numbers" | ".json" | ".gz" | ".zip":
             raise TableError(f"{path}: save it as CSV, TSV, .xlsx, .jsonl or .parquet.")
-    return read_delimited(str(path), _text(path, data, encoding), separator)
+    text = _text(path, data, encoding)
+    del data  # which may be very large
+    return read_delimited(str(path), text, separator)
 
 
 def _grid(path: Path, frame: pd.DataFrame, named: bool) -> Grid:

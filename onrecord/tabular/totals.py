@@ -36,7 +36,7 @@ def refuse_totals(grid: Grid, mark: str, keep: Rows) -> None:
 
 def _amounts(column: Column, mark: str) -> np.ndarray:
     floats = column.floats(mark if mark in column.marks else column.marks[0])
-    return np.where(np.isfinite(floats), floats, 0)
+    return floats if (finite := np.isfinite(floats)).all() else np.where(finite, floats, 0)
 
 
 def _adds_up(amounts: np.ndarray, rows: np.ndarray, label: str) -> bool:

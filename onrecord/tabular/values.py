@@ -57,6 +57,8 @@ def _holds_amounts(column: Column) -> bool:
     # 007 is an identifier.
     if not column.numeric.any() or pc.any(pc.match_substring_regex(column.text, r"^0\d+$")).as_py():
         return not column.filled.any()
+    if not column.words.any():
+        return True
     numbers, words = (column.text.filter(each) for each in (column.numeric, column.words))
     return len(numbers) >= len(words) or len(numbers.unique()) > len(words.unique())
 

@@ -21,16 +21,11 @@ from tests.series import REPOSITORY, Series
 
 def builds(name, series):
     """The first build, one with nothing changed, and one after a prose edit."""
-    first, megabytes = ours(series)
-    unchanged, _ = ours(series)
+    timed = [ours(series), ours(series)]
     append(series.root / "content/a.md", "\nMore.\n")
-    row(
-        name,
-        f"{first:.2f} s",
-        f"{unchanged:.2f} s",
-        f"{ours(series)[0]:.2f} s",
-        f"{megabytes:.0f} MB",
-    )
+    timed.append(ours(series))
+    seconds, megabytes = zip(*timed, strict=True)
+    row(name, *(f"{each:.2f} s" for each in seconds), f"{max(megabytes):.0f} MB")
 
 
 def once(name, timed):
@@ -82,7 +77,7 @@ def long_preview(series):
         series.replace("content/n1.md", "Values:", corpus.prose(9, words - 1200) + "\n\nValues:")
         ours(series)
         seconds = reloads(series, 5)["prose"]
-        row(f"`serve`, a {words:,}-word note", "", "", f"{seconds:.2f} s", "")
+        row(f"`serve`, a {words:,}-word note", "", "", f"{seconds:.3f} s", "")
 
 
 def long_notes(series):

@@ -8,6 +8,7 @@ from jinja2.ext import Extension
 from jinja2.parser import Parser
 from jinja2.visitor import NodeTransformer
 
+from onrecord.compose import formats
 from onrecord.compose.stash import MARK, Stash
 from onrecord.compose.template.sites import Site, Sites
 from onrecord.support.patterns import lazy
@@ -122,7 +123,7 @@ class Rewriter(NodeTransformer):
                 taken = 2
             else:
                 statements += self._printed(each)
-        return statements
+        return _merged(statements)
 
     def _printed(self, node: Any) -> list[nodes.Node]:
         if isinstance(node, nodes.Concat):
@@ -134,6 +135,14 @@ class Rewriter(NodeTransformer):
         shown = _apply("_show", self.visit(node), len(self.sites), line=site.line)
         self.sites.append(site)
         return [_print(nodes.TemplateData(self._mark(site.line), lineno=site.line), shown)]
+
+    def visit_Filter(self, node: nodes.Filter) -> nodes.Node:
+        """A number of digits is never shown, and need not be marked as typed."""
+        has_digits = [type(each) for each in node.args] == [nodes.Const] and not node.kwargs
+        if not (has_digits and node.name in formats.FILTERS and node.node):
+            return self.generic_visit(node)
+        node.node = self.visit(node.node)
+        return node
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
         """Each piece of `a ~ b` keeps its own name."""
@@ -202,6 +211,23 @@ class Rewriter(NodeTransformer):
         self._is_claim = False
         self.generic_visit(node)
         return [_print(opening), *node.body, _print(_apply("_leave", 0, line=line))]
+
+
+def _merged(statements: list[nodes.Node]) -> list[nodes.Node]:
+    """The same in fewer nodes. Jinja walks them all several times to compile them."""
+    merged: list[nodes.Node] = []
+    for statement in statements:
+        last = merged[-1] if merged else None
+        if not (isinstance(statement, nodes.Output) and isinstance(last, nodes.Output)):
+            merged.append(statement)
+            continue
+        for piece in statement.nodes:
+            text = last.nodes[-1]
+            if isinstance(piece, nodes.TemplateData) and isinstance(text, nodes.TemplateData):
+                text.data += piece.data
+            else:
+                last.nodes.append(piece)
+    return merged
 
 
 def _is_constant(node: nodes.Node) -> bool:
