@@ -22,8 +22,7 @@ class Embedding(NamedTuple):
     def show(self, html: str, article: Article) -> Markup:
         """Some of an article's HTML. Templates call this."""
         if self.here is not None:
-            needs_changes = article.links or article.is_marked
-            return Markup(self._for_a_page(html, article) if needs_changes else html)
+            return Markup(self._for_a_page(html, article))
         if html is not article.page.body.html:
             return Markup(self._for_the_feed(html, article))
         # The feed is made again at any edit.
@@ -31,9 +30,12 @@ class Embedding(NamedTuple):
         return Markup(self.cache.get(name, key, lambda: self._for_the_feed(html, article)))
 
     def _for_a_page(self, html: str, article: Article) -> str:
+        targets = links.from_page(article, self.root, self.here)
+        if not (targets or article.is_marked):
+            return html
         selectors = [addresses.SELECTOR, *([marks.SELECTOR] if article.is_marked else [])]
         page = tree.parse(html, only=", ".join(selectors))
-        links.relink(page, dict(article.links), self.root, self.here)
+        _relink(page, targets)
         if article.is_marked:
             marks.mark(page, article, self._link_to)
         return page.inner_html()
@@ -43,9 +45,14 @@ class Embedding(NamedTuple):
 
     def _for_the_feed(self, html: str, article: Article) -> str:
         page = tree.parse(html, only=f"{addresses.SELECTOR}, .chart, tbody.long")
-        links.relink(page, dict(article.links), self.root, None)
+        _relink(page, links.from_page(article, self.root, None))
         _for_feed_readers(page, self.root + quote(article.note.address))
         return page.inner_html()
+
+
+def _relink(page: tree.Element, targets: dict[str, str]) -> None:
+    for element in page.find():
+        addresses.change(element, lambda target: targets.get(target, target))
 
 
 def _for_feed_readers(page: tree.Element, home: str) -> None:

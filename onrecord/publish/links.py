@@ -12,10 +12,8 @@ from onrecord.publish.model import Article
 from onrecord.read.model import SERIES, Note, Series, address
 from onrecord.record.check import RecordCheck
 from onrecord.record.model import correction_name, folder_of, version_name
-from onrecord.support import addresses
 from onrecord.support.faults import Fault, UsageError, nearest
 from onrecord.support.patterns import lazy
-from onrecord.support.tree import Element
 
 SCHEME = lazy(r"([A-Za-z][A-Za-z0-9+.-]*):|//")
 PRIVATE = lazy(r"(^|/)\.|\.(md|bib|record\.yaml)$", re.I)
@@ -209,14 +207,12 @@ def _is_external(link: Link) -> bool:
     return True
 
 
-def relink(page: Element, links: dict[str, str], root: str, here: str | None) -> None:
-    """Point the links of some HTML from wherever it is shown. `here` is that page's address."""
-
-    def pointed(target: str) -> str:
-        if (path := links.get(target)) is None:
-            return target
-        within = here is not None and path.startswith(quote(here)) and (here or path[:1] == "#")
-        return (path.removeprefix(quote(here or "")) if within else root + path) or "./"
-
-    for element in page.find():
-        addresses.change(element, pointed)
+def from_page(article: Article, root: str, here: str | None) -> dict[str, str]:
+    """Where an article's links must point from the page at `here`, if not as they are written."""
+    pointed = {}
+    for target, path in article.links:
+        is_within = here is not None and path.startswith(quote(here)) and (here or path[:1] == "#")
+        pointed[target] = (
+            path.removeprefix(quote(here or "")) if is_within else root + path
+        ) or "./"
+    return {target: new for target, new in pointed.items() if new != target}

@@ -19,7 +19,7 @@ from onrecord.run.runner import Finished, IdleWork, Runner
 from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault, SeriesError
 from onrecord.support.files import stamp, walk
-from onrecord.support.probes import Disk, probe
+from onrecord.support.probes import Disk, Hashes, RememberingDisk, probe
 
 NOT_INPUTS = ("content", "site", "templates", "onrecord", "analysis", "node_modules", "venv")
 BRIEF_SECONDS = 0.25  # a run that ends within this is shown without first saying that it is running
@@ -62,6 +62,7 @@ class Background(Runner):
         self._attempts: dict[str, _Attempt] = {}
         self._latest: dict[str, Run] = {}
         self._looked_at: dict[str, list[str]] = {}
+        self._hashes: Hashes = {}
         self._patience = 0.0
         self._threads = ThreadPoolExecutor(cores())
 
@@ -83,7 +84,8 @@ class Background(Runner):
         self, notes: list[Note], freeze: bool, meanwhile: IdleWork | None = None
     ) -> Iterator[Finished]:
         """At once. A note whose script is running has the results of its latest run, if any."""
-        disk, self._patience = Disk(self.root), time.monotonic() + BRIEF_SECONDS
+        disk = RememberingDisk(self.root, self._hashes)
+        self._patience = time.monotonic() + BRIEF_SECONDS
         for slug in self.running.keys() - {note.slug for note in notes}:
             self.running.pop(slug).outdated.set()
         for note in notes:

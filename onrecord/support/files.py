@@ -66,6 +66,12 @@ def stamp(path: str | Path) -> tuple[int, ...]:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
+def last_written(stamped: tuple[int, ...]) -> int:
+    """When a file with this stamp last changed, in nanoseconds."""
+    _, modified, changed, _ = stamped
+    return max(modified, changed)
+
+
 def decode(data: bytes, place: str, encoding: str = "utf-8") -> str:
     """Text with Unix line ends. A byte-order mark overrides the encoding."""
     try:

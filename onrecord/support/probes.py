@@ -8,13 +8,17 @@ import glob
 import os
 import re
 import stat
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from onrecord.support.files import digest, sha256, walk
+from onrecord.support.files import digest, last_written, sha256, stamp, walk
 
 ABSENT = "absent"
 FROZEN = "frozen.json"
+COARSEST_TICK = 2 * 10**9  # nanoseconds
+
+Hashes = dict[str, tuple[tuple[int, ...], str]]  # by path, each with the stamp that its file had
 
 
 def _content(path: str) -> str:
@@ -111,3 +115,25 @@ class Disk:
         """A path from the root, with forward slashes. One outside it stays absolute."""
         inside = os.path.join(path, "").removeprefix(os.path.join(self.root, ""))
         return os.path.normpath(inside).replace(os.sep, "/")
+
+
+class RememberingDisk(Disk):
+    """For the preview, which need not hash a file at every save unless it has been written."""
+
+    def __init__(self, root: Path, hashes: Hashes) -> None:
+        super().__init__(root)
+        self._hashes = hashes
+
+    def probe(self, aspect: str, path: str) -> str:
+        """The state of one aspect of a path."""
+        if aspect != "content":
+            return super().probe(aspect, path)
+        full = os.path.join(self.root, path)
+        now, known = stamp(full), self._hashes.get(path)
+        if known and known[0] == now:
+            return known[1]
+        # Two writes within one tick of a file system's clock would leave one stamp.
+        if not now or time.time_ns() - last_written(now) < COARSEST_TICK:
+            return super().probe(aspect, path)
+        self._hashes[path] = now, probe(aspect, full)
+        return self._hashes[path][1]

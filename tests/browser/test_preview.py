@@ -199,3 +199,18 @@ def test_a_save_replaces_only_the_paragraphs_that_changed(series, served, visit)
     assert paragraphs.evaluate_all("all => all.map((each) => !!each.hasStayed)") == [
         *(True, True, False, True)
     ]
+
+
+def test_an_old_data_file_that_is_rewritten_with_its_times_kept_is_read_again(series, visit):
+    data = series.write("analysis/a/n.txt", "12")
+    series.shows("It is {{ x }}.", "report(x=int(Path('n.txt').read_text()))")
+    time.sleep(2.1)  # past which the preview keeps a file's hash
+    with series.start("serve", "--port", "0") as server:
+        try:
+            page = visit(re.search(r"http://\S+", server.stdout.readline())[0] + "a/")
+            was = data.stat()
+            data.write_text("34")
+            os.utime(data, ns=(was.st_atime_ns, was.st_mtime_ns))
+            expect(page.locator(".text")).to_contain_text("It is 34.")
+        finally:
+            server.terminate()

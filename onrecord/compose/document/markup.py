@@ -19,6 +19,7 @@ DEFINITION = lazy(
     r"""\[((?:[^][\\]|\\.)+)\]:\s*(<[^<>\n]*>|\S+)(?:\s+("[^"]*"|'[^']*'|\([^()]*\)))? *(?:\n|$)"""
 )
 ESCAPE = lazy(r"\\(?=[^\w\s])")
+INLINE_FOOTNOTE = lazy(r"\^(?<![\\\[]\^)\[")
 IN_CODE = lazy(r"`[^`]*`")
 PICTURE = lazy(
     r"""!\[(?P<alt>.*)\]\((?P<target>\S+?)(?: +"(?P<title>.*)")?\)"""
@@ -146,7 +147,7 @@ class Markup:
 
     def _take_footnotes(self, text: str, lines: list[Line]) -> str:
         """Put a call in place of each `^[…]`."""
-        while match := re.search(r"(?<![\\\[])\^\[", text):
+        while match := INLINE_FOOTNOTE.search(text):
             start = match.start()
             depths = accumulate({"[": 1, "]": -1}.get(each, 0) for each in text[start + 1 :])
             if (end := next((n for n, depth in enumerate(depths, start + 1) if not depth), 0)) == 0:

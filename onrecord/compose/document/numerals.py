@@ -101,7 +101,8 @@ NUMBER_WORDS = (*UNITS, *TENS, "hundred")
 NUMBER_WORD = (
     rf"(?:(?:{'|'.join(TENS)})(?:-(?:{'|'.join(UNITS[1:10])}))?|{'|'.join(UNITS)}|hundred)"
 )
-WORDS_HINT = lazy(r"[ \n][Oo][Ff]\s|[Pp](?i:oints?\b|ercent|er cent)")
+# What follows a number in words. It starts at a rare letter, which makes the search quick.
+WORDS_HINT = lazy(r"[Ff](?<=[ \n][Oo].)\s|[Pp](?i:oints?\b|ercent|er cent)")
 ENDS_IN_NUMBER_WORD = lazy(rf"\b{NUMBER_WORD}(?=(?:\s+out)?[\s-]*\Z)", re.I)
 IN_WORDS = lazy(
     rf"""(?!one\s+of\b){NUMBER_WORD}\s+(?:out\s+)?of\s+(?:the\s+)?(?:{NUMBER_WORD}\b|{COMPUTED_WORD}+)
@@ -121,7 +122,8 @@ def without(text: str, literals: tuple[str, ...]) -> str:
             for each in re.finditer(hidden, match[1]):
                 characters[match.start() + each.start()] = HIDDEN
         text = "".join(characters)
-    return NOT_PROSE.sub(_hide, text)
+    has_a_sign = any(map(text.__contains__, ("@", "://", "www.", "[")))
+    return NOT_PROSE.sub(_hide, text) if has_a_sign or re.search(r"\n\d", f"\n{text}") else text
 
 
 def find(text: str) -> list[tuple[int, int]]:
@@ -234,9 +236,10 @@ def _goes_on(text: str, name_end: int, match: re.Match[str]) -> bool:
 
 def _number_words(text: str) -> Iterator[tuple[int, int]]:
     for hint in WORDS_HINT.finditer(text):
-        start = max(0, hint.start() - 24)
-        last_word = text[start : hint.start()].lower().replace("-", " ").rstrip()
+        end = hint.start() - len(" o") if hint[0][0] in "Ff" else hint.start()
+        start = max(0, end - 24)
+        last_word = text[start:end].lower().replace("-", " ").rstrip()
         if last_word.endswith((*NUMBER_WORDS, "out")):
-            word = ENDS_IN_NUMBER_WORD.search(text, start, hint.start())
+            word = ENDS_IN_NUMBER_WORD.search(text, start, end)
             if word and (match := IN_WORDS.match(text, word.start())):
                 yield match.span()

@@ -91,7 +91,8 @@ class Document:
 
     def _split(self, text: str, is_code: bool) -> Iterator[Node]:
         """A node for each token, and for each line's worth of the words between them."""
-        for position, piece in enumerate(TOKENS.split(text)):
+        has_reserved = RESERVED.search(text)
+        for position, piece in enumerate(TOKENS.split(text) if has_reserved else [text]):
             if position % 2:
                 yield from self._stashed(self.stash.thing(piece))
                 continue
@@ -101,7 +102,7 @@ class Document:
                 if not is_code and BRACE in words:
                     cause = "Jinja left this alone as code or maths, but Markdown reads it as prose"
                     self.fault(node, cause, "Put empty lines around it, or close its backticks.")
-                elif RESERVED.search(node.words):
+                elif has_reserved and RESERVED.search(node.words):
                     self.fault(node, "a value was cut up by a filter", "Apply it to each value.")
                 yield node
                 if words.endswith("\n"):

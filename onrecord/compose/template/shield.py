@@ -101,6 +101,9 @@ def _parts(text: str) -> Iterator[tuple[str, str]]:
         if leaf in CODE:
             yield "code", f"{line}\n"
             position += len(line) + 1
+        elif not any(map(line.__contains__, "{`<$\\")):  # as with most lines
+            yield "prose", f"{line}\n"
+            position, kind = position + len(line) + 1, "end"
         while leaf not in CODE and kind != "end" and position < len(text):
             kind, start, stop = _next(text, position, IN_HTML if leaf == "html" else IN_MARKDOWN)
             yield "prose", text[position:start]
