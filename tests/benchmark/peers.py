@@ -71,6 +71,7 @@ def compare(case, our_time, peer, their_time):
 
 def reloads(series, repeats):
     """Seconds from saving a note, and a script, until an open page shows the edit."""
+    sources = {name: series.read(name) for name in ("content/n1.md", "analysis/n1/run.py")}
     series.replace("content/n1.md", corpus.MARK, corpus.MARK + " {{ stamp }}")
     append(series.root / "analysis/n1/run.py", "report(stamp='run0.')\n")
     edits = {
@@ -96,6 +97,8 @@ def reloads(series, repeats):
                     times[name].append(time.perf_counter() - started)
         finally:
             server.terminate()
+    for name, text in sources.items():
+        series.write(name, text)
     return {name: statistics.median(each) for name, each in times.items()}
 
 
@@ -145,32 +148,38 @@ def first_run(scratch):
     compare("the first run, with installing", our_time, "MkDocs", time.perf_counter() - started)
 
 
-def against_mkdocs(scratch, peers, repeats):
-    for count in (2, 100):
-        series, root = prepared(scratch, count), scratch / f"mkdocs{count}"
-        corpus.for_mkdocs(root, count)
-
-        mkdocs_build(peers, root)
-        agree(series, count, lambda i, root=root: root / f"site/n{i}/index.html")
-        # By turns, so that a busy spell slows both. MkDocs runs everything, whatever changed.
-        pairs = [(cold(series, 1), mkdocs_build(peers, root)) for _ in range(repeats)]
-        our_time, their_time = map(statistics.median, zip(*pairs, strict=True))
-        compare(f"{count} notes, cold", our_time, "MkDocs", their_time)
+def edit_loop(series, scratch):
+    """Seconds for each case that starts from a built series."""
     edits = {
         "nothing changed": lambda: None,
         "one prose edit": lambda: append(series.root / "content/n1.md", " More."),
         "one CSV changed": lambda: nudge(series.root / "analysis/n1/data.csv"),
     }
-    for case, edit in edits.items():
-        compare(
-            f"100 notes, {case}", median(repeats, edit, lambda: ours(series)), "MkDocs", their_time
-        )
+    times = {case: median(3, edit, lambda: ours(series)) for case, edit in edits.items()}
     for case in ("one prose edit", "one CSV changed"):
-        seconds = statistics.median(deploy(series, scratch, edits[case]) for _ in range(repeats))
-        compare(f"100 notes, deploy after {case}", seconds, "MkDocs", their_time)
-    for case, seconds in reloads(series, repeats).items():
-        compare(f"100 notes, `serve`, {case} edit", seconds, "MkDocs", their_time)
-    return our_time
+        times[f"deploy after {case}"] = deploy(series, scratch, edits[case])
+    for case, seconds in reloads(series, 3).items():
+        times[f"`serve`, {case} edit"] = seconds
+    return times
+
+
+def against_mkdocs(scratch, peers, repeats):
+    """In rounds, so that a busy spell slows both. MkDocs runs everything, whatever changed."""
+    for count in (2, 100):
+        series, root = prepared(scratch, count), scratch / f"mkdocs{count}"
+        corpus.for_mkdocs(root, count)
+        mkdocs_build(peers, root)
+        agree(series, count, lambda i, root=root: root / f"site/n{i}/index.html")
+        rounds, their_times = [], []
+        for _ in range(repeats):
+            rounds.append({"cold": cold(series, 1)})
+            their_times.append(mkdocs_build(peers, root))
+            if count > 2:
+                rounds[-1] |= edit_loop(series, scratch)
+        medians = {case: statistics.median(each[case] for each in rounds) for case in rounds[0]}
+        for case, seconds in medians.items():
+            compare(f"{count} notes, {case}", seconds, "MkDocs", statistics.median(their_times))
+    return medians["cold"]
 
 
 def against_quarto(scratch, peers, repeats, command):
