@@ -4,7 +4,7 @@ import ast
 import json
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -57,12 +57,20 @@ def imported(root: Path, code: Code) -> tuple[str, ...]:
     names = set()
     for path in code.files:
         with suppress(SyntaxError, ValueError):  # a style
-            for node in ast.walk(ast.parse((root / path).read_bytes())):
+            for node in _statements(ast.parse((root / path).read_bytes())):
                 if isinstance(node, ast.Import):
                     names |= {each.name for each in node.names}
                 elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                     names.add(node.module)
     return tuple(sorted({name.partition(".")[0] for name in names}))
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """At any depth. Most nodes are expressions, which hold none."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from _statements(child)
 
 
 def _modules(folder: str) -> set[str]:

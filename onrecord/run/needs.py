@@ -6,6 +6,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from onrecord.read.model import Note
@@ -26,14 +27,19 @@ def is_systems(path: str, code: Code, root: Path) -> bool:
         # The environment may lie inside the series, and libraries look along the way to it.
         return path.split("/")[0] == ".onrecord" or any(
             each.is_relative_to(root / path) or (root / path).is_relative_to(each)
-            for each in (Path(sys.prefix), Path(sys.prefix).resolve())
-            if each.is_relative_to(root)
+            for each in _environments_inside(root)
         )
     homes = (*SYSTEM, sys.prefix, sys.base_prefix, os.environ.get("SYSTEMROOT", "/usr"))
     return bool(SETTINGS.search(path)) or any(
         Path(path).is_relative_to(home) and not re.search(rf"[\"']{re.escape(home)}", code.text)
         for home in homes
     )
+
+
+@cache
+def _environments_inside(root: Path) -> list[Path]:
+    prefix = Path(sys.prefix)
+    return [each for each in (prefix, prefix.resolve()) if each.is_relative_to(root)]
 
 
 def examine(note: Note, trace: Trace, code: Code, disk: Disk) -> Needs:
