@@ -313,6 +313,14 @@ def test_a_page_is_the_same_whatever_ran_before_its_script(series):
     assert series.site() == first
 
 
+def test_a_script_does_not_wait_for_the_imports_of_one_that_need_not_run(series):
+    series.note("{{ x }}", "import statsmodels.api; report(x=1)", slug="b")
+    series.note("{{ x }}", "report(x=1)")
+    assert series.process().ran == ["a", "b"]
+    series.script("assert 'statsmodels' not in sys.modules; report(x=1)")
+    assert series.process().ran == ["a"]
+
+
 @pytest.mark.parametrize("start", ["one_warm_parent", "spawning"])
 def test_polars_reads_unseen_even_where_statsmodels_has_loaded_it(series, request, start):
     request.getfixturevalue(start)

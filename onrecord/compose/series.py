@@ -29,6 +29,7 @@ class Composed:
         self.faults: list[Fault] = []
         self.broken = set(series.unreadable)  # the notes that have an error
         self._composers: dict[str, Composer] = {}
+        self._has_composed = False
 
     @property
     def published(self) -> dict[str, Page]:
@@ -95,6 +96,9 @@ class Composed:
         )
 
         def compose() -> Page:
+            if self._has_composed:
+                gc.collect(0)  # the last page's trees, which is quickest while they are fresh
+            self._has_composed = True
             results = own.results if own else "{}"
             quotable = {slug: run.results for slug, run in others.items()}
             return self._composer(note).compose(key, results if has_results else None, quotable)

@@ -7,12 +7,13 @@ from importlib import import_module
 from onrecord.compose.series import Composed
 from onrecord.publish import workings
 from onrecord.publish.catalogue import template_files
-from onrecord.read.model import Note
+from onrecord.read.model import Note, Passage
 from onrecord.support.cache import Cache
 from onrecord.support.faults import SeriesError
 from onrecord.support.files import sha256
 
-SLOW_TO_IMPORT = ("selectolax.lexbor", "yaml", "onrecord.record.review", "onrecord.publish.archive")
+SLOW_TO_IMPORT = ("yaml", "onrecord.record.review", "onrecord.publish.archive")
+REHEARSAL = Passage("## A heading\n\nIt's *only* to load what most pages use.", 1)
 
 
 def steps(composed: Composed, cache: Cache, url: str | None, notes: list[Note]) -> Iterator[object]:
@@ -20,8 +21,10 @@ def steps(composed: Composed, cache: Cache, url: str | None, notes: list[Note]) 
     yield from composed.prepare(notes)
     import jinja2
 
+    from onrecord.compose.page import compose_plain
     from onrecord.publish import cards, render
 
+    yield compose_plain("", "", REHEARSAL, {})
     yield from map(import_module, SLOW_TO_IMPORT)
     series = composed.series
     root, templates = series.root, template_files(series.root)

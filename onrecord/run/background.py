@@ -53,8 +53,6 @@ NO_ATTEMPT = _Attempt(None, (), None)
 class Background(Runner):
     """A runner that never waits long. `wake` is called whenever a script ends."""
 
-    is_lasting = True
-
     def __init__(self, root: Path, cache: Cache, say: Callable[[str], None]) -> None:
         super().__init__(root, cache, say)
         self.wake: Callable[[], None] = lambda: None
@@ -65,6 +63,8 @@ class Background(Runner):
         self._hashes: Hashes = {}
         self._patience = 0.0
         self._threads = ThreadPoolExecutor(cores())
+        if slugs := [script.parent.name for script in root.glob("analysis/*/run.py")]:
+            self.pool.warm(root, slugs, is_busy=True)  # any of them may be saved next
 
     @property
     def looked_at(self) -> set[str]:

@@ -13,7 +13,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -79,24 +79,36 @@ class Pool:
         self._starting = threading.Lock()
         self._closing = threading.Event()
 
-    def warm(self, root: Path, is_busy: bool = False) -> None:
-        """Start the warm parent. `is_busy` says that it will have many scripts to run."""
+    def start(self) -> None:
+        """Have the warm parent import what every script needs."""
         with self._starting:
             if self._parent or not self.forks:
                 return
-            mode = "rehearse" if is_busy else "fork"
             pairs = [socket.socketpair() for _ in range(cores())]
             theirs = [pair[1].fileno() for pair in pairs]
             self._parent = subprocess.Popen(
-                [sys.executable, *WORKER, mode, str(root), *map(str, theirs)],
+                [sys.executable, *WORKER, "fork", *map(str, theirs)],
                 env=script_environment(()),
                 pass_fds=theirs,
-                stdin=subprocess.DEVNULL,
+                stdin=subprocess.PIPE,
                 start_new_session=True,
             )
             for ours, other in pairs:
                 other.close()
                 self._lanes.put(ours)
+
+    def warm(self, root: Path, slugs: list[str], is_busy: bool = False) -> None:
+        """Have it import what these notes need, and take jobs. Only the first call counts.
+
+        `is_busy` says that it will have many to run.
+        """
+        self.start()
+        with self._starting:
+            pipe = self._parent.stdin if self._parent else None
+            if pipe and not pipe.closed:
+                expected = {"root": str(root), "slugs": slugs, "is_busy": is_busy}
+                with suppress(BrokenPipeError), pipe:  # if it has died, its first job says so
+                    pipe.write(json.dumps(expected).encode())
 
     @contextmanager
     def interrupting(self) -> Iterator[None]:
@@ -111,6 +123,8 @@ class Pool:
         """End the warm parent, and with it every script."""
         if self._parent:
             kill_group(self._parent.pid)
+            if self._parent.stdin:
+                self._parent.stdin.close()
             self._parent = None
         while not self._lanes.empty():
             self._lanes.get().close()
@@ -122,7 +136,7 @@ class Pool:
         with tempfile.TemporaryDirectory(prefix="onrecord-", ignore_cleanup_errors=True) as scratch:
             log, answer = Path(scratch, "log"), Path(scratch, "answer")
             log.touch()
-            self.warm(root)
+            self.warm(root, [note.slug])
             job: dict[str, object] = {
                 "root": root,
                 "script": root / note.script,

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -37,14 +36,13 @@ class Finished(NamedTuple):
 class Runner:
     """Gives each note its results, from the cache, from frozen.json or by running its script."""
 
-    is_lasting = False  # it serves many builds
-
     def __init__(self, root: Path, cache: Cache, say: Callable[[str], None]) -> None:
         self.root, self.cache, self.say = root, cache, say
         self.ran: set[str] = set()
         self._pool: Pool | None = None
-        if not (cache.read and cache.has("_site")):  # then every script is about to run
-            self.warm()
+        is_cold = not (cache.read and cache.has("_site"))
+        if is_cold and any(root.glob("analysis/*/run.py")):
+            self.pool.start()
 
     @property
     def pool(self) -> "Pool":
@@ -60,11 +58,6 @@ class Runner:
         if self._pool:
             self._pool.close()
 
-    def warm(self) -> None:
-        """Start the warm parent, if there is any script for it."""
-        if scripts := list(islice(self.root.glob("analysis/*/run.py"), MANY_SCRIPTS)):
-            self.pool.warm(self.root, is_busy=self.is_lasting or len(scripts) == MANY_SCRIPTS)
-
     def run(
         self, notes: list[Note], freeze: bool, meanwhile: IdleWork | None = None
     ) -> Iterator[Finished]:
@@ -78,11 +71,12 @@ class Runner:
                 if outcome:
                     ready.append(self._finish(note, outcome, disk, freeze))
                 else:
-                    self.pool.warm(self.root)
+                    self.pool.start()
                     due.append((note, reason))
             except SeriesError as error:
                 ready.append(Finished(note, None, error.faults))
         if due:
+            self.pool.warm(self.root, [note.slug for note, _ in due], len(due) >= MANY_SCRIPTS)
             steps = meanwhile([note for note, _ in due]) if meanwhile else iter(())
             yield from self._run_scripts(due, freeze, ready, steps)
         else:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pyarrow
 
 from onrecord.runtime.converters import convert
 from onrecord.tabular.table import read_table
@@ -18,11 +19,13 @@ MODULE = rb"((?:statsmodels|scipy)[\w.]*)"
 HEAVY = re.compile(rb"^ *(?:import %s|from %s import ([\w, ]*))" % (MODULE, MODULE), re.M)
 
 
-def import_heavy(root: str) -> None:
-    """Load what the series' scripts import of SciPy and statsmodels."""
+def import_heavy(root: str, slugs: list[str]) -> None:
+    """Load what these notes' code, or any that is shared, imports of SciPy and statsmodels."""
     analysis = Path(root, "analysis")
+    others = {script.parent.name for script in analysis.glob("*/run.py")} - set(slugs)
+    in_folders = (path for path in analysis.glob("*/*.py") if path.parent.name not in others)
     wanted = set()
-    for path in (*analysis.glob("*.py"), *analysis.glob("*/*.py")):
+    for path in (*analysis.glob("*.py"), *in_folders):
         with suppress(OSError):
             for plain, package, names in HEAVY.findall(path.read_bytes()):
                 wanted.add(plain or package)
@@ -30,6 +33,11 @@ def import_heavy(root: str) -> None:
     for name in sorted(wanted):
         with suppress(ImportError):  # a function's name, or a mistake that its script will report
             import_module(name.decode())
+
+
+def stay_on_one_thread() -> None:
+    """Arrow would start one to catch Ctrl-C, which no script is sent, and again after each fork."""
+    pyarrow.enable_signal_handlers(False)
 
 
 def rehearse() -> None:

@@ -1,9 +1,9 @@
 """The processes behind a Pool.
 
-`fork ROOT FD…` is the warm parent. It imports the scientific stack once, then becomes one lane
-for each socket; a lane forks a child for each job. `rehearse` is `fork` for when many jobs will
-come. `spawn JOB LIFELINE` runs a single job in a fresh interpreter. All end, and take their script
-with them, as soon as the generator is gone.
+`fork FD…` is the warm parent. It imports what every script needs, reads from standard input which
+scripts to expect, and imports what those need. Then it becomes one lane for each socket; a lane
+forks a child for each job. `spawn JOB LIFELINE` runs a single job in a fresh interpreter. All end,
+and take their script with them, as soon as the generator is gone.
 
 The lifeline is a pipe's descriptor, or on Windows the generator's process id. It is never standard
 input: on Windows, NumPy and SciPy hang on import while another thread waits to read that.
@@ -28,7 +28,7 @@ def main() -> None:
     if mode == "spawn":
         _spawned(json.loads(arguments[0]), int(arguments[1]))
     else:
-        _forking(arguments[0], [int(each) for each in arguments[1:]], mode == "rehearse")
+        _forking([int(each) for each in arguments])
 
 
 def kill_group(leader: int) -> None:
@@ -82,14 +82,18 @@ def _spawned(job: dict[str, str], lifeline: int) -> None:
     child.run(job, child.prepare())
 
 
-def _forking(root: str, sockets: list[int], is_busy: bool) -> None:
+def _forking(sockets: list[int]) -> None:
     gc.disable()
     from onrecord.runtime import child, warmup
 
     installed = child.prepare()
-    warmup.import_heavy(root)
+    warmup.stay_on_one_thread()
+    if not (line := sys.stdin.readline()):
+        os._exit(0)
+    expected = json.loads(line)
+    warmup.import_heavy(expected["root"], expected["slugs"])
     rehearse = cache(warmup.rehearse)
-    if is_busy:
+    if expected["is_busy"]:
         rehearse()
     gc.freeze()  # so that no child's collector touches, and so copies, the parent's pages
     mine = next((each for each in sockets[1:] if os.fork() == 0), sockets[0])

@@ -81,7 +81,6 @@ def serve(root: Path, program: str, host: str, port: int | None) -> None:
         server = _listen(preview, host, port)
 
         def announce() -> None:
-            preview.steps.runner.warm()
             threading.Thread(target=server.serve_forever, daemon=True).start()
             print(f"Previewing at http://{host}:{server.server_port}/ (Ctrl-C to stop)", flush=True)
 
