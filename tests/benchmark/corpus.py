@@ -85,23 +85,30 @@ def _write(root, name, text):
     (root / name).write_text(text, "utf-8")
 
 
+def _peer_code(i, more):
+    return (
+        f"{PEER_START.format(f'data/n{i}.csv')}{ANALYSIS}{more}{PEER_TABLES}{PEER_VALUES}"
+        "import io\nchart.savefig(svg := io.StringIO(), format='svg')\nplt.close(chart)\n"
+        "print(groups.round(3).to_html(), terms.round(3).to_html(), svg.getvalue())\n"
+    )
+
+
 def for_mkdocs(root, count, more=""):
+    """And the same code again in scripts/, after a rehearsal, for forks_alone.py."""
+    _write(root, "scripts/_rehearsal.py", _peer_code(0, ""))
     extensions = "markdown_extensions: [pymdownx.superfences, tables, footnotes]"
     _write(
         root, "mkdocs.yml", f"site_name: Series\nplugins: [search, markdown-exec]\n{extensions}\n"
     )
     _write(root, "docs/index.md", "# Series\n")
     for i in range(count):
-        code = (
-            f"{PEER_START.format(f'data/n{i}.csv')}{ANALYSIS}{more}{PEER_TABLES}{PEER_VALUES}"
-            "import io\nchart.savefig(svg := io.StringIO(), format='svg')\nplt.close(chart)\n"
-            "print(groups.round(3).to_html(), terms.round(3).to_html(), svg.getvalue())\n"
-        )
+        code = _peer_code(i, more)
         _write(
             root,
             f"docs/n{i}.md",
             f'# Note n{i}\n\n{prose(i)}\n\n```python exec="on" html="on"\n{code}```\n\n{MARK}\n',
         )
+        _write(root, f"scripts/n{i}.py", code)
         _write(root, f"data/n{i}.csv", csv(i))
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from onrecord.run.environment import script_environment
 from tests.benchmark import corpus
 from tests.benchmark.timing import append, measure, median, ours, remove, row
 from tests.browser import chromium
@@ -126,11 +127,20 @@ def mkdocs_build(peers, root):
     return measure([peers / "bin/mkdocs", "build", "-q"], root, env=environment)[0]
 
 
+def forks_alone(root):
+    program = Path(__file__).with_name("forks_alone.py")
+    return measure([BUILD[0], program, "scripts"], root, env=script_environment(()))[0]
+
+
 def slow_notes(scratch, peers):
     """Thirty notes, each of which also computes for half a second."""
     corpus.for_mkdocs(root := scratch / "mkdocs-slow", 30, corpus.HALF_A_SECOND)
     series = corpus.for_onrecord(scratch / "slow", 30, corpus.HALF_A_SECOND)
-    compare("30 notes of half a second, cold", ours(series)[0], "MkDocs", mkdocs_build(peers, root))
+    times = {"cold": ours(series)[0]}
+    their_time = mkdocs_build(peers, root)
+    times["forks alone"] = forks_alone(root)
+    for case, seconds in times.items():
+        compare(f"30 notes of half a second, {case}", seconds, "MkDocs", their_time)
 
 
 def first_run(scratch):
@@ -175,6 +185,7 @@ def against_mkdocs(scratch, peers, repeats):
             rounds.append({"cold": cold(series, 1)})
             their_times.append(mkdocs_build(peers, root))
             if count > 2:
+                rounds[-1]["forks alone"] = forks_alone(root)
                 rounds[-1] |= edit_loop(series, scratch)
         medians = {case: statistics.median(each[case] for each in rounds) for case in rounds[0]}
         for case, seconds in medians.items():
