@@ -26,7 +26,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def one_warm_parent():
     """Builds in this process share a warm parent, as the builds of a preview do."""
     pool = Pool()
-    pool.warm(REPOSITORY, [each.name for each in (REPOSITORY / "analysis").iterdir()])
+    pool.warm(REPOSITORY, ["mt-bench", "self-preference"])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Runner, "pool", pool)
         patch.setattr(gc, "set_threshold", lambda *_: None)

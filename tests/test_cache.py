@@ -321,6 +321,29 @@ def test_a_script_does_not_wait_for_the_imports_of_one_that_need_not_run(series)
     assert series.process().ran == ["a"]
 
 
+@pytest.mark.parametrize("spawn", ["", "1"])
+def test_what_shared_modules_import_is_loaded_before_the_script(series, spawn):
+    series.write("analysis/first.py", "from analysis.common import (\n    second,\n)")
+    series.write("analysis/common/second.py", "from scipy import special")
+    series.write("analysis/unused.py", "import statsmodels.api")
+    script = """
+        assert "scipy.special" in sys.modules and "statsmodels" not in sys.modules
+        from analysis import first
+        report(x=1)
+    """
+    series.note("{{ x }}", script)
+    assert series.process(env=os.environ | {"ONRECORD_SPAWN": spawn}).ran == ["a"]
+
+
+def test_a_library_that_fails_as_it_loads_is_the_fault_of_the_script_that_imports_it(series):
+    series.write("broken/statsmodels.py", "raise TypeError('made for another pandas')")
+    series.note("{{ x }}", "report(x=1)")
+    series.note("{{ x }}", "import statsmodels", slug="b")
+    result = series.process(env=os.environ | {"PYTHONPATH": str(series.root / "broken")})
+    assert result.ran == ["a"]
+    assert "TypeError: made for another pandas" in result.err
+
+
 @pytest.mark.parametrize("start", ["one_warm_parent", "spawning"])
 def test_polars_reads_unseen_even_where_statsmodels_has_loaded_it(series, request, start):
     request.getfixturevalue(start)

@@ -8,8 +8,8 @@ from importlib import metadata
 import pytest
 from packaging.requirements import Requirement
 
-from onrecord.publish.pins import Pins
-from onrecord.support.installed import canonical, packages, requirement_lines
+from onrecord.publish.pins import FOR_SCRIPTS, Pins
+from onrecord.support.installed import canonical, names, packages, requirement_lines
 from tests.series import REPOSITORY
 
 PYTHONS = ["3.11.0", "3.11.2", "3.11.5", "3.12.0", "3.13.0", "3.14.0", "3.15.0"]
@@ -58,13 +58,47 @@ def test_the_lock_of_the_tests_is_whole_and_agrees_with_the_other(python):
     assert tests | chosen(LOCK, python) == chosen(LOCK, python) | tests
 
 
+def in_the_zip(series):
+    return zipfile.ZipFile(series.root / "site/a/a.zip").read("requirements.txt").decode()
+
+
 def test_a_zip_holds_on_each_python_and_has_what_was_used(series):
-    series.shows("{{ x }}")
-    text = zipfile.ZipFile(series.root / "site/a/a.zip").read("requirements.txt").decode()
+    series.shows("{{ x }}", "import statsmodels.api; report(x=1)")
+    text = in_the_zip(series)
+    assert names(text) == names(LOCK)
     for python in PYTHONS:
         assert_holds(text, python)
     ours = chosen(text, "{}.{}.{}".format(*sys.version_info), sys.platform)
     assert ours.items() <= packages().items()
+
+
+@pytest.mark.parametrize("start", ["one_warm_parent", "spawning"])
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("plt.plot([1, 2]); report(c=plt.gcf(), t=pd.DataFrame({'a': [1]}))", set()),
+        ("pd.Series([1, 2, 3]).corr(pd.Series([1, 3, 2]), method='spearman')", {"scipy"}),
+        ("import importlib; importlib.import_module('sci' + 'py.special')", {"scipy"}),
+        ("import statsmodels.api", FOR_SCRIPTS),
+        ("if not sys.argv: import statsmodels", FOR_SCRIPTS),
+        ("import subprocess; subprocess.run([sys.executable, '-c', ''])", FOR_SCRIPTS),
+    ],
+)
+def test_a_zip_has_statsmodels_and_scipy_only_for_a_script_that_may_use_them(
+    series, request, start, code, expected
+):
+    request.getfixturevalue(start)
+    series.shows("{{ x }}", f"report(x=1)\n{code}")
+    assert names(in_the_zip(series)) == names(LOCK) - FOR_SCRIPTS | expected
+
+
+def test_nothing_that_the_generator_needs_is_left_out_of_a_zip():
+    needed = {Requirement(each).name for each in PROJECT["project"]["dependencies"]}
+    needed.remove("statsmodels")
+    for name in (names(LOCK) - FOR_SCRIPTS) & {*packages()}:
+        required = map(Requirement, metadata.requires(name) or ())
+        needed |= {canonical(each.name) for each in required if "extra" not in str(each.marker)}
+    assert names(LOCK) - needed == FOR_SCRIPTS
 
 
 @pytest.fixture

@@ -10,6 +10,8 @@ from onrecord.support import installed, kit
 from onrecord.support.files import read_text
 
 OLDEST_PYTHON = (3, 11, 0)
+# The lock has these for scripts alone: statsmodels, and what only that requires.
+FOR_SCRIPTS = set("statsmodels scipy patsy formulaic interface-meta narwhals wrapt".split())
 
 
 class _Line(NamedTuple):
@@ -122,7 +124,7 @@ class Pins:
 
     @cached_property
     def _generators(self) -> set[str]:
-        return installed.names(read_text(kit.HOME, "requirements.txt"))
+        return installed.names(read_text(kit.HOME, "requirements.txt")) - FOR_SCRIPTS
 
     def _package(self, name: str, imported: str | None) -> str:
         lines = self._lines.get(name, [_Line()])

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 PROCESS, NETWORK = "starts another process", "uses the network"
+# Every series has these, but they are slow to load and to install, and many scripts use neither.
+HEAVY = ("scipy", "statsmodels")
 
 
 class Trace(NamedTuple):
@@ -22,7 +24,7 @@ class Trace(NamedTuple):
     programs: list[str]
     escapes: list[str]  # how it may have read unseen, each finishing "The script …"
     changed_during_run: list[str]
-    modules: list[str]  # the top-level names that it loaded
+    modules: list[str]  # the top-level names that it loaded, or asked for among the HEAVY
     borrows: bool  # it imported through PYTHONPATH or a .pth file, which a reader will not have
     is_empty: bool = False  # it reported nothing, and has no named cell
 

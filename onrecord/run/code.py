@@ -10,9 +10,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from onrecord.results.trace import HEAVY, PROCESS, Trace
 from onrecord.support.installed import canonical, distributions
 
-CORE = ("matplotlib", "numpy", "pandas", "scipy", "statsmodels")
+ALWAYS_LOADED = ("matplotlib", "numpy", "pandas")
+CORE = (*ALWAYS_LOADED, *HEAVY)
 
 
 class Code(NamedTuple):
@@ -63,6 +65,14 @@ def imported(root: Path, code: Code) -> tuple[str, ...]:
                 elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                     names.add(node.module)
     return tuple(sorted({name.partition(".")[0] for name in names}))
+
+
+def core_used(imports: Iterable[str], trace: Trace) -> tuple[str, ...]:
+    """Those of CORE that a script needs. What another process imports is not seen."""
+    names = {*imports, *trace.modules}
+    if "statsmodels" in names or PROCESS in trace.escapes:
+        return CORE
+    return (*ALWAYS_LOADED, "scipy") if "scipy" in names else ALWAYS_LOADED
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from onrecord.read.model import Note
 from onrecord.results.trace import NETWORK, Trace
 from onrecord.run import environments, needs
-from onrecord.run.code import CORE, gather, imported, providers
+from onrecord.run.code import core_used, gather, imported, providers
 from onrecord.run.environment import setup_digest
 from onrecord.run.model import Outcome
 from onrecord.run.pool import Pool
@@ -47,7 +47,8 @@ def observe(
     code = gather(root, note.script, [path for path in ran if (root / path).is_file()])
     data = {path for path in read if not needs.is_systems(path, code, root)} | before.inputs
 
-    imports = (*CORE, *imported(root, code))
+    imports = imported(root, code)
+    imports += core_used(imports, trace)
     direct = providers(imports, folders, fingerprint)
     used = providers((*imports, *trace.modules), folders, fingerprint)
     needed = needs.examine(note, trace, code, disk)

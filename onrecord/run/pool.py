@@ -139,6 +139,7 @@ class Pool:
             self.warm(root, [note.slug])
             job: dict[str, object] = {
                 "root": root,
+                "slug": note.slug,
                 "script": root / note.script,
                 "log": log,
                 "answer": answer,

@@ -16,7 +16,7 @@ from importlib.machinery import SourceFileLoader
 from types import CodeType, FrameType
 from typing import Any
 
-from onrecord.results.trace import PROCESS
+from onrecord.results.trace import HEAVY, PROCESS
 from onrecord.runtime.escapes import CARRIED, CARRIERS, ESCAPES, package_of
 from onrecord.runtime.tracing import Tracer
 
@@ -90,7 +90,9 @@ class Hooks:
         _before(pyarrow, "memory_map", lambda _, path, __: tracer.opens(path))
 
     def _imported(self, _: str, name: object, caller: FrameType) -> None:
-        if (wanted := str(name).partition(".")[0]) in CARRIED:
+        if (wanted := str(name).partition(".")[0]) in HEAVY:  # which may be loaded already
+            self.tracer.asked_for.add(wanted)
+        elif wanted in CARRIED:
             package = package_of(caller.f_code.co_filename)
             if package not in CARRIERS and not package.startswith(CARRIED):
                 self.tracer.escape(f"reads through {wanted}")

@@ -45,6 +45,7 @@ class Tracer:
     def __init__(self, folder: str, installed: tuple[str, ...]) -> None:
         self.installed = installed
         self.scratch: tuple[str, ...] = ()  # its temporary folders
+        self.asked_for: set[str] = set()  # packages
         self.watching, self.busy = True, threading.local()
         self._folders = {os.getcwd(): folder}  # which differ if the folder is a link
         sys.modules[START] = ModuleType(START)
@@ -206,6 +207,7 @@ class Tracer:
         homes = {
             os.path.dirname(file.removesuffix(f"{os.sep}__init__.py")) for file in own.values()
         }
+        packages = {*map(escapes.package_of, files.values()), *self.asked_for}
         return Trace(
             results=results,
             seen=self._seen,
@@ -221,6 +223,6 @@ class Tracer:
             programs=sorted(self._programs),
             escapes=list(filter(None, dict.fromkeys(self._escapes))),
             changed_during_run=sorted(changed & set(self._stamps)),
-            modules=sorted({*own, *map(escapes.package_of, files.values())} - {""}),
+            modules=sorted({*own, *packages} - {""}),
             borrows=bool(homes & inherited),
         )

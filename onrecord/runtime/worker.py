@@ -77,21 +77,23 @@ def _spawned(job: dict[str, str], lifeline: int) -> None:
     if sys.platform == "win32":
         _start_group()
     threading.Thread(target=watch, daemon=True).start()
-    from onrecord.runtime import child
+    from onrecord.runtime import child, preloading
 
-    child.run(job, child.prepare())
+    installed = child.prepare()
+    preloading.import_heavy(job["root"], [job["slug"]])
+    child.run(job, installed)
 
 
 def _forking(sockets: list[int]) -> None:
     gc.disable()
-    from onrecord.runtime import child, warmup
+    from onrecord.runtime import child, preloading, warmup
 
     installed = child.prepare()
     warmup.stay_on_one_thread()
     if not (line := sys.stdin.readline()):
         os._exit(0)
     expected = json.loads(line)
-    warmup.import_heavy(expected["root"], expected["slugs"])
+    preloading.import_heavy(expected["root"], expected["slugs"])
     rehearse = cache(warmup.rehearse)
     if expected["is_busy"]:
         rehearse()
