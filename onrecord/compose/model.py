@@ -1,5 +1,6 @@
 """A composed page, and what its tokens stand for."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from onrecord.read.model import Note
@@ -136,3 +137,8 @@ class ComposedNote(NamedTuple):
     note: Note
     page: Page
     run: Run | None  # the series' own page has none
+
+
+def quoted_notes(sources: Iterable[str]) -> set[str]:
+    """The other notes among some sources. One of theirs is named SLUG/NAME."""
+    return {each.partition("/")[0] for each in sources if "/" in each}

@@ -71,9 +71,12 @@ def read(path: Path, tools: Path) -> Source:
     language = _language(notebook.metadata)
     parts, position = [], len(text) - len(body)
     for number, cell in enumerate(notebook.cells, 1):
-        position = max(position, text.find(cell.source.partition("\n")[0], position))
-        line = text.count("\n", 0, position) + 1
-        place = f"{path}: cell {number}" if is_notebook else f"{path}:{line}"
+        if is_notebook:
+            place = f"{path}: cell {number}"
+        else:
+            position = max(position, text.find(cell.source.partition("\n")[0], position))
+            line = text.count("\n", 0, position) + 1
+            place = f"{path}:{line}"
         kind, source, options = cell.cell_type, cell.source, dict[str, Any]()
         if not is_notebook and (other := re.match(r"%%(\w+).*\n", source)):  # Jupytext's mark
             cell.source, cell.metadata["language"] = source[other.end() :], other[1]

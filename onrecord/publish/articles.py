@@ -5,7 +5,7 @@ import os
 from html import escape
 from urllib.parse import quote
 
-from onrecord.compose.model import Page, Words
+from onrecord.compose.model import Page, Words, quoted_notes
 from onrecord.compose.series import Composed
 from onrecord.publish.model import Article, Notice
 from onrecord.read.model import SERIES, Note, Passage, Series
@@ -32,7 +32,7 @@ def gather(composed: Composed, records: RecordCheck, cache: Cache, drafts: bool)
         checked = records.checked.get(slug)
         notices = _notices(slug, checked, series, cache) if checked else ()
         if page := pages.get(slug):
-            quoted = {name.partition("/")[0] for name in page.sources if "/" in name}
+            quoted = quoted_notes(page.sources)
             article = Article(
                 notes[slug],
                 _with_marks(page, checked),

@@ -35,8 +35,8 @@ def of(articles: list[Article], order: str) -> Iterator[Listing]:
     spellings: dict[str, str] = {}
     for note in notes:
         for tag in note.tags:
-            spellings.setdefault(tag_address(tag), tag)
-            tagged[tag_address(tag)].append(note.slug)
+            spellings.setdefault(home := tag_address(tag), tag)
+            tagged[home].append(note.slug)
     for home, slugs in tagged.items():
         yield from _paged(home, spellings[home], list(dict.fromkeys(slugs)))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from onrecord.compose.model import quoted_notes
 from onrecord.publish.model import Article
 from onrecord.support.tree import Element
 
@@ -13,9 +14,7 @@ def mark(html: Element, article: Article, home_of: Callable[[str], str]) -> None
     corrections = {each.correction.id: each.correction for each in article.notices}
     for element in html.find():
         name, _, old = element.attributes.pop("data-was", "").partition(" ")
-        quoted = {
-            each.partition("/")[0] for each in element.attributes.get("data-from", "").split()
-        }
+        quoted = quoted_notes(element.attributes.get("data-from", "").split())
         if retracted := [
             (slug, each) for slug, each in article.retracted_sources if slug in quoted
         ]:

@@ -3,6 +3,7 @@
 import datetime
 import re
 
+from onrecord.compose.model import quoted_notes
 from onrecord.record import store, withholding
 from onrecord.record.findings import Finding
 from onrecord.record.model import PLACEHOLDER, Correction, Request, version_name
@@ -68,7 +69,7 @@ def _add(review: Review, findings: list[Finding], correction: Correction) -> Non
 
 
 def _is_from(finding: Finding, slug: str) -> bool:
-    return any(each.startswith(f"{slug}/") for each in finding.sources.split())
+    return slug in quoted_notes(finding.sources.split())
 
 
 def _mistake(review: Review, findings: list[Finding], request: Request) -> tuple[str, str] | None:

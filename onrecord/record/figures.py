@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from onrecord.record.findings import EXHIBITS, Comparison, Finding, pair_off
+from onrecord.record.findings import EXHIBITS, Comparison, Finding, is_authors_id, pair_off
 from onrecord.record.grids import label_of
 from onrecord.record.model import Change
 from onrecord.record.plots import Difference, difference
@@ -59,7 +59,7 @@ def _likeness(old: Element, new: Element) -> tuple[bool, ...]:
     def same(attribute: str) -> bool:
         return old.attributes[attribute] == new.attributes[attribute]
 
-    has_own_id = not old.attributes["id"].rpartition("-")[2].isdecimal()
+    has_own_id = is_authors_id(old.attributes["id"])
     same_caption = bool(_caption(old)) and _caption(old) == _caption(new)
     return same_caption, has_own_id and same("id"), same(FILE), same("data-name"), same("id")
 

@@ -59,3 +59,8 @@ def pair_off(
             partners[a] = b
     paired = [(old, news[partners[a]] if a in partners else None) for a, old in enumerate(olds)]
     return [*paired, *((None, new) for b, new in enumerate(news) if b not in partners.values())]
+
+
+def is_authors_id(anchor: str) -> bool:
+    """Whether a table's or a figure's id was given to it, and is not just its number."""
+    return not anchor.rpartition("-")[2].isdecimal()

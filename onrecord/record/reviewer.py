@@ -103,8 +103,9 @@ class Reviewer:
         on_branch, order = [], []
         for name, shelf in shelves.items():
             path, text = record_path(name), "".join(shelf.record.values())
-            texts[name] = branch.id_of(text), bool(shelf.record), shelf.corrections, shelf.others
-            if branch.files.get(path, texts[name][0]) != texts[name][0]:
+            on_disk = branch.id_of(text)
+            texts[name] = on_disk, bool(shelf.record), shelf.corrections, shelf.others
+            if branch.files.get(path, on_disk) != on_disk:
                 on_branch.append(branch.files[path])
             ids = (each.rpartition("/")[2].partition(".")[0] for each in shelf.corrections)
             order += [branch.history.corrections.get((name, each)) for each in ids]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from onrecord.compose.model import ComposedNote
+from onrecord.compose.model import ComposedNote, quoted_notes
 from onrecord.record.model import BLANK, PLACEHOLDER, Change, CheckedRecord, Pending, record_path
 from onrecord.record.published import Committed
 from onrecord.support.faults import Fault
@@ -53,7 +53,7 @@ def changed(
 
 def _quoted_from(pending: Pending, slugs: Collection[str]) -> str | None:
     """The first of these notes from whose results a change comes."""
-    quoted = {source.partition("/")[0] for source in pending.sources.split() if "/" in source}
+    quoted = quoted_notes(pending.sources.split())
     return next((slug for slug in slugs if slug in quoted), None)
 
 

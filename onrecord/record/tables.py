@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from onrecord.record import quantities
 from onrecord.record.alignment import Alignment
-from onrecord.record.findings import EXHIBITS, Comparison, Finding, pair_off
+from onrecord.record.findings import EXHIBITS, Comparison, Finding, is_authors_id, pair_off
 from onrecord.record.grids import SAMPLED_ROWS, Cell, Row, Table
 from onrecord.record.model import BLANK, Change
 from onrecord.support.tree import Element
@@ -50,14 +50,13 @@ def _keep_label(old: Table, new: Table, result: Comparison) -> None:
 
 
 def _likeness(old: Table, new: Table) -> tuple[float, ...]:
-    has_own_id = not old.anchor.rpartition("-")[2].isdecimal()
     if old.is_same(new):
         shared = 1.0
     else:
         shared = (old.contents & new.contents).total() / (old.contents.total() or 1)
     return (
         bool(old.caption) and old.caption == new.caption,
-        has_own_id and old.anchor == new.anchor,
+        is_authors_id(old.anchor) and old.anchor == new.anchor,
         round(shared, 2) if shared > LEAST_SHARED else 0,
         old.headings == new.headings,
         old.name == new.name,

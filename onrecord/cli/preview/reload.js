@@ -52,8 +52,8 @@
       return new Promise(() => {});
     }
     const folds = [...document.querySelectorAll("main details")].map((each) => each.open);
-    // Scripts have been at work all over a page that shows its numbers or draws a chart.
     const isAsSent = before.querySelector("script[data-version]").dataset.version === version;
+    // Scripts have been at work all over a page that shows its numbers or draws a chart.
     const canPatch = isAsSent && !document.querySelector(".revealed, [data-library]");
     canPatch ? patch(document.body, before.body, page.body) : document.body.replaceWith(page.body.cloneNode(true));
     document.querySelectorAll("main details").forEach((each, n) => (each.open = folds[n] ?? each.open));

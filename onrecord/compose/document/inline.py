@@ -124,9 +124,8 @@ class Converter:
         if len(self._converted) > MOST_REMEMBERED:
             self._converted.clear()
         for block, text in texts.items():
-            if not any(
-                sign in text for sign in "<&@"
-            ):  # which may leave a placeholder for this run
+            # These may leave a placeholder that holds only for this run.
+            if not any(sign in text for sign in "<&@"):
                 self._converted[text] = deepcopy(block)
 
 
