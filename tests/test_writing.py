@@ -69,3 +69,9 @@ def test_another_tools_syntax_is_an_error_that_shows_ours(series, source, ours):
         True,
         False,
     )
+
+
+def test_python_does_not_warn_of_the_code_that_a_note_becomes(series):
+    series.note("{{ 1[2:] }}")
+    error = series.process().err
+    assert error.startswith("content/a.md:6: error: TypeError")

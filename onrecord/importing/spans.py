@@ -112,6 +112,6 @@ def _maths(text: str, kind: str) -> str:
     text = re.sub(r"\{\{ ", "{ { ", re.sub(r"\n\s*\n", "\n", text))
     if kind == "maths" or text.startswith("$$"):
         return text
-    inner = re.sub(r"^(\\+[[(]|\$)|(\\+[])]|\$)$", "", text).strip()
+    inner = re.sub(r"^(\\+[(\[]|\$)|(\\+[])]|\$)$", "", text).strip()
     is_displayed = kind == "display" or "\n" in text or "\\begin" in inner
     return f"$${inner}$$" if is_displayed else f"${inner}$"

@@ -2,6 +2,7 @@
 
 import re
 import traceback
+import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -148,7 +149,9 @@ class Templates:
             rewriter = Rewriter(environment, self.stash, self.sites, tree)
             tree = rewriter.visit(tree).set_environment(environment)
             self.patterns += rewriter.patterns
-            code = environment.compile(tree, filename=FILENAME)
+            # Python's own warning would be of code that the author never sees.
+            with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+                code = environment.compile(tree, filename=FILENAME)
             template = jinja2.Template.from_code(environment, code, environment.globals)
         except jinja2.TemplateSyntaxError as error:
             cause = (error.message or "").rstrip(".")
