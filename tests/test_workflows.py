@@ -40,6 +40,6 @@ def test_only_a_push_deploys_and_the_weekly_check_takes_no_cache():
     steps = job("pages.yml", "build")["steps"]
     conditions = {each.get("run") or each["uses"]: each.get("if", "") for each in steps}
     assert conditions["python build.py check"] == "github.event_name == 'schedule'"
-    assert conditions["actions/cache@v5"] == "github.event_name != 'schedule'"
+    assert conditions["actions/cache@v6"] == "github.event_name != 'schedule'"
     assert conditions['python build.py --locked --url "$ADDRESS"'] == "env.DEPLOYS == 'true'"
     assert "'push'" in job("pages.yml", "deploy")["if"]

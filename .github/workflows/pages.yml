@@ -35,7 +35,7 @@ jobs:
           cache: pip
       - name: Restore the last build's results and packages
         if: github.event_name != 'schedule'
-        uses: actions/cache@v5
+        uses: actions/cache@v6
         with:
           path: |
             .onrecord
@@ -52,7 +52,7 @@ jobs:
           python build.py --locked
       - id: pages
         if: env.DEPLOYS == 'true'
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - if: env.DEPLOYS == 'true'
         run: python build.py --locked --url "$ADDRESS"
         env:
