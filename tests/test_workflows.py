@@ -43,3 +43,17 @@ def test_only_a_push_deploys_and_the_weekly_check_takes_no_cache():
     assert conditions["actions/cache@v6"] == "github.event_name != 'schedule'"
     assert conditions['python build.py --locked --url "$ADDRESS"'] == "env.DEPLOYS == 'true'"
     assert "'push'" in job("pages.yml", "deploy")["if"]
+
+
+def test_a_pull_request_that_stops_has_its_summary_and_runs_each_script_once(series):
+    steps = [
+        each for each in job("pages.yml", "build")["steps"] if "pull_request" in each.get("if", "")
+    ]
+    build, diff = (each["run"].partition(" >>")[0].split()[2:] for each in steps)
+    assert "!cancelled()" in steps[-1]["if"]
+    series.shows("It is {{ x }}.", "report(x=1)")
+    series.commit()
+    series.script("report(x=2)")
+    stopped, told = series.call(*build), series.build(*diff)
+    assert (stopped.status, stopped.ran, told.ran) == (1, ["a"], [])
+    assert "~~1~~ → **2**" in told.out

@@ -45,11 +45,12 @@ jobs:
       - name: Run every script afresh
         if: github.event_name == 'schedule'
         run: python build.py check
+      - if: github.event_name == 'pull_request'
+        run: python build.py --locked
       - name: Say what readers would see change
-        if: github.event_name == 'pull_request'
-        run: |
-          python build.py diff --markdown >> "$GITHUB_STEP_SUMMARY"
-          python build.py --locked
+        # After the build, whose results it takes, and even if that stopped.
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        run: python build.py diff --markdown >> "$GITHUB_STEP_SUMMARY"
       - id: pages
         if: env.DEPLOYS == 'true'
         uses: actions/configure-pages@v6
