@@ -76,6 +76,7 @@ def test_a_script_may_use_worker_processes(either):
         ("report(x=pd.DataFrame(np.zeros((100_001, 5))))", "the limit is 500,000"),
         ("plt.text(0, 0, 'x', url='x' * 6_000_000); report(x=plt.gcf())", "the limit is 5 MB"),
         ("input()", "EOFError"),
+        ("import absent", "pin it in requirements.txt"),
     ],
 )
 def test_a_failure_gives_its_cause_and_none_of_our_frames(series, script, message):

@@ -54,6 +54,13 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+def _advice(failure: Failure, root: Path, note: Note) -> str:
+    if not failure.cause.startswith("ModuleNotFoundError"):
+        return f"Fix the script. `run {note.slug}` tries it on its own."
+    pins = note.requirements if (root / note.requirements).is_file() else "requirements.txt"
+    return f"If it is a package, pin it in {pins}. Or else check its name."
+
+
 @contextmanager
 def _lifeline() -> Iterator[tuple[int, dict[str, Any]]]:
     """What a worker watches to learn that this process is gone, and Popen's options for it.
@@ -162,7 +169,7 @@ class Pool:
                 raise SeriesError(Fault(note.script, cause, fix, output))
             trace: Trace | Failure = pickle.loads(answer.read_bytes())
         if isinstance(trace, Failure):
-            fix = trace.fix or f"Fix the script. `run {note.slug}` tries it on its own."
+            fix = trace.fix or _advice(trace, root, note)
             raise ScriptError(
                 Fault(trace.place, trace.cause, fix, output + trace.traceback), trace.trace
             )
