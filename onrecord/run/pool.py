@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 from onrecord.read.model import Note
 from onrecord.results.trace import Failure, Trace
 from onrecord.run.environment import script_environment
-from onrecord.runtime.worker import kill_group
+from onrecord.runtime.worker import Expected, kill_group
 from onrecord.support import limits
 from onrecord.support.faults import Fault, SeriesError
 from onrecord.support.kit import PACKAGE
@@ -82,6 +82,7 @@ class Pool:
         # On macOS, system libraries that matplotlib and NumPy load do not survive a fork.
         self.forks = sys.platform == "linux" and not os.environ.get("ONRECORD_SPAWN")
         self._parent: subprocess.Popen[bytes] | None = None
+        self._sockets: list[socket.socket] = []  # one for each core, of which some become lanes
         self._lanes: queue.SimpleQueue[socket.socket] = queue.SimpleQueue()
         self._starting = threading.Lock()
         self._closing = threading.Event()
@@ -102,7 +103,7 @@ class Pool:
             )
             for ours, other in pairs:
                 other.close()
-                self._lanes.put(ours)
+                self._sockets.append(ours)
 
     def warm(self, root: Path, slugs: list[str], is_busy: bool = False) -> None:
         """Have it import what these notes need, and take jobs. Only the first call counts.
@@ -113,7 +114,10 @@ class Pool:
         with self._starting:
             pipe = self._parent.stdin if self._parent else None
             if pipe and not pipe.closed:
-                expected = {"root": str(root), "slugs": slugs, "is_busy": is_busy}
+                lanes = self._sockets if is_busy else self._sockets[: len(slugs)]
+                for each in lanes:
+                    self._lanes.put(each)
+                expected = Expected(str(root), slugs, len(lanes), is_busy)
                 with suppress(BrokenPipeError), pipe:  # if it has died, its first job says so
                     pipe.write(json.dumps(expected).encode())
 
@@ -133,8 +137,9 @@ class Pool:
             if self._parent.stdin:
                 self._parent.stdin.close()
             self._parent = None
-        while not self._lanes.empty():
-            self._lanes.get().close()
+        self._lanes = queue.SimpleQueue()
+        while self._sockets:
+            self._sockets.pop().close()
 
     def run(
         self, root: Path, note: Note, python: str, outdated: threading.Event | None

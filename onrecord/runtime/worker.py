@@ -1,9 +1,9 @@
 """The processes behind a Pool.
 
 `fork FD…` is the warm parent. It imports what every script needs, reads from standard input which
-scripts to expect, and imports what those need. Then it becomes one lane for each socket; a lane
-forks a child for each job. `spawn JOB LIFELINE` runs a single job in a fresh interpreter. All end,
-and take their script with them, as soon as the generator is gone.
+scripts to expect, and imports what those need. Then it becomes several lanes, each with a socket;
+a lane forks a child for each job. `spawn JOB LIFELINE` runs a single job in a fresh interpreter.
+All end, and take their script with them, as soon as the generator is gone.
 
 The lifeline is a pipe's descriptor, or on Windows the generator's process id. It is never standard
 input: on Windows, NumPy and SciPy hang on import while another thread waits to read that.
@@ -20,6 +20,16 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
+
+
+class Expected(NamedTuple):
+    """What the warm parent is told of the jobs to come."""
+
+    root: str
+    slugs: list[str]
+    lanes: int
+    is_busy: bool
 
 
 def main() -> None:
@@ -92,13 +102,13 @@ def _forking(sockets: list[int]) -> None:
     warmup.stay_on_one_thread()
     if not (line := sys.stdin.readline()):
         os._exit(0)
-    expected = json.loads(line)
-    preloading.import_heavy(expected["root"], expected["slugs"])
+    expected = Expected(*json.loads(line))
+    preloading.import_heavy(expected.root, expected.slugs)
     rehearse = cache(warmup.rehearse)
-    if expected["is_busy"]:
+    if expected.is_busy:
         rehearse()
     gc.freeze()  # so that no child's collector touches, and so copies, the parent's pages
-    mine = next((each for each in sockets[1:] if os.fork() == 0), sockets[0])
+    mine = next((each for each in sockets[1 : expected.lanes] if os.fork() == 0), sockets[0])
     for other in set(sockets) - {mine}:
         os.close(other)
     child.run(_lane(mine, rehearse), installed)
