@@ -40,21 +40,16 @@ def _numbers(version: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", version)))
 
 
-def _metadata(folder: str, name: str) -> str:
-    path = Path(folder, name)
-    return path.read_text("utf-8", "replace") if path.is_file() else ""
-
-
 def _oldest_python(folder: str) -> str | None:
     """The oldest Python that an installed package runs on, if that rules out one of ours."""
     match = re.search(
-        r"(?m)^Requires-Python:.*?[>~]= *(\d+(?:\.\d+)*)", _metadata(folder, "METADATA")
+        r"(?m)^Requires-Python:.*?[>~]= *(\d+(?:\.\d+)*)", installed.metadata(folder, "METADATA")
     )
     return match[1] if match and _numbers(match[1]) > OLDEST_PYTHON else None
 
 
 def _is_built_per_python(folder: str) -> bool:
-    return bool(re.search(r"(?m)^Tag: cp\d+-cp", _metadata(folder, "WHEEL")))
+    return bool(re.search(r"(?m)^Tag: cp\d+-cp", installed.metadata(folder, "WHEEL")))
 
 
 def _prefer(used: str, lines: list[_Line], oldest: str | None, per_python: bool) -> list[_Line]:
@@ -116,7 +111,7 @@ class Pins:
         if imported not in self._closures:
             found = list(imported - self._generators)
             for name in found:
-                about = _metadata(self._installed.get(name, ("", ""))[1], "METADATA")
+                about = installed.metadata(self._installed.get(name, ("", ""))[1], "METADATA")
                 required = re.findall(r"(?m)^Requires-Dist: ([\w.-]+)(?!.*\bextra\b)", about)
                 found += {*map(installed.canonical, required)} & {*self._lines} - {*found}
             self._closures[imported] = {*self._generators, *found}

@@ -19,7 +19,10 @@ from onrecord.support.patterns import lazy
 
 CHARACTERS_PER_PART, MOST_PARTS = 60_000, 256
 IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
-WORD = lazy(rf"[{IDEOGRAPHS}]|[^\W{IDEOGRAPHS}]+(?:(?:-|(?<=\d)\.(?=\d))[^\W{IDEOGRAPHS}]+)*")
+OF_LETTERS = r"{0}+(?:(?:-|(?<=\d)\.(?=\d)){0}+)*"
+WORD = lazy(OF_LETTERS.format(r"\w"))
+# Each of those is a word. This is ten times as slow to compile, and most texts have none.
+WORD_OR_IDEOGRAPH = lazy(f"[{IDEOGRAPHS}]|" + OF_LETTERS.format(rf"[^\W{IDEOGRAPHS}]"))
 IGNORED = lazy(r"[\u0300-\u036f]|(?<=\d),(?=\d{3}(?!\d))")
 _json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
@@ -44,7 +47,8 @@ def _entries(article: Article) -> Iterator[Entry]:
 
 
 def _words(text: str) -> list[str]:
-    return WORD.findall(IGNORED.sub("", unicodedata.normalize("NFKD", text).lower()))
+    text = IGNORED.sub("", unicodedata.normalize("NFKD", text).lower())
+    return (WORD if max(text, default="") < IDEOGRAPHS[0] else WORD_OR_IDEOGRAPH).findall(text)
 
 
 def _steps(places: list[int]) -> list[int]:

@@ -1,7 +1,6 @@
 """The ids of a page and of its corrections in the feed. Once published, one never changes."""
 
 import hashlib
-import uuid
 from urllib.parse import quote
 
 from onrecord.compose.model import ComposedNote
@@ -13,6 +12,8 @@ from onrecord.support.files import digest, read_text
 
 def for_new_page(series: Series, current: ComposedNote) -> str:
     """For a page that has had no record."""
+    import uuid
+
     note = current.note
     # Release 0.1 kept no record of the series' own page unless that showed a result.
     if note.slug == SERIES and _has_format_1(series):

@@ -4,6 +4,7 @@ import ast
 import json
 import posixpath
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from onrecord.results.trace import HEAVY, PROCESS, Trace
-from onrecord.support.installed import canonical, distributions
+from onrecord.support.installed import canonical, distributions, metadata
 
 ALWAYS_LOADED = ("matplotlib", "numpy", "pandas")
 CORE = (*ALWAYS_LOADED, *HEAVY)
@@ -85,8 +86,7 @@ def _statements(node: ast.AST) -> Iterator[ast.AST]:
 
 def _modules(folder: str) -> set[str]:
     """The top-level names that a package installed, by its metadata folder."""
-    files = (Path(folder, name) for name in ("RECORD", "top_level.txt"))
-    text = "\n".join(each.read_text("utf-8", "replace") for each in files if each.is_file())
+    text = "\n".join(metadata(folder, name) for name in ("RECORD", "top_level.txt"))
     return set(re.findall(r"(?m)^\w+(?=[/.]|$)(?![^/\n]*-info/)", text))
 
 
@@ -98,20 +98,17 @@ def providers(
 
     The fingerprint is only here to end the caching when a package changes.
     """
-    from importlib import metadata
-    from sys import stdlib_module_names
-
     installed = distributions(folders)
-    wanted = set(modules) - stdlib_module_names - {"onrecord", "mpl_toolkits", "analysis"}
+    wanted = set(modules) - sys.stdlib_module_names - {"onrecord", "mpl_toolkits", "analysis"}
     names = set(map(canonical, wanted))
     if names - set(installed):
         names |= {name for name, (_, folder) in installed.items() if _modules(folder) & wanted}
 
     def is_local(name: str) -> bool:
-        package = metadata.Distribution.at(installed[name][1])
-        source = json.loads(package.read_text("direct_url.json") or "{}")
+        folder = installed[name][1]
+        source = json.loads(metadata(folder, "direct_url.json") or "{}")
         # conda's packages name the folder in which they were built.
-        return bool(source) and (package.read_text("INSTALLER") or "").strip() != "conda"
+        return bool(source) and metadata(folder, "INSTALLER").strip() != "conda"
 
     return {
         name: Package(installed[name][0], name not in CORE and is_local(name))

@@ -28,6 +28,14 @@ def distributions(folders: Iterable[str]) -> dict[str, tuple[str, str]]:
     return found
 
 
+def metadata(folder: str, name: str) -> str:
+    """A file of a package's metadata folder, or nothing if it is not there."""
+    if not os.path.isfile(path := os.path.join(folder, name)):
+        return ""
+    with open(path, encoding="utf-8", errors="replace") as file:
+        return file.read()
+
+
 def packages() -> dict[str, str]:
     """The installed versions."""
     return {name: version for name, (version, _) in distributions(sys.path).items()}

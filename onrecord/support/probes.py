@@ -83,10 +83,11 @@ def expand(pattern: str) -> list[str]:
 
 
 def _not_frozen(names: Iterable[str]) -> list[str]:
+    pattern = rf"\.?{FROZEN}(\.\d+\.partial)?"
     return [
         name
         for name in names
-        if not re.fullmatch(rf"\.?{FROZEN}(\.\d+\.partial)?", os.path.basename(name))
+        if not (FROZEN in name and re.fullmatch(pattern, os.path.basename(name)))
     ]
 
 
