@@ -4,6 +4,7 @@ The system's notices make that quick. They miss links, files elsewhere and, unde
 save within the second, so every file that matters is also looked at from time to time.
 """
 
+import gc
 import os
 import threading
 import time
@@ -41,6 +42,7 @@ def watch(preview: Preview, announce: Callable[[], None]) -> None:
                 if now != seen:
                     seen = now
                     preview.rebuild()
+                    gc.collect()  # the builds before, now that nobody is waiting for one
             is_late = time.monotonic() - started > LONGEST_FIRST_WAIT
             if not is_announced and (is_late or not preview.state.running):
                 is_announced = True
