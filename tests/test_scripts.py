@@ -4,6 +4,12 @@ import json
 
 import pytest
 
+from onrecord.read.series import read_series
+from onrecord.run.background import Background
+from onrecord.run.model import Outcome
+from onrecord.run.pool import Pool, cores
+from onrecord.run.runner import Runner
+from onrecord.support.cache import Cache
 from tests.processes import needs_posix
 
 
@@ -109,3 +115,25 @@ def test_run_prints_results_for_people_and_programs(series):
         "t": [{"index": "u", "p": 3e-12}, {"index": "v", "p": None}],
     }
     assert "Did you mean 'a'?" in series.fail("run", "aa")
+
+
+@pytest.mark.skipif(cores() < 2, reason="it needs two cores")
+def test_a_preview_that_began_with_no_script_runs_two_at_once(series, tmp_path, monkeypatch):
+    monkeypatch.setattr(Runner, "pool", Pool())
+    cache = Cache(tmp_path / "cache", "")
+    preview = Background(series.root, cache, print)
+    for own, other in ("ab", "ba"):
+        script = f"""
+            import time
+            Path({str(tmp_path / own)!r}).touch()
+            while not Path({str(tmp_path / other)!r}).exists():
+                time.sleep(0.01)
+            report(x=1)
+        """
+        series.note("{{ x }}", script, slug=own, front="timeout: 20")
+    try:
+        list(preview.run(list(read_series(series.root, cache)[0].notes.values()), freeze=False))
+        results = [job.future.result().result for job in preview.running.values()]
+    finally:
+        preview.close()
+    assert {type(each) for each in results} == {Outcome}

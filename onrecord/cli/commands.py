@@ -10,7 +10,7 @@ from onrecord.pipeline import CACHE, Built, Pipeline, Purpose
 from onrecord.publish import hosts
 from onrecord.publish.site import staging
 from onrecord.read.model import SERIES
-from onrecord.read.series import SERIES_SOURCE, find_note, read_series, require_series
+from onrecord.read.series import SERIES_SOURCE, find_note, read_series, require_series, script_slugs
 from onrecord.record import files, published
 from onrecord.record.check import RecordCheck
 from onrecord.record.model import Request, folder_of, record_path
@@ -193,7 +193,7 @@ def run(root: Path, program: str, slug: str, as_json: bool) -> None:
             raise SeriesError(*faults)
         note = series.notes.get(slug) or series.page._replace(slug=slug, source=SERIES_SOURCE)
         if not (root / note.script).is_file():
-            known = [path.parent.name for path in sorted(root.glob("analysis/*/run.py"))]
+            known = sorted(script_slugs(root))
             raise SeriesError(Fault(note.script, "there is no such script", nearest(slug, known)))
         # This is for trying a script, on any data: nothing is held to a pin or a frozen result.
         remote = tuple(file for file in note.data if file.url and not (root / file.path).exists())

@@ -21,7 +21,7 @@ CHARACTERS_PER_PART, MOST_PARTS = 60_000, 256
 IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 OF_LETTERS = r"{0}+(?:(?:-|(?<=\d)\.(?=\d)){0}+)*"
 WORD = lazy(OF_LETTERS.format(r"\w"))
-# Each of those is a word. This is ten times as slow to compile, and most texts have none.
+# Each of those is a word. This is slow to compile, and most texts have none.
 WORD_OR_IDEOGRAPH = lazy(f"[{IDEOGRAPHS}]|" + OF_LETTERS.format(rf"[^\W{IDEOGRAPHS}]"))
 IGNORED = lazy(r"[\u0300-\u036f]|(?<=\d),(?=\d{3}(?!\d))")
 _json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))

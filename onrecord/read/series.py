@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -37,6 +37,11 @@ def require_series(root: Path) -> None:
     if not (root / SERIES_SOURCE).is_file():
         fix = "Name the series' folder with --root, or start one with `init DIR`."
         raise SeriesError(Fault(SERIES_SOURCE, f"there is no such file in {root}", fix))
+
+
+def script_slugs(root: Path) -> Iterator[str]:
+    """The folders in analysis/ that have a script, whether or not each has its note."""
+    return (script.parent.name for script in root.glob("analysis/*/run.py"))
 
 
 def no_such_note(slug: str, known: Iterable[str]) -> SeriesError:

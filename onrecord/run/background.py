@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from onrecord.read.model import Note
+from onrecord.read.series import script_slugs
 from onrecord.results.trace import Trace
 from onrecord.run import data
 from onrecord.run.environment import setup_digest
@@ -63,7 +64,7 @@ class Background(Runner):
         self._hashes: Hashes = {}
         self._patience = 0.0
         self._threads = ThreadPoolExecutor(cores())
-        if slugs := [script.parent.name for script in root.glob("analysis/*/run.py")]:
+        if slugs := list(script_slugs(root)):
             self.pool.warm(root, slugs, is_busy=True)  # any of them may be saved next
 
     @property
@@ -177,6 +178,7 @@ class Background(Runner):
     def _observe(
         self, note: Note, outdated: threading.Event
     ) -> tuple[Outcome | tuple[Fault, ...], Trace | None]:
+        self.pool.warm(self.root, [note.slug], is_busy=True)  # if the series had no script at first
         try:
             outcome, _, trace = observe(note, self.pool, self.root, self.cache.salt, outdated)
             self.cache.store(f"{note.slug}.run", outcome)

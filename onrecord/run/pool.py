@@ -144,11 +144,13 @@ class Pool:
     def run(
         self, root: Path, note: Note, python: str, outdated: threading.Event | None
     ) -> tuple[Trace, str]:
-        """What the script did, and the end of what it printed. Setting `outdated` ends it."""
+        """What the script did, and the end of what it printed. Setting `outdated` ends it.
+
+        `warm` must have been called.
+        """
         with tempfile.TemporaryDirectory(prefix="onrecord-", ignore_cleanup_errors=True) as scratch:
             log, answer = Path(scratch, "log"), Path(scratch, "answer")
             log.touch()
-            self.warm(root, [note.slug])
             job: dict[str, object] = {
                 "root": root,
                 "slug": note.slug,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from onrecord.read.model import Note
+from onrecord.read.series import script_slugs
 from onrecord.run import data
 from onrecord.run.environment import setup_digest
 from onrecord.run.finishing import finish
@@ -41,7 +42,7 @@ class Runner:
         self.ran: set[str] = set()
         self._pool: Pool | None = None
         is_cold = not (cache.read and cache.has("_site"))
-        if is_cold and any(root.glob("analysis/*/run.py")):
+        if is_cold and any(script_slugs(root)):
             self.pool.start()
 
     @property
