@@ -9,9 +9,9 @@ from onrecord.compose.series import Composed
 from onrecord.publish import preparing
 from onrecord.publish.catalogue import Catalogue
 from onrecord.read.series import read_series
-from onrecord.record.check import RecordCheck
+from onrecord.record.cached_checks import Reviewer
 from onrecord.record.model import Request
-from onrecord.record.reviewer import Reviewer
+from onrecord.record.series_check import RecordCheck
 from onrecord.run.runner import Runner
 from onrecord.support import kit
 from onrecord.support.cache import Cache

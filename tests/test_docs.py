@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from onrecord.compose import formats
+from onrecord.compose.numbers import formats
 from onrecord.compose.template.rewrite import FUNCTIONS
 from onrecord.read import frontmatter
-from onrecord.record import store
 from onrecord.record.model import KINDS
+from onrecord.record.storage import file_format
 from onrecord.support import limits
 from tests.series import REPOSITORY
 
@@ -41,9 +41,9 @@ def test_each_filter_gives_what_the_reference_says(series, source, value, text):
 
 def test_the_sample_record_opens():
     sample = re.search(r"```yaml\n(.*?)```", PAGES["record-format.md"], re.S)[1]
-    assert store.load_record(sample, "sample")[0].version == 2
+    assert file_format.load_record(sample, "sample")[0].version == 2
     sample = re.findall(r"```yaml\n(.*?)```", PAGES["record-format.md"], re.S)[1]
-    assert store.load_correction(sample, "sample").changes[0].new == "87.1%"
+    assert file_format.load_correction(sample, "sample").changes[0].new == "87.1%"
 
 
 def test_the_manual_names_everything(series):

@@ -14,7 +14,7 @@ from statsmodels.othermod.betareg import BetaModel
 from statsmodels.sandbox.regression.gmm import IV2SLS
 from statsmodels.tsa.exponential_smoothing.ets import ETSModel
 
-from onrecord.runtime.fits import coefficients
+from onrecord.runtime.converters.fits import coefficients
 
 random = np.random.default_rng(0)
 d = pd.DataFrame({"x": random.normal(size=120), "z": random.normal(size=120)})

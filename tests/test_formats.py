@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from onrecord.compose import formats
+from onrecord.compose.numbers import formats
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from importlib import metadata
 import pytest
 from packaging.requirements import Requirement
 
-from onrecord.publish.pins import FOR_SCRIPTS, Pins
+from onrecord.publish.downloads.pins import FOR_SCRIPTS, Pins
 from onrecord.support.installed import canonical, names, packages, requirement_lines
 from tests.series import REPOSITORY
 

@@ -8,8 +8,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from onrecord.record import store
 from onrecord.record.model import KINDS, Change, Correction, Record
+from onrecord.record.storage import file_format
 from tests.series import REPOSITORY, words
 
 PATH = "content/a.record.yaml"
@@ -97,12 +97,12 @@ def test_format_2_opens_whole(series):
 )
 def test_anything_is_read_back_as_written(changes, kind, words):
     correction = Correction("00123456", "2026-07-10", kind, words, words, changes=tuple(changes))
-    assert store.load_correction(store.dump_correction(correction), PATH) == correction
+    assert file_format.load_correction(file_format.dump_correction(correction), PATH) == correction
     record = Record(
         words, "2026-07-10", "urn:x", 2, (words,), (words,), plan=words, page="<p>a\n b</p>"
     )
-    assert store.load_record(store.dump_record(record), PATH) == (record, ())
-    assert yaml.safe_load(store.dump_record(record))["page"] == "<p>a\n b</p>\n"
+    assert file_format.load_record(file_format.dump_record(record), PATH) == (record, ())
+    assert yaml.safe_load(file_format.dump_record(record))["page"] == "<p>a\n b</p>\n"
 
 
 @pytest.mark.parametrize("file", ["record", "correction"])

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from onrecord.compose import matching
-from onrecord.compose.matching import Number, Typed
 from onrecord.compose.model import Alarm
+from onrecord.compose.numbers import matching
+from onrecord.compose.numbers.matching import Number, Typed
 from onrecord.compose.page import Composer
 from onrecord.compose.template.shield import typed_parts
 from onrecord.pipeline import Pipeline

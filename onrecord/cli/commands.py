@@ -11,9 +11,9 @@ from onrecord.publish import hosts
 from onrecord.publish.site import staging
 from onrecord.read.model import SERIES
 from onrecord.read.series import SERIES_SOURCE, find_note, read_series, require_series, script_slugs
-from onrecord.record import files, published
-from onrecord.record.check import RecordCheck
 from onrecord.record.model import Request, folder_of, record_path
+from onrecord.record.series_check import RecordCheck
+from onrecord.record.storage import disk, published
 from onrecord.support import git
 from onrecord.support.faults import Fault, SeriesError, counted, nearest, stop_on_errors
 from onrecord.support.files import sweep_partials
@@ -56,7 +56,7 @@ def _publish(steps: Pipeline, built: Built) -> None:
     written = [] if steps.purpose == "locked" else list(records.writes)
     with staging(steps.root, steps.cache) as area:
         area.stage(outputs)
-        files.write(steps.root, records.all_writes(written))
+        disk.write(steps.root, records.all_writes(written))
         changed = area.commit(outputs)
     _pass_or_stop(hosts.warnings(area.sizes))
     for folder in ("content", "site", *map(folder_of, written)):
@@ -99,7 +99,7 @@ def correct(root: Path, program: str, request: Request, url: str | None = None) 
         if request.withhold:
             recorded += f"\n{WITHHELD}"
         if waiting:
-            files.write(root, records.all_writes(records.corrected))
+            disk.write(root, records.all_writes(records.corrected))
             say(f"{recorded} The site is not built yet:\n")
             raise SeriesError(*waiting)
         _publish(steps, built)
@@ -108,20 +108,20 @@ def correct(root: Path, program: str, request: Request, url: str | None = None) 
 
 def reset(root: Path, slug: str) -> None:
     """Put a note's record back as it was published."""
-    from onrecord.record.reset import reset
+    from onrecord.record.history.reset import reset
 
     with pipeline(root, "", "diff") as steps, exclusively(root / CACHE, say):
         series, _ = read_series(root, steps.cache)
         on_branch = published.find(git.find(root)[0], series.settings.branch, steps.cache)
         writes, was_published = reset(series, slug, on_branch)
-        files.write(root, writes)
+        disk.write(root, writes)
     state = "as it was published" if was_published else "gone, since it was never published"
     print(f"{record_path(slug)} is {state}.")
 
 
 def pin(root: Path, slug: str) -> None:
     """Write a note's own requirements.txt."""
-    from onrecord.record import origins
+    from onrecord.record.history import origins
 
     with pipeline(root, "", "diff") as steps:
         note = find_note(*read_series(root, steps.cache), slug)
@@ -131,7 +131,7 @@ def pin(root: Path, slug: str) -> None:
 
 def diff(root: Path, program: str, commit: str | None, as_markdown: bool) -> None:
     """Print what readers would see change."""
-    from onrecord.record import differences
+    from onrecord.record.history import differences
 
     with pipeline(root, program, "diff") as steps:
         composed, records, _, _ = steps.build()

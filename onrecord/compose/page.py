@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from onrecord.compose import matching
-from onrecord.compose.document import (
+from onrecord.compose.markdown.markup import as_lines
+from onrecord.compose.markdown.parsed import Document
+from onrecord.compose.model import Alarm, Page, Value, Words
+from onrecord.compose.numbers import matching, typed
+from onrecord.compose.passes import (
     callouts,
     citations,
     code,
@@ -16,21 +19,16 @@ from onrecord.compose.document import (
     links,
     regions,
     tables,
-    typed,
 )
-from onrecord.compose.document.markup import as_lines
-from onrecord.compose.document.parsed import Document
-from onrecord.compose.model import Alarm, Page, Value, Words
 from onrecord.compose.stash import RESERVED, Place, Stash
 from onrecord.compose.template.cells import source_of
 from onrecord.compose.template.environment import Notes, Templates
 from onrecord.compose.template.results import Quoted, for_jinja
 from onrecord.read.model import Note, Passage, Reference
 from onrecord.results.model import SCRIPT, Script, decode
-from onrecord.support.patterns import lazy
 from onrecord.support.tree import Element
 
-CONTROL = lazy(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 LONGEST_CALL = 60  # lines
 COMPUTED = ("text", "printed", "fig", "tbl")
 
@@ -123,7 +121,7 @@ def _clean(text: str, stash: Stash) -> str:
 def _equations(document: Document) -> dict[str, str]:
     if not document.spans("maths"):
         return {}
-    from onrecord.compose.document import maths
+    from onrecord.compose.passes import maths
 
     return maths.typeset(document)
 

@@ -1,9 +1,9 @@
 """Tokens that carry things past Jinja and Markdown, so that neither reinterprets them."""
 
+import re
 from typing import Any, NamedTuple
 
 from onrecord.support.faults import Fault
-from onrecord.support.patterns import lazy
 
 # A letter without case, so that Markdown treats a token as a word when it places quotes and
 # emphasis. No living text uses it.
@@ -12,10 +12,10 @@ WORD = "\N{CYRILLIC LETTER MULTIOCULAR O}"
 MARK, BRACE = "\uf8f0", "\uf8f1"
 # A token's number is in other such letters, which no filter that works on digits will change.
 DIGITS = "".join(map(chr, range(0xA000, 0xA00A)))
-TOKENS = lazy(f"[{WORD}{MARK}]([{DIGITS}]+)[{WORD}{MARK}]")
-MARKS = lazy(f"{MARK}([{DIGITS}]+){MARK}")
+TOKENS = re.compile(f"[{WORD}{MARK}]([{DIGITS}]+)[{WORD}{MARK}]")
+MARKS = re.compile(f"{MARK}([{DIGITS}]+){MARK}")
 WRITE, READ = str.maketrans("0123456789", DIGITS), str.maketrans(DIGITS, "0123456789")
-RESERVED = lazy(f"[{WORD}{MARK}{BRACE}]")
+RESERVED = re.compile(f"[{WORD}{MARK}{BRACE}]")
 
 
 class Place(NamedTuple):
@@ -30,6 +30,14 @@ class Line(NamedTuple):
 
     text: str
     place: Place
+
+
+class Origin(NamedTuple):
+    """What Markdown knew of a block, and HTML cannot say. An author cannot forge one."""
+
+    places: list[Place]  # of its lines
+    role: str = ""  # tight (it needs no paragraph), footnote, code, picture or captioned
+    label: str = ""  # a footnote's name, or the words after a fence
 
 
 class Stash:

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from onrecord.compose.document.headings import slug_of
+from onrecord.compose.passes.headings import slug_of
 from onrecord.importing import code
 from onrecord.importing.draft import Draft
 from onrecord.importing.prose import Prose

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from onrecord.compose.document import callouts
-from onrecord.compose.document.blocks import CODE, Outline
+from onrecord.compose.markdown.blocks import CODE, Outline
+from onrecord.compose.passes import callouts
 from onrecord.compose.stash import Line, Place
 from onrecord.importing.draft import Draft
 from onrecord.importing.source import Part

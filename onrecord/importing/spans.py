@@ -6,8 +6,9 @@ from collections.abc import Callable
 from functools import partial
 from urllib.parse import unquote
 
-from onrecord.compose.document import exhibits, spans
-from onrecord.compose.document.headings import slug_of
+from onrecord.compose.markdown import spans
+from onrecord.compose.passes import exhibits
+from onrecord.compose.passes.headings import slug_of
 from onrecord.importing.draft import Draft
 from onrecord.importing.source import Part
 

@@ -9,8 +9,8 @@ from onrecord.compose.model import Page, Words, quoted_notes
 from onrecord.compose.series import Composed
 from onrecord.publish.model import Article, Notice
 from onrecord.read.model import SERIES, Note, Passage, Series
-from onrecord.record.check import RecordCheck
 from onrecord.record.model import CheckedRecord, correction_name, folder_of, record_path
+from onrecord.record.series_check import RecordCheck
 from onrecord.support.cache import Cache
 from onrecord.support.files import digest, read_text
 from onrecord.support.git import Repository

@@ -1,28 +1,29 @@
 """The list of the site's files. Nothing is rendered until a file is asked for."""
 
 import functools
+import re
 from pathlib import Path
 
 from onrecord.compose.series import Composed
-from onrecord.publish import links, note_routes, site_routes, version_routes
+from onrecord.publish import links
 from onrecord.publish.articles import gather
-from onrecord.publish.bundle import Bundler
+from onrecord.publish.downloads.bundle import Bundler
 from onrecord.publish.model import Output, Site
 from onrecord.publish.outputs import copy_of
-from onrecord.publish.routes import Routes
+from onrecord.publish.routes import note_routes, site_routes, version_routes
+from onrecord.publish.routes.registry import Routes
 from onrecord.read.model import SERIES
-from onrecord.record.check import RecordCheck
+from onrecord.record.series_check import RecordCheck
 from onrecord.support import kit
 from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault
 from onrecord.support.files import digest, sha256, walk
-from onrecord.support.patterns import lazy
 
 ICONS = ("favicon.svg", "favicon.png", "favicon.ico")
 # Hosts and protocols ask for these by name. Other dotfiles belong to tools, and may hold secrets.
-PUBLIC_DOTFILES = lazy(r"^static/\.(well-known/|nojekyll$|domains$)|(?<=/)\.htaccess$")
+PUBLIC_DOTFILES = re.compile(r"^static/\.(well-known/|nojekyll$|domains$)|(?<=/)\.htaccess$")
 # Those, and what editors and file managers leave behind.
-LITTER = lazy(r"(^|/)([.#]|~\$|(Thumbs\.db|desktop\.ini)$)|~$")
+LITTER = re.compile(r"(^|/)([.#]|~\$|(Thumbs\.db|desktop\.ini)$)|~$")
 
 
 def _may_be_published(name: str) -> bool:

@@ -10,13 +10,12 @@ from urllib.parse import quote, unquote
 from onrecord.compose.model import Link, Page
 from onrecord.publish.model import Article
 from onrecord.read.model import SERIES, Note, Series, address
-from onrecord.record.check import RecordCheck
 from onrecord.record.model import correction_name, folder_of, version_name
+from onrecord.record.series_check import RecordCheck
 from onrecord.support.faults import Fault, UsageError, nearest
-from onrecord.support.patterns import lazy
 
-SCHEME = lazy(r"([A-Za-z][A-Za-z0-9+.-]*):|//")
-PRIVATE = lazy(r"(^|/)\.|\.(md|bib|record\.yaml)$", re.I)
+SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):|//")
+PRIVATE = re.compile(r"(^|/)\.|\.(md|bib|record\.yaml)$", re.I)
 
 
 class _Text(NamedTuple):

@@ -5,14 +5,18 @@ from contextlib import suppress
 from importlib import import_module
 
 from onrecord.compose.series import Composed
-from onrecord.publish import workings
 from onrecord.publish.catalogue import template_files
+from onrecord.publish.html import workings
 from onrecord.read.model import Note, Passage
 from onrecord.support.cache import Cache
 from onrecord.support.faults import SeriesError
 from onrecord.support.files import sha256
 
-SLOW_TO_IMPORT = ("yaml", "onrecord.record.review", "onrecord.publish.archive")
+SLOW_TO_IMPORT = (
+    "yaml",
+    "onrecord.record.history.page_review",
+    "onrecord.publish.downloads.archive",
+)
 REHEARSAL = Passage("## A heading\n\nIt's *only* to load what most pages use.", 1)
 
 
@@ -22,7 +26,7 @@ def steps(composed: Composed, cache: Cache, url: str | None, notes: list[Note]) 
     import jinja2
 
     from onrecord.compose.page import compose_plain
-    from onrecord.publish import cards, render
+    from onrecord.publish.html import cards, render
 
     yield compose_plain("", "", REHEARSAL, {})
     yield from map(import_module, SLOW_TO_IMPORT)

@@ -1,12 +1,12 @@
 """What git shows about the order of a note's plan and its data. It claims commit order, no more."""
 
 import os
+import re
 
 from onrecord.publish.model import Commit, Preregistration
 from onrecord.support.git import Repository
-from onrecord.support.patterns import lazy
 
-ENTRY = lazy(r"\x01(\w+)\x02(\S+)\n*(\w*)")
+ENTRY = re.compile(r"\x01(\w+)\x02(\S+)\n*(\w*)")
 
 
 def examine(

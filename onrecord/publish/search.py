@@ -5,6 +5,7 @@ A query fetches only the parts for its own words. assets/search.js splits words 
 
 import json
 import operator
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -15,15 +16,14 @@ from urllib.parse import quote
 from onrecord.publish.model import Article, Output
 from onrecord.publish.outputs import made_by
 from onrecord.support.cache import Cache
-from onrecord.support.patterns import lazy
 
 CHARACTERS_PER_PART, MOST_PARTS = 60_000, 256
 IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 OF_LETTERS = r"{0}+(?:(?:-|(?<=\d)\.(?=\d)){0}+)*"
-WORD = lazy(OF_LETTERS.format(r"\w"))
+WORD = re.compile(OF_LETTERS.format(r"\w"))
 # Each of those is a word. This is slow to compile, and most texts have none.
-WORD_OR_IDEOGRAPH = lazy(f"[{IDEOGRAPHS}]|" + OF_LETTERS.format(rf"[^\W{IDEOGRAPHS}]"))
-IGNORED = lazy(r"[\u0300-\u036f]|(?<=\d),(?=\d{3}(?!\d))")
+WORD_OR_IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]|" + OF_LETTERS.format(rf"[^\W{IDEOGRAPHS}]"))
+IGNORED = re.compile(r"[\u0300-\u036f]|(?<=\d),(?=\d{3}(?!\d))")
 _json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
 

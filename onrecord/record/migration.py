@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from onrecord.compose import formats
-from onrecord.record.branches import opposite
-from onrecord.record.findings import CLAIMS, PROSE, Comparison, Finding
-from onrecord.record.grids import Table
+from onrecord.compose.numbers import formats
 from onrecord.record.model import BLANK, Change, Correction, Entry
-from onrecord.record.quantities import NUMERAL, is_same
-from onrecord.record.view import View
+from onrecord.record.verdict.branches import opposite
+from onrecord.record.verdict.findings import CLAIMS, PROSE, Comparison, Finding
+from onrecord.record.verdict.grids import Table
+from onrecord.record.verdict.quantities import NUMERAL, is_same
+from onrecord.record.verdict.view import View
 from onrecord.support.faults import UsageError
 from onrecord.support.tree import Element
 

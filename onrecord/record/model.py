@@ -3,15 +3,13 @@
 import re
 from typing import NamedTuple
 
-from onrecord.support.patterns import lazy
-
 KINDS = ("correction", "clarification", "update", "retraction", "edit")
 ERRORS = ("correction", "clarification", "retraction")  # which get a notice, and leave marks
 PLACEHOLDER = "what changed and why"
 # Stands for a value in the phrase around it.
 BLANK = "___"
 # The line of a record that names a figure's two files.
-FIGURE_FILE = lazy(r'^ *<figure [^\n]*? data-file="(\w+)"', re.M)
+FIGURE_FILE = re.compile(r'^ *<figure [^\n]*? data-file="(\w+)"', re.M)
 
 
 class Entry(NamedTuple):

@@ -7,14 +7,13 @@ from html import escape
 from onrecord.compose.model import Page
 from onrecord.support import tree
 from onrecord.support.files import digest
-from onrecord.support.patterns import lazy
 from onrecord.support.tree import Element, Node, Text
 
 PARTS = ("title", "summary", "body")
 # These may be large, and stay as they are.
 FINISHED = "tbody.long, .chart > svg, .chart > .drawing, math"
 GROUPS = ("table", "thead", "tbody", "tfoot", "tr", "ul", "ol", "blockquote", "figure")
-SENTENCE_END = lazy(r"[.?!](?= [A-Z“])")
+SENTENCE_END = re.compile(r"[.?!](?= [A-Z“])")
 LOOK_AHEAD = 50_000  # characters of a record, in which a block is looked for
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 MARK = re.compile(r"# ?%%(?: +(?P<name>[^[\n]*?))??(?: *\[\w+\].*| +[\w.-]+=.*)?\s*")
 
 
-class Cell(NamedTuple):
+class CellLines(NamedTuple):
     """Where a cell is in its script. One without a name is never shown."""
 
     name: str
@@ -14,13 +14,13 @@ class Cell(NamedTuple):
     last: int
 
 
-def find(source: str, statements: list[tuple[int, int]]) -> list[Cell]:
+def find(source: str, statements: list[tuple[int, int]]) -> list[CellLines]:
     """A mark between the first and the last line of a statement, as in a string, is none."""
     lines = source.split("\n")
-    cells = [Cell("", 1, len(lines))]
+    cells = [CellLines("", 1, len(lines))]
     for number, line in enumerate(lines, 1):
         mark = MARK.fullmatch(line)
         if mark and not any(first < number <= last for first, last in statements):
             cells[-1] = cells[-1]._replace(last=number - 1)
-            cells.append(Cell(mark["name"] or "", number + 1, len(lines)))
+            cells.append(CellLines(mark["name"] or "", number + 1, len(lines)))
     return cells

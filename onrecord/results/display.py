@@ -4,7 +4,7 @@ import datetime
 import math
 from typing import Any
 
-from onrecord.results.model import Dictionary, Estimate, Fields, Figure, Styled, Table
+from onrecord.results.model import Dictionary, Estimate, Fields, FigureResult, Styled, TableResult
 
 
 def as_json(result: Any) -> Any:
@@ -22,15 +22,15 @@ def as_json(result: Any) -> Any:
             return {"table": "html"}
         case Dictionary() | Fields():
             return {str(key): as_json(each) for key, each in result.items}
-        case Table():
+        case TableResult():
             header, *rows = _grid(result)
             return [dict(zip(header, as_json(row), strict=True)) for row in rows]
-    return {"figure": "svg"} if isinstance(result, Figure) else result
+    return {"figure": "svg"} if isinstance(result, FigureResult) else result
 
 
 def as_text(name: str, result: Any) -> str:
     """A result as `run` prints it."""
-    if isinstance(result, Table):
+    if isinstance(result, TableResult):
         rows = [[_short(cell) for cell in row] for row in _grid(result)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
@@ -40,7 +40,7 @@ def as_text(name: str, result: Any) -> str:
     return f"{name} = {_short(result)}"
 
 
-def _grid(table: Table) -> list[list[Any]]:
+def _grid(table: TableResult) -> list[list[Any]]:
     if not table.labelled:
         return [table.columns, *table.rows]
     names = [
@@ -59,4 +59,4 @@ def _short(result: Any) -> str:
             return f"[{', '.join(map(_short, result))}]"
         case Estimate():
             return f"{result.value:.6g} [{result.low:.6g}, {result.high:.6g}]"
-    return "(a figure)" if isinstance(result, Figure) else str(as_json(result))
+    return "(a figure)" if isinstance(result, FigureResult) else str(as_json(result))

@@ -42,7 +42,7 @@ class Dictionary:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableResult:
     """A DataFrame, a Series or a fitted model's terms."""
 
     columns: list[str]
@@ -55,7 +55,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Figure:
+class FigureResult:
     """A chart, as it is drawn and by what it plots."""
 
     svg: str
@@ -87,7 +87,7 @@ class Refusal:
 
 
 @dataclass(frozen=True)
-class Cell:
+class ScriptCell:
     """A named cell of a script, with what it showed."""
 
     name: str
@@ -101,7 +101,7 @@ class Script:
     """The script as it ran. It is among the results, under the name SCRIPT."""
 
     source: str
-    cells: list[Cell]
+    cells: list[ScriptCell]
     reported: list[list[Any]]  # each result's name, and the line that reported it
     variables: list[list[Any]]  # the name and value of each number, where `adopt` asked
 
@@ -109,9 +109,13 @@ class Script:
 KINDS: dict[str, type] = {
     "estimate": Estimate,
     "dict": Dictionary,
-    "table": Table,
-    "figure": Figure,
-    **{each.__name__.lower(): each for each in (Fields, Styled, Refusal, Cell, Script)},
+    "table": TableResult,
+    "figure": FigureResult,
+    "fields": Fields,
+    "styled": Styled,
+    "refusal": Refusal,
+    "cell": ScriptCell,
+    "script": Script,
 }
 NAMES = {kind: name for name, kind in KINDS.items()}
 

@@ -18,11 +18,12 @@ import numpy as np
 
 from onrecord.results.model import SCRIPT, encode
 from onrecord.results.trace import Failure, Trace
-from onrecord.runtime import figures, reporting
-from onrecord.runtime.hooks import Hooks
-from onrecord.runtime.notebook import Notebook
-from onrecord.runtime.places import installed_folders
-from onrecord.runtime.tracing import Tracer
+from onrecord.runtime import reporting
+from onrecord.runtime.cells.notebook import Notebook
+from onrecord.runtime.converters.matplotlib_figures import figures
+from onrecord.runtime.tracing.hooks import Hooks
+from onrecord.runtime.tracing.places import installed_folders
+from onrecord.runtime.tracing.tracer import Tracer
 from onrecord.support.files import lfs_fault
 from onrecord.support.kit import PACKAGE
 

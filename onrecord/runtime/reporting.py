@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from onrecord.results.display import as_text
-from onrecord.runtime.converters import convert
+from onrecord.runtime.converters.dispatch import convert
 
 # A process runs one script, and these are its results so far.
 results: dict[str, Any] = {}

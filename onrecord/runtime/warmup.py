@@ -8,7 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pyarrow
 
-from onrecord.runtime.converters import convert
+from onrecord.runtime.converters.dispatch import convert
 from onrecord.tabular.table import read_table
 
 

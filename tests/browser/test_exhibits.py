@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from onrecord.runtime.legibility import contrast
+from onrecord.runtime.converters.matplotlib_figures.legibility import contrast
 from tests.series import Series
 
 GALLERY = """

@@ -5,7 +5,7 @@ import re
 from html import escape
 
 from onrecord.compose.model import Drawing, Exhibit, Listing
-from onrecord.results.model import SCRIPT, Cell, Figure, Refusal, Script, Styled
+from onrecord.results.model import SCRIPT, FigureResult, Refusal, Script, ScriptCell, Styled
 from onrecord.support import tree
 from onrecord.support.faults import UsageError, nearest
 
@@ -15,7 +15,7 @@ def source_of(name: str) -> str:
     return SCRIPT + "-".join(re.findall(r"\w+", name))
 
 
-def _cell(script: Script | None, name: str) -> Cell:
+def _cell(script: Script | None, name: str) -> ScriptCell:
     cells = script.cells if script else []
     found = [each for each in cells if each.name == name]
     if len(found) > 1:
@@ -46,7 +46,7 @@ def output(script: Script | None, name: str, described: Exhibit) -> list[Exhibit
     if refused := next((each for each in shown if isinstance(each, Refusal)), None):
         raise UsageError(f"the output of '{name}' cannot be shown", refused.cause)
     tables = [each for each in shown if isinstance(each, Styled)]
-    figures = [each for each in shown if isinstance(each, Figure)]
+    figures = [each for each in shown if isinstance(each, FigureResult)]
     first = next(iter(tables if described.id.startswith("tbl-") else [*figures, *tables]), None)
     if first is None and (described.id or described.caption):
         raise UsageError(f"'{name}' shows no table or figure to take a caption", "Remove it.")
@@ -60,7 +60,7 @@ def output(script: Script | None, name: str, described: Exhibit) -> list[Exhibit
         is_numbered = bool(own.id or own.caption)
         made.append(
             own._replace(
-                kind="fig" if isinstance(each, Figure) else "tbl",
+                kind="fig" if isinstance(each, FigureResult) else "tbl",
                 id=own.id if is_numbered else f"{stem}-{number}-out",
                 content=Drawing(each, {"data-name": named, "data-from": source_of(name)}),
                 alt=own.alt or ("" if own.caption else f"The output of the cell {name}"),

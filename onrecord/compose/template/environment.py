@@ -10,28 +10,28 @@ from typing import Any, NamedTuple
 import jinja2
 from jinja2.parser import Parser
 
-from onrecord.compose.document.markup import as_lines
-from onrecord.compose.lines import to_lines
+from onrecord.compose.markdown.lines import to_lines
+from onrecord.compose.markdown.markup import as_lines
 from onrecord.compose.stash import Line, Place, Stash
 from onrecord.compose.template.filters import FILTERS, TESTS, Faulty
 from onrecord.compose.template.functions import Functions
 from onrecord.compose.template.ledger import Ledger
-from onrecord.compose.template.results import Quoted, Row, Table
+from onrecord.compose.template.results import Quoted, Row, TableView
 from onrecord.compose.template.rewrite import FUNCTIONS, ClaimTag, Rewriter
 from onrecord.compose.template.shield import shield
 from onrecord.compose.template.sites import Site
 from onrecord.compose.template.values import IT, Estimate, Markdown, Prose, as_typed
 from onrecord.read.model import Passage
-from onrecord.results.model import Figure
+from onrecord.results.model import FigureResult
 from onrecord.support.faults import UsageError, nearest
 
 FILENAME = "<note>"
 LEDGERS = ("rank", "branch", "leave", "claim", "tap")
 METHODS = ("items", "keys", "values", "get")
 OWN_NAMES: dict[type, tuple[str, ...]] = {
-    **dict.fromkeys((Table, Row, Quoted), METHODS),
+    **dict.fromkeys((TableView, Row, Quoted), METHODS),
     Estimate: ("value", "low", "high"),
-    Figure: (),
+    FigureResult: (),
 }
 
 
@@ -88,7 +88,7 @@ def _unknown(obj: Any, name: Any) -> UsageError:
     if isinstance(obj, Notes):
         fix = "Check the slug, and that the note is not a draft."
         return UsageError(f"there is no published note '{name}' with results", fix)
-    if isinstance(obj, Table):
+    if isinstance(obj, TableView):
         fix = nearest(name, obj.keys())
         if name in obj.plain.columns:
             fix = f'A table is read by row, then column: TABLE["ROW"].{name}'

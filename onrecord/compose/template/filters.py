@@ -7,8 +7,8 @@ from typing import Any
 from jinja2 import Environment, Undefined, pass_environment
 from jinja2.filters import do_capitalize, do_round, make_attrgetter
 
-from onrecord.compose import formats
-from onrecord.compose.formats import Style
+from onrecord.compose.numbers import formats
+from onrecord.compose.numbers.formats import Style
 from onrecord.compose.template.values import (
     IT,
     Estimate,

@@ -10,7 +10,7 @@ from onrecord.compose.template import cells, tables
 from onrecord.compose.template.ledger import Ledger
 from onrecord.compose.template.sites import Site
 from onrecord.compose.template.values import IT, Markdown, Typed
-from onrecord.results.model import Figure, Styled
+from onrecord.results.model import FigureResult, Styled
 from onrecord.support.faults import UsageError
 
 
@@ -41,12 +41,12 @@ class Functions:
 
     def figure(self, site: Site, chart: Any, id: str = "", caption: Any = "", alt: Any = "") -> str:
         """A result as a numbered figure."""
-        if not isinstance(chart, Figure):
+        if not isinstance(chart, FigureResult):
             str(chart)  # an unknown name says so here
             raise UsageError("figure() needs a figure", "Give it a figure that the script reports.")
         return self._exhibit(site, Exhibit("fig", id, caption, self._drawing(site, chart), alt))
 
-    def _drawing(self, site: Site, result: Figure | Styled) -> Drawing:
+    def _drawing(self, site: Site, result: FigureResult | Styled) -> Drawing:
         return Drawing(result, {"data-name": site.name, "data-from": self.ledger.sources(site)})
 
     def code(self, site: Site, name: str = "", fold: bool = False) -> str:

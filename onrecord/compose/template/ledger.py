@@ -11,11 +11,11 @@ from typing import Any
 
 from jinja2 import Undefined
 
-from onrecord.compose.formats import Style
-from onrecord.compose.lines import LEAVE
+from onrecord.compose.markdown.lines import LEAVE
 from onrecord.compose.model import Region, Value
+from onrecord.compose.numbers.formats import Style
 from onrecord.compose.stash import MARK, RESERVED, Stash
-from onrecord.compose.template.results import Table
+from onrecord.compose.template.results import TableView
 from onrecord.compose.template.sites import ANY_NOTE, CAPTURED, Site
 from onrecord.compose.template.values import (
     IT,
@@ -30,18 +30,17 @@ from onrecord.compose.template.values import (
     is_number,
     parts,
 )
-from onrecord.results.model import Figure, Script, Styled
+from onrecord.results.model import FigureResult, Script, Styled
 from onrecord.support.faults import UsageError
-from onrecord.support.patterns import lazy
 
 NOT_PROSE: dict[type, str] = {
-    Table: "Show it with table(…), or name a row and a column.",
+    TableView: "Show it with table(…), or name a row and a column.",
     Styled: "Show it with table(…).",
-    Figure: "Show it with figure(…).",
+    FigureResult: "Show it with figure(…).",
     list: 'Loop over it, or use | join(", ").',
     dict: "Name one of its fields.",
 }
-FORMATS = lazy(r'" % |\bformat\(|\| string')
+FORMATS = re.compile(r'" % |\bformat\(|\| string')
 
 
 class Ledger:

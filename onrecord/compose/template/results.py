@@ -21,8 +21,8 @@ def for_jinja(result: Any) -> Any:
             return {key: for_jinja(each) for key, each in result.items}
         case model.Fields():
             return Fields(result)
-        case model.Table():
-            return Table(result)
+        case model.TableResult():
+            return TableView(result)
     return result
 
 
@@ -68,7 +68,7 @@ class Row(dict[str, Any]):
     """A table's row, which also answers to `label`, `name` and the index's own names."""
 
     labels: tuple[Any, ...]
-    table: "Table"
+    table: "TableView"
 
     @property
     def label(self) -> Any:
@@ -85,10 +85,10 @@ class Row(dict[str, Any]):
         raise KeyError(key)
 
 
-class Table:
+class TableView:
     """Read by row label, then column. A loop gives its rows, or a Series' values."""
 
-    def __init__(self, plain: model.Table) -> None:
+    def __init__(self, plain: model.TableResult) -> None:
         self.plain = plain
         self.index_names = plain.index_names if plain.labelled else []
 

@@ -8,14 +8,13 @@ from jinja2.ext import Extension
 from jinja2.parser import Parser
 from jinja2.visitor import NodeTransformer
 
-from onrecord.compose import formats
+from onrecord.compose.numbers import formats
 from onrecord.compose.stash import MARK, Stash
 from onrecord.compose.template.sites import Site, Sites
-from onrecord.support.patterns import lazy
 
 FUNCTIONS = ("table", "figure", "literal", "quoted", "corrections", "code", "output")
-PLACEHOLDERS = lazy(r"%[-+ #0-9.]*[a-zA-Z]|\{[^{}]*\}")
-LINE_START = lazy(r"(^|\n)[ \t>]*\Z")
+PLACEHOLDERS = re.compile(r"%[-+ #0-9.]*[a-zA-Z]|\{[^{}]*\}")
+LINE_START = re.compile(r"(^|\n)[ \t>]*\Z")
 CAPTURES = (nodes.Macro, nodes.AssignBlock, nodes.FilterBlock, nodes.CallBlock)
 
 

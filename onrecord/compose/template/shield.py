@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from onrecord.compose.document import spans
-from onrecord.compose.document.blocks import CODE, Outline
+from onrecord.compose.markdown import spans
+from onrecord.compose.markdown.blocks import CODE, Outline
 from onrecord.compose.model import Value
 from onrecord.compose.stash import BRACE, Line, Place, Stash
 from onrecord.read.model import Passage
 from onrecord.support.faults import UsageError
-from onrecord.support.patterns import lazy
 
 JINJA = r"""(?P<comment><!--(?s:.*?)(?:-->|\Z))
     | (?P<id>\{\#[^\s{}\#][^{}\n]*(?<!\#)\})
@@ -20,10 +19,10 @@ JINJA = r"""(?P<comment><!--(?s:.*?)(?:-->|\Z))
     | (?P<end>\n)"""
 IN_MARKDOWN = spans.pattern(spans.CODE, spans.RAW_CODE, spans.MATHS, JINJA, first="{\n")
 IN_HTML = spans.pattern(spans.RAW_CODE, spans.MATHS, JINJA, first="{\n")
-IN_TAG = lazy(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|%\}|[{}]""", re.S)
-OPENING = lazy(r"\{(?=[{%#]|\Z)")
-SPACED_TAG = lazy(r"(\{\{ +[\w(][^{}\\\n]*? \}\})")
-STATEMENT = lazy(r"[ \t>]*(?=\{%|\{#[\s-]|<!--)")
+IN_TAG = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|%\}|[{}]""", re.S)
+OPENING = re.compile(r"\{(?=[{%#]|\Z)")
+SPACED_TAG = re.compile(r"(\{\{ +[\w(][^{}\\\n]*? \}\})")
+STATEMENT = re.compile(r"[ \t>]*(?=\{%|\{#[\s-]|<!--)")
 
 
 def shield(passage: Passage, stash: Stash) -> tuple[str, str]:

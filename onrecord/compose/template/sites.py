@@ -4,13 +4,13 @@ A name is spelled from the source alone, so it can give nothing away that the pa
 """
 
 import json
+import re
 from collections import defaultdict
 from typing import Any, NamedTuple
 
 from jinja2 import nodes
 
-from onrecord.compose import formats
-from onrecord.support.patterns import lazy
+from onrecord.compose.numbers import formats
 
 OPERATORS = {"eq": "==", "ne": "!=", "gt": ">", "gteq": ">=", "lt": "<", "lteq": "<="}
 OPERATORS |= {"in": "in", "notin": "not in"}
@@ -19,7 +19,7 @@ LOOSEST_FIRST: tuple[Any, ...] = (
     *((nodes.Add, nodes.Sub), nodes.BinExpr, nodes.UnaryExpr, (nodes.Filter, nodes.Test)),
 )
 LOOKS = (*formats.FILTERS, "round", "capitalize")  # these filters change only how a value looks
-QUOTED = lazy(r'notes(?:\.(\w+)|\["([^"]+)"\])(?:\.(\w+)|\["(\w+)"\])')
+QUOTED = re.compile(r'notes(?:\.(\w+)|\["([^"]+)"\])(?:\.(\w+)|\["(\w+)"\])')
 ANY_NOTE, CAPTURED = "notes", "{captured}"
 ALIASED = (nodes.Name, nodes.Getattr, nodes.Getitem, nodes.Filter, nodes.BinExpr)
 LONGEST_ALIAS = 80

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from onrecord.compose.template.results import Fields, Row, Table, for_jinja
+from onrecord.compose.template.results import Fields, Row, TableView, for_jinja
 from onrecord.compose.template.values import Estimate
 from onrecord.support.faults import UsageError
 
@@ -19,7 +19,7 @@ class TableData(NamedTuple):
 
 def gather(source: Any, wants_index: bool) -> TableData:
     """`wants_index` asks for a table's index even where that only counts its rows."""
-    if isinstance(source, Table):
+    if isinstance(source, TableView):
         return _from_table(source, wants_index)
     if isinstance(source, Fields):
         source = dict(source.items())
@@ -36,7 +36,7 @@ def gather(source: Any, wants_index: bool) -> TableData:
     raise UsageError("table() needs a table", fix)
 
 
-def _from_table(table: Table, wants_index: bool) -> TableData:
+def _from_table(table: TableView, wants_index: bool) -> TableData:
     plain = table.plain
     levels = table.index_names or ([None] if wants_index else [])
     labels = [(name, [each[level] for each in plain.index]) for level, name in enumerate(levels)]
@@ -60,10 +60,10 @@ def _from_rows(rows: list[Any]) -> TableData:
 
 
 def _is_model(result: Any) -> bool:
-    return isinstance(result, Table) and result.plain.observations is not None
+    return isinstance(result, TableView) and result.plain.observations is not None
 
 
-def _side_by_side(models: Mapping[Any, Table]) -> TableData:
+def _side_by_side(models: Mapping[Any, TableView]) -> TableData:
     terms = list(dict.fromkeys(row.label for model in models.values() for row in model))
     columns = {}
     for name, model in models.items():

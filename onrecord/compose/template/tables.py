@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from html import escape
 from typing import Any
 
-from onrecord.compose import formats
-from onrecord.compose.formats import Style
 from onrecord.compose.model import Grid, GridColumn, Value
+from onrecord.compose.numbers import formats
+from onrecord.compose.numbers.formats import Style
 from onrecord.compose.template import table_data
 from onrecord.compose.template.ledger import Ledger
 from onrecord.compose.template.sites import Site
@@ -23,10 +23,9 @@ from onrecord.compose.template.values import (
 )
 from onrecord.support import limits
 from onrecord.support.faults import UsageError, nearest
-from onrecord.support.patterns import lazy
 
 DASH = "–"
-P_VALUE = lazy(r"p|[pP][-_ .]?val(ue)?s?|P>\|[tz]\|")
+P_VALUE = re.compile(r"p|[pP][-_ .]?val(ue)?s?|P>\|[tz]\|")
 COUNTS = ("n", "count", "nobs", "size")
 NUMERIC = Estimate | Formatted | Rounded | None
 OPTIONS = ("heading", "format", "digits")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from onrecord.compose.formats import Style
+from onrecord.compose.numbers.formats import Style
 from onrecord.results import model
 from onrecord.support.faults import UsageError
 

@@ -1,1 +1,0 @@
-"""Markdown parsed once into a tree, and the passes over that tree."""

@@ -1,0 +1,166 @@
+"""TeX as MathML Core, which browsers draw without a script."""
+
+import re
+from functools import partial
+from html import escape
+from itertools import count
+
+from math_core import LatexError, LatexToMathML
+
+from onrecord.compose.markdown.parsed import Document
+from onrecord.compose.model import Value
+from onrecord.compose.passes import tex
+from onrecord.compose.passes.references import as_text
+from onrecord.compose.stash import TOKENS, WORD
+from onrecord.support import tree
+from onrecord.support.faults import UsageError, nearest
+from onrecord.support.tree import Element, Node, Text
+
+LABEL = re.compile(r"\s*\{#(eq-[\w-]+)\}\Z")
+REFERENCE = re.compile(r"\\(eq)?ref\{([^{}]*)\}")
+PLACEHOLDER = re.compile(f"<mtext>{WORD}(\\w+?){WORD}</mtext>")
+# An inline formula with more characters than this may be broken after one of these.
+LONG, JOINTS = 16, set("=+−<>≤≥≈∼∝,;→")
+
+
+def typeset(document: Document) -> dict[str, str]:
+    """Give each equation's name by its label."""
+    return _Typesetter(document).run(document.spans("maths"))
+
+
+class _Typesetter:
+    """For one note, whose commands and equation numbers run through it."""
+
+    def __init__(self, document: Document) -> None:
+        self.document, self._counter = document, count(1)
+        self._numbers: dict[str, str] = {}
+        self._converter = LatexToMathML(
+            fancy_error=False, allow_unreliable_rendering=True, global_group=True
+        )
+
+    def run(self, nodes: list[Text]) -> dict[str, str]:
+        """Everything is numbered first, since a formula may refer to a later one."""
+        prepared = []
+        for node in nodes:
+            try:
+                prepared.append(partial(self._set, node, *self._prepare(node)))
+            except UsageError as error:
+                self.document.fault(node, error.cause, error.fix)
+        for finish in prepared:
+            finish()
+        return {label: f"Equation\xa0{number}" for label, number in self._numbers.items()}
+
+    def _prepare(self, node: Text) -> tuple[str, str, list[str]]:
+        """Its TeX, its number, and its labels."""
+        label = match[1] if (match := LABEL.search(node.words)) else ""
+        source = _bare(LABEL.sub("", node.words))
+        items = tex.parse(TOKENS.sub(lambda each: rf"{{\text{{{each[0]}}}}}", source))
+        labels: list[str] = []
+
+        def numbering(label: str, tag: str) -> str:
+            number = tag or str(next(self._counter))
+            if label:
+                labels.append(label)
+                self._numbers[label] = number
+            return number
+
+        if not _is_displayed(node):
+            items = [tex.Group("gathered", items)] if tex.BREAK in items else items
+            return tex.write(items), "", labels
+        items, number = tex.numbered(items, label, numbering)
+        return tex.write(items), number, labels
+
+    def _convert(self, source: str, is_displayed: bool) -> str:
+        def number(match: re.Match[str]) -> str:
+            if match[2] not in self._numbers:
+                cause = f"no equation has the label {match[2]}"
+                raise UsageError(cause, nearest(match[2], self._numbers))
+            return (r"\text{(%s)}" if match[1] else r"\text{%s}") % self._numbers[match[2]]
+
+        source = REFERENCE.sub(number, source)
+        try:
+            return self._converter.convert_with_global_state(source, displaystyle=is_displayed)
+        except LatexError as error:
+            cause = f"the maths is not valid TeX: {str(error).partition(': ')[2].rstrip('.')}"
+            fix = "Check it, or define the command with \\newcommand. For a dollar sign, write \\$."
+            raise UsageError(cause, fix) from None
+
+    def _set(self, node: Text, source: str, number: str, labels: list[str]) -> None:
+        try:
+            mathml = self._convert(source, is_displayed := _is_displayed(node))
+        except UsageError as error:
+            return self.document.fault(node, error.cause, error.fix)
+        stash, typed = self.document.stash, _bare(LABEL.sub("", node.words))
+        values = [stash.thing(each) for each in TOKENS.findall(typed)]
+        if not all(isinstance(each, Value) for each in values):
+            return self.document.fault(node, "maths can hold only values", "Move this out of it.")
+        mathml = PLACEHOLDER.sub(lambda match: _value(stash.thing(match[1])), mathml)
+        (math,) = tree.parse(mathml).find("math")
+        if not math.children:  # it only defines commands
+            return node.replace()
+        math.attributes["alttext"] = " ".join(TOKENS.sub("□", typed).split())
+        _adjust_signs(math)
+        node.words = TOKENS.sub(lambda match: stash.thing(match[1]).text, typed)
+        if self.document.body not in node.ancestors() or node.inside(*tree.HEADINGS):
+            node.words = as_text(f"${node.words}$")  # for a tab's title, a feed or a link
+        node.html = tree.to_html(math) if is_displayed else _breakable(math)
+        shown = " ".join(each.html for each in values if each.kind != "typed")
+        if is_displayed or shown:
+            node.replace(box := Element("span", {"data-shows": shown} if shown else {}))
+            box.append(*(Element("span", {"id": each}) for each in labels))
+            box.append(*_displayed(node, number, box) if is_displayed else [node])
+
+
+def _bare(source: str) -> str:
+    """Without the dollars around it. One that is escaped, at its very end, is part of it."""
+    bare = source.strip("$")
+    return f"{bare}$" if bare.endswith("\\") and source.endswith("$$") else bare
+
+
+def _is_displayed(node: Text) -> bool:
+    return node.words.startswith(("$$", "\\begin"))
+
+
+def _value(value: Value) -> str:
+    """It keeps its name. Its unrounded value is beside the formula, and not on the record."""
+    names = [each.attributes.get("data-key") for each in tree.parse(value.html).find()]
+    tag, key = "mn" if value.kind == "number" else "mtext", next(filter(None, names), "")
+    attributes = {"data-key": key} if key else {}
+    return f"{tree.start_tag(tag, attributes)}{escape(value.text)}</{tag}>"
+
+
+def _adjust_signs(math: Element) -> None:
+    """Chromium sizes a bar only as a prefix, and sets a combining arrow to one side."""
+    for sign in math.find("mo"):
+        if "minsize" in sign.attributes:
+            sign.attributes["form"] = "prefix"
+        elif sign.text() == "\N{COMBINING RIGHT ARROW ABOVE}":
+            sign.children, sign.attributes["class"] = sign.adopt(["→"]), "vector"
+        elif sign.text() in tuple("′″‴"):  # which the font has raised already
+            sign.attributes["class"] = "prime"
+
+
+def _displayed(node: Text, number: str, box: Element) -> list[Node]:
+    box.attributes["class"] = "equation"
+    formula = Element("span", {"class": "maths", "tabindex": "0"}, node)
+    return [formula, Element("span", {"class": "label"}, f"({number})")] if number else [formula]
+
+
+def _breakable(math: Element) -> str:
+    """Browsers break no formula, so a long one is set as several."""
+    if len(math.text()) <= LONG:
+        return tree.to_html(math)
+    pieces, depth = [Element("math", math.attributes)], 0
+    for child in math.children:
+        pieces[-1].append(child)
+        sign = child.text() if isinstance(child, Element) and child.tag == "mo" else ""
+        depth += (sign in ("(", "[")) - (sign in (")", "]"))
+        if sign in JOINTS and len(pieces[-1].children) > 1 and (sign != "," or depth < 2):
+            pieces[-1].append(Element("mrow"))  # or the sign would be taken for a suffix
+            pieces.append(Element("math"))
+    return "<wbr>".join(map(_piece, pieces))
+
+
+def _piece(math: Element) -> str:
+    html = tree.to_html(math)
+    return f'<span class="long">{html}</span>' if len(math.text()) > LONG else html

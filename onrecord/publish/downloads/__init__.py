@@ -1,0 +1,1 @@
+"""What a reader can take away: a note's zip, its values and its tables."""

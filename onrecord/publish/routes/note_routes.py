@@ -1,0 +1,131 @@
+"""A note's own files: its pages, its downloads, its code and its former addresses."""
+
+import hashlib
+from functools import partial
+
+from onrecord.publish.downloads import values
+from onrecord.publish.downloads.bundle import Bundler
+from onrecord.publish.html import workings
+from onrecord.publish.model import Article
+from onrecord.publish.outputs import copy_of
+from onrecord.publish.routes.registry import Routes
+from onrecord.support.files import digest
+
+
+def add(routes: Routes, bundler: Bundler, dated: list[Article]) -> None:
+    """Add every note's files. Each of the `dated` links to the one before and the one after."""
+    for article in routes.articles.values():
+        if article.note.page:
+            _add_note(routes, bundler, article, [], [])
+    titles = [(each.note.address, each.title) for each in dated]
+    for position, article in enumerate(dated):
+        before, after = titles[max(0, position - 1) : position], titles[position + 1 : position + 2]
+        _add_note(routes, bundler, article, before, after)
+
+
+def _add_note(
+    routes: Routes,
+    bundler: Bundler,
+    article: Article,
+    before: list[tuple[str, str]],
+    after: list[tuple[str, str]],
+) -> None:
+    note, home, slug = article.note, article.note.address, article.note.slug
+    add_downloads(routes, article)
+    lacks = bundler.lacks(slug) if article.has_script else []
+    routes.add_page(f"{home}index.html", "note.html", slug, before=before, after=after, lacks=lacks)
+    if article.plan:
+        routes.add_page(f"{home}plan/index.html", "plan.html", slug)
+    redirects = _aliases(routes, article)
+    if not note.draft:
+        redirects.append(f"{home}v{article.version}")
+    for path in redirects:
+        file = path if path.endswith(".html") else f"{path}/index.html"
+        routes.add_page(file, "moved.html", slug, below="")
+    if article.has_script:
+        routes.outputs[f"{home}run.py.txt"] = copy_of(f"{routes.series.root}/{note.script}")
+        routes.outputs[f"{home}{slug}.zip"] = bundler.output(slug)
+        _add_code(routes, article)
+
+
+def add_downloads(routes: Routes, article: Article) -> None:
+    """Add a page's tables, figures and values, and its card."""
+    note, page, home = article.note, article.page, article.note.address
+    for name, text in page.downloads:
+        routes.add(home + name, page.key, partial(str, text))
+    for name, marks in page.marks:
+        routes.add(
+            f"{home}{name}.csv",
+            hashlib.sha256(marks.encode()).hexdigest(),
+            partial(values.plotted, marks),
+        )
+    if page.shown or article.has_script:
+        routes.add(f"{home}results.json", "", partial(_values, routes, article), note.slug)
+    if routes.site.url:
+        words = (
+            article.title,
+            routes.site.title if home else "",
+            ", ".join(note.author or routes.site.author),
+        )
+        routes.add(
+            f"{home}card.png", digest(words, routes.site.templates), partial(_card, routes, *words)
+        )
+
+
+def _values(routes: Routes, article: Article) -> str:
+    name = f"{article.note.slug}.values"
+    return routes.cache.get(name, article.key, partial(values.results, article))
+
+
+def _card(routes: Routes, *words: str) -> bytes:
+    from onrecord.publish.html.cards import card
+
+    return card(routes.templates, *words)
+
+
+def _aliases(routes: Routes, article: Article) -> list[str]:
+    """Where the file system ignores case, one that differs only so is the note's own folder."""
+    note = article.note
+    if note.aliases and (routes.series.root / "CONTENT").exists():
+        return [each for each in note.aliases if each.lower() != note.slug.lower()]
+    return list(note.aliases)
+
+
+def _add_code(routes: Routes, article: Article) -> None:
+    note, run = article.note, article.run
+    assert run
+    for file, sha in run.code.items():
+        path = workings.address(file)
+        if file == note.script:
+            about = article.title, article.page.reported, note.data, run.code, run.listed
+            key = digest(routes.key, about, run.unpublished)
+            routes.add(path, key, partial(_code, routes, file, sha, article))
+        elif file.endswith(".py") and path not in routes.outputs:
+            routes.add(path, routes.key + sha, partial(_code, routes, file, sha, None))
+
+
+def _code(routes: Routes, file: str, sha: str, article: Article | None) -> str:
+    """The page for a note's script, or without an article, for a module that scripts share."""
+    root, slug = routes.series.root, article.note.slug if article else None
+    html = workings.highlighted_lines(root, file, sha, slug, routes.cache)
+    lines = workings.with_anchors(html, article.page.reported if article else ())
+    listed = article.note.data if article else ()
+    data = [(each, workings.first_rows(root / each.path)) for each in listed]
+    return routes.renderer.render(
+        "code.html", workings.address(file), file=file, lines=lines, article=article, data=data
+    )
+
+
+def add_former_addresses(routes: Routes, article: Article) -> None:
+    """All that a renamed note had keeps answering: a page by a redirect, a file by a copy."""
+    slug, home = article.note.slug, article.note.address
+    for alias in (each for each in _aliases(routes, article) if "/" not in each):
+        for path in [each for each in routes.outputs if each.startswith(home)]:
+            below = path.removeprefix(home)
+            if below.endswith("/index.html"):
+                routes.add_page(
+                    f"{alias}/{below}", "moved.html", slug, below=below.removesuffix("index.html")
+                )
+            elif below != "index.html":
+                name = f"{alias}.zip" if below == f"{slug}.zip" else below
+                routes.outputs[f"{alias}/{name}"] = routes.outputs[path]

@@ -1,0 +1,71 @@
+"""The files that belong to no one note: lists, the feed, search and the assets."""
+
+from functools import partial
+
+from onrecord.publish import search
+from onrecord.publish.html import charts, listings
+from onrecord.publish.model import Article, Notice
+from onrecord.publish.outputs import copy_of
+from onrecord.publish.routes import note_routes
+from onrecord.publish.routes.registry import Routes
+from onrecord.read.model import SERIES
+from onrecord.support.files import digest
+
+OVERVIEWS = {
+    "corrections/index.html": "corrections.html",
+    "feed.xml": "feed.xml",
+}
+SITEMAP = {"sitemap.xml": "sitemap.xml"}
+FIXED_PAGES = {"search/index.html": "search.html", "404.html": "404.html"}
+
+
+def add(routes: Routes, dated: list[Article]) -> None:
+    """`dated` are the notes that the lists have, oldest first."""
+    for each in listings.of(dated, routes.site.settings.order):
+        render = partial(_listing, routes, each)
+        routes.add(
+            f"{each.address}index.html", digest(routes.key, each), render, SERIES, *each.slugs
+        )
+    for article in routes.articles.values():
+        routes.outputs |= charts.scripts(routes.series.root, article)
+    has_address = routes.site.url or routes.series.settings.url
+    for path, template in (OVERVIEWS | SITEMAP if has_address else OVERVIEWS).items():
+        routes.add(path, routes.key, partial(_overview, routes, path, template), *routes.articles)
+    for path, template in FIXED_PAGES.items():
+        routes.add_page(path, template, SERIES)
+    routes.outputs |= search.Index(routes.articles.values(), routes.cache).outputs()
+    routes.add(".nojekyll", "", str)
+    routes.outputs |= {
+        name: copy_of(path) for name, path in routes.templates.items() if name.startswith("assets/")
+    }
+    note_routes.add_downloads(routes, routes.articles[SERIES])
+
+
+def _listing(routes: Routes, listing: listings.Listing) -> str:
+    notes, path = [routes.articles[slug] for slug in listing.slugs], f"{listing.address}index.html"
+    template = "listing.html" if listing.address else "series.html"
+    return routes.renderer.render(
+        template, path, article=routes.articles[SERIES], notes=notes, listing=listing
+    )
+
+
+def _overview(routes: Routes, path: str, template: str) -> str:
+    series, *notes = routes.articles.values()
+    # One event is one entry, though each page that quotes the note has its own copy.
+    events: dict[str, list[tuple[Article, Notice]]] = {}
+    for page in (*notes, series):
+        for each in page.public_notices:
+            events.setdefault(each.correction.id, []).append((page, each))
+    notices, also = [], {}
+    for identifier, copies in events.items():
+        first, *others = sorted(copies, key=lambda pair: not pair[1].correction.own)
+        notices.append(first)
+        also[identifier] = [page for page, _ in others]
+    notices.sort(key=lambda pair: _when(pair[1]), reverse=True)
+    return routes.renderer.render(
+        template, path, article=series, notes=notes, notices=notices, also=also
+    )
+
+
+def _when(notice: Notice) -> tuple[str, str, int]:
+    return notice.correction.date, notice.correction.made, notice.version

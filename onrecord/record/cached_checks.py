@@ -1,0 +1,125 @@
+"""Checking one page against its record, or finding that this has been done."""
+
+import os
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from onrecord.compose.model import ComposedNote
+from onrecord.read.model import Series
+from onrecord.record.model import CheckedRecord, record_path
+from onrecord.record.storage import disk, published
+from onrecord.record.storage.disk import Shelf, Writes
+from onrecord.support import git
+from onrecord.support.cache import Cache
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.files import digest, read_text
+
+if TYPE_CHECKING:
+    from onrecord.record.history.page_review import Review
+
+
+class Reviewer:
+    """Knows the series' records, on disk and on the publishing branch, for one build.
+
+    Where a method takes no `current` page, the note is gone and only its record is left.
+    """
+
+    def __init__(self, series: Series, cache: Cache) -> None:
+        self.series, self.cache = series, cache
+        self.stored = disk.slugs(series.root)
+        self._checked: dict[str, tuple[CheckedRecord, Writes]] = {}
+
+    @cached_property
+    def git(self) -> tuple[git.Repository | None, list[Fault]]:
+        """The repository, and any warning about it."""
+        return (None, []) if self.series.settings.excerpt else git.find(self.series.root)
+
+    @cached_property
+    def published(self) -> published.Published:
+        """What the publishing branch has."""
+        return published.find(self.git[0], self.series.settings.branch, self.cache)
+
+    def shelves(self, slug: str, current: ComposedNote | None) -> dict[str, Shelf]:
+        """What is stored under a slug, and under its note's former slugs."""
+        slugs = (slug, *(current.note.aliases if current else ()))
+        return {
+            each: disk.read(self.series.root, each, self.stored.get(each, [])) for each in slugs
+        }
+
+    def plan(self, slug: str) -> str:
+        """The text of a note's plan, if it has one."""
+        path = f"analysis/{slug}/plan.md"
+        is_there = os.path.isfile(f"{self.series.root}/{path}")
+        return read_text(self.series.root, path) if is_there else ""
+
+    def review(
+        self, slug: str, current: ComposedNote | None, shelves: dict[str, Shelf] | None = None
+    ) -> "Review":
+        """The comparison itself, which is not cached."""
+        from onrecord.record.history.page_review import Review
+
+        shelves = shelves or self.shelves(slug, current)
+        if current is None and not shelves[slug].record:
+            cause = "this is missing, though its folder is there"
+            fix = f"Restore it: git checkout HEAD -- {record_path(slug)}"
+            raise SeriesError(Fault(record_path(slug), cause, fix))
+        return Review(self.series, slug, current, self.plan(slug), shelves, self.published)
+
+    def check_early(self, current: ComposedNote) -> None:
+        """While other notes' scripts still run. Any fault is met again when `check` is called."""
+        with suppress(SeriesError):
+            self.check(current.note.slug, current)
+
+    def check(self, slug: str, current: ComposedNote | None) -> tuple[CheckedRecord, Writes]:
+        """The record as this build would leave it, and the files to write for that."""
+        if slug not in self._checked:
+            shelves = self.shelves(slug, current)
+            key = self._key(slug, current, shelves)
+            self._checked[slug] = (
+                self.cache.load(f"{slug}.unwritten", key)
+                or self.cache.load(f"{slug}.record", key)
+                or self._check_afresh(slug, current, shelves, key)
+            )
+        return self._checked[slug]
+
+    def _check_afresh(
+        self, slug: str, current: ComposedNote | None, shelves: dict[str, Shelf], key: str
+    ) -> tuple[CheckedRecord, Writes]:
+        from onrecord.record.history import origins
+
+        checked, writes = self.review(slug, current, shelves).finish()
+        if current and current.run and not checked.pending:
+            origins.remember(self.cache, slug, current.run)
+        self.cache.hold(f"{slug}.unwritten", (checked, writes), key)
+        # This is what the next build will find, once those are written.
+        next_key = self._key(slug, current, _after(shelves, slug, writes)) if writes else key
+        self.cache.store(f"{slug}.record", (checked._replace(is_behind=False), {}), next_key)
+        return checked, writes
+
+    def _key(self, slug: str, current: ComposedNote | None, shelves: dict[str, Shelf]) -> str:
+        """The branch's record counts only where it is not the one on disk."""
+        branch, texts = self.published, {}
+        on_branch, order = [], []
+        for name, shelf in shelves.items():
+            path, text = record_path(name), "".join(shelf.record.values())
+            on_disk = branch.id_of(text)
+            texts[name] = on_disk, bool(shelf.record), shelf.corrections, shelf.others
+            if branch.files.get(path, on_disk) != on_disk:
+                on_branch.append(branch.files[path])
+            ids = (each.rpartition("/")[2].partition(".")[0] for each in shelf.corrections)
+            order += [branch.history.corrections.get((name, each)) for each in ids]
+        run = current and current.run
+        made = current and current.page.key, run and (run.code, run.listed)
+        return digest(made, self.plan(slug), texts, on_branch, order)
+
+
+def _after(shelves: dict[str, Shelf], slug: str, writes: Writes) -> dict[str, Shelf]:
+    """The shelves as they will be once these files are written."""
+    own = shelves[slug]
+    merged = own.record | own.corrections | dict.fromkeys(own.others, "") | writes
+    texts = {path: text for path, text in sorted(merged.items()) if text is not None}
+    record = {path: text for path, text in texts.items() if path == record_path(slug)}
+    corrections = {path: text for path, text in texts.items() if path.endswith(".correction.yaml")}
+    others = tuple(path for path in texts if path not in record and path not in corrections)
+    return dict.fromkeys(shelves, Shelf({}, {}, ())) | {slug: Shelf(record, corrections, others)}

@@ -1,0 +1,1 @@
+"""Corrections, the versions that they make, their notices, and withholding."""

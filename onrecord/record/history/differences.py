@@ -1,0 +1,91 @@
+"""What readers would see change since some commit, for a terminal or a pull request."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from onrecord.compose.model import ComposedNote
+from onrecord.record.history import stops
+from onrecord.record.history.page_review import Review
+from onrecord.record.model import BLANK, Change, record_path
+from onrecord.record.series_check import RecordCheck
+from onrecord.record.storage.disk import Shelf
+from onrecord.record.storage.published import Published
+from onrecord.support.faults import counted
+
+MOST_LINES = 50
+# Where a section stands among those whose rank is the tier of their gravest finding.
+GONE, NEW, ONLY_ADDED = 0, 8, 9
+
+
+class _Section(NamedTuple):
+    rank: int
+    slug: str
+    title: str = ""
+    changes: tuple[Change, ...] = ()
+    remark: str = ""
+
+
+def describe(records: RecordCheck, since: Published, as_markdown: bool) -> str:
+    """Against the records on disk where there is no commit. The gravest change comes first."""
+    sections = [_compared(records, since, each) for each in records.notes.values()]
+    sections += _gone(records, since)
+    ranked = sorted(filter(None, sections), key=lambda each: each.rank)
+    text = "\n\n".join(_written(each, as_markdown) for each in ranked)
+    return text or "Readers would see no published number change."
+
+
+def _compared(records: RecordCheck, since: Published, current: ComposedNote) -> _Section | None:
+    slug, title = current.note.slug, current.page.title.text
+    shelves = records.shelves(slug)
+    if since.commit:
+        for each in shelves:
+            text = since.read(record_path(each))
+            shelves[each] = Shelf({record_path(each): text} if text else {}, {}, ())
+    review = Review(records.series, slug, current, records.reviewer.plan(slug), shelves, since)
+    if not review.stored.records:
+        has_record = current.page.shown or slug in records.series.notes
+        return _Section(NEW, slug, title, remark="A new page.") if has_record else None
+    result = review.present.against(review.stored.records[0], review.record)
+    if not (findings := result.ranked()) and not result.added:
+        return None
+    return _Section(
+        rank=findings[0].tier if findings else ONLY_ADDED,
+        slug=slug,
+        title=title,
+        changes=tuple(dict.fromkeys(each.change for each in findings)),
+        remark=f"{counted(result.added, 'addition')}." if result.added else "",
+    )
+
+
+def _gone(records: RecordCheck, since: Published) -> Iterator[_Section]:
+    compared = {slug for note, *_ in records.notes.values() for slug in (note.slug, *note.aliases)}
+    for path in since.files:
+        slug = path.removeprefix("content/").removesuffix(".record.yaml")
+        if path != record_path(slug) or slug in compared:
+            continue
+        if "data-part" in (since.read(path) or ""):  # a retracted note's record has no page
+            is_broken = slug in records.composed.broken
+            remark = "It has a fault, and was not compared." if is_broken else "The page is gone."
+            yield _Section(GONE, slug, remark=remark)
+
+
+def _written(section: _Section, as_markdown: bool) -> str:
+    lines = list(map(_as_markdown if as_markdown else stops.describe, section.changes[:MOST_LINES]))
+    if len(section.changes) > MOST_LINES:
+        lines.append(f"… and {len(section.changes) - MOST_LINES} more")
+    if section.remark:
+        lines.append(section.remark)
+    if as_markdown:
+        return "\n- ".join([f"### {_escaped(section.title)} (`{section.slug}`)\n", *lines])
+    return "\n  ".join([f"{section.slug}: {section.title}", *lines])
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"(?=[\\`*_<>[\]~$&@#|])", r"\\", text)
+
+
+def _as_markdown(change: Change) -> str:
+    old, new = (each and _escaped(each) for each in (change.old, change.new))
+    where = BLANK.join(map(_escaped, change.where.split(BLANK)))
+    return stops.describe(change._replace(where=where, old=old, new=new), "~~{}~~", "**{}**")

@@ -1,0 +1,45 @@
+"""Going back to the published record, or to none."""
+
+from onrecord.read.model import Series
+from onrecord.record.model import correction_name, folder_of, record_path
+from onrecord.record.storage import disk, file_format
+from onrecord.record.storage.disk import Writes
+from onrecord.record.storage.published import Published
+from onrecord.support.faults import Fault, SeriesError, nearest
+
+
+def reset(series: Series, slug: str, published: Published) -> tuple[Writes, bool]:
+    """What to write, and whether there is a published record. No correction is ever removed."""
+    note, stored = series.page_and_notes.get(slug), disk.slugs(series.root)
+    slugs = (slug, *(note.aliases if note else ()))
+    theirs = [
+        path
+        for path in published.files
+        for each in slugs
+        if path == record_path(each) or path.startswith(f"{folder_of(each)}/")
+    ]
+    if not theirs and not set(slugs) & set(stored):
+        raise SeriesError(
+            Fault(record_path(slug), "there is no such record", nearest(slug, stored))
+        )
+    writes: Writes = {}
+    for each in slugs:
+        shelf = disk.read(series.root, each, stored.get(each, []))
+        for path, text in shelf.record.items():
+            # A record in format 1 holds its corrections, which must outlive it.
+            held = (
+                file_format.load_record(text, path)[1] if file_format.format_of(text) == 1 else ()
+            )
+            for correction in held:
+                name = f"{folder_of(each)}/{correction_name(correction)}"
+                writes[name] = file_format.dump_correction(correction)
+            writes[path] = None
+            if not (held or shelf.corrections):
+                writes |= dict.fromkeys(shelf.others)
+            elif not theirs and (not note or note.draft):
+                cause = "the note has corrections, which are never removed"
+                raise SeriesError(Fault(path, cause, "Restore the note, or retract it."))
+    for path in theirs:
+        if path.endswith(".record.yaml") or path in writes or not (series.root / path).exists():
+            writes[path] = published.read(path)
+    return writes, bool(theirs)

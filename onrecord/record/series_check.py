@@ -1,0 +1,178 @@
+"""Bringing every record up to date with its page, or finding why it may not be."""
+
+import datetime
+import os
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from onrecord.compose.series import Composed
+from onrecord.read.model import SERIES
+from onrecord.read.series import no_such_note
+from onrecord.record.cached_checks import Reviewer
+from onrecord.record.history import stops
+from onrecord.record.model import CheckedRecord, Request, folder_of, record_path
+from onrecord.record.storage import published
+from onrecord.record.storage.disk import Shelf, Writes
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.files import read_text
+
+if TYPE_CHECKING:
+    from onrecord.record.history.page_review import Review
+
+FORESEEN = "This correction is pending. Your reason will stand here."
+
+
+class RecordCheck:
+    """Every page against its record, and against the publishing branch's. Nothing is written."""
+
+    def __init__(
+        self, composed: Composed, reviewer: Reviewer, program: str, request: Request | None
+    ) -> None:
+        self.composed, self.series, self.reviewer = composed, composed.series, reviewer
+        self.repository, self.published = reviewer.git[0], reviewer.published
+        self.faults = list(reviewer.git[1])
+        self.notes = composed.sound
+        self.checked: dict[str, CheckedRecord] = {}  # also for retracted notes that have no page
+        self.writes: dict[str, Writes] = {}
+        self.corrected: list[str] = []
+        self._program = program
+        live = (note for note in self.series.page_and_notes.values() if not note.draft)
+        self._owners = {slug: note.slug for note in live for slug in (*note.aliases, note.slug)}
+
+        # A file that could not be read may be the one that claims a record.
+        unclaimed = [slug for slug in reviewer.stored if slug not in self._owners]
+        gone = [] if self.series.unreadable else unclaimed
+        if request and not composed.broken:
+            self._correct(request, gone)
+        for slug in sorted({*self.notes, *gone} - {*self.checked}):
+            self._check(slug)
+        self.vanished = self._vanished(gone)  # the faults that a retraction answers
+        self.faults += self.vanished + self._lost_records() + self._lost_corrections()
+        stopped = [slug for slug, each in self.checked.items() if each.pending]
+        self.faults += self._advice(stopped)
+        self.pending = [
+            stops.changed(self.notes[slug], self.checked[slug], program, stopped)
+            for slug in stopped
+        ]
+
+    def shelves(self, slug: str) -> dict[str, Shelf]:
+        """What is stored under a slug, and under its note's former slugs."""
+        return self.reviewer.shelves(slug, self.notes.get(slug))
+
+    def file(self, slug: str, name: str) -> str:
+        """A file of a record's folder, as this build would leave it."""
+        path = f"{folder_of(slug)}/{name}"
+        if text := self.writes.get(slug, {}).get(path):
+            return text
+        is_there = os.path.exists(f"{self.series.root}/{path}")
+        return (
+            read_text(self.series.root, path) if is_there else self._review(slug).stored.file(name)
+        )
+
+    def text(self, slug: str) -> str:
+        """The record itself, as this build would leave it."""
+        written = self.writes.get(slug, {}).get(record_path(slug))
+        return written or "".join(self.shelves(slug)[slug].record.values())
+
+    def all_writes(self, slugs: list[str]) -> Writes:
+        """The corrected note goes last, so that after a kill the same command ends the job."""
+        order = sorted(slugs, key=lambda slug: [slug] == self.corrected[-1:])
+        return {path: text for slug in order for path, text in self.writes[slug].items()}
+
+    def foresee(self) -> None:
+        """For the preview: give each page the correction that it would need."""
+        today = datetime.date.today().isoformat()
+        for slug in sorted(self.checked, key=lambda each: each == SERIES):
+            if pending := self.checked[slug].pending:
+                kind = "edit" if all(each.is_edit for each in pending) else "correction"
+                with suppress(SeriesError):
+                    self._correct(Request(slug, today, kind, FORESEEN, made=today), [])
+
+    def _review(self, slug: str) -> "Review":
+        return self.reviewer.review(slug, self.notes.get(slug))
+
+    def _check(self, slug: str) -> None:
+        try:
+            self.checked[slug], writes = self.reviewer.check(slug, self.notes.get(slug))
+        except SeriesError as error:
+            self.faults += error.faults
+        else:
+            if writes:
+                self.writes[slug] = writes
+
+    def _correct(self, request: Request, gone: list[str]) -> None:
+        from onrecord.record.history.correct import correct
+
+        slug = request.slug
+        if slug not in (*self.notes, *gone):
+            if slug not in self.series.notes:
+                raise no_such_note(slug, self.notes)
+            cause = "a draft has no readers to correct it for"
+            raise SeriesError(Fault(f"content/{slug}.md", cause, "Just edit it."))
+        quoting = []
+        for other in self.notes:
+            with suppress(SeriesError):  # which its own check will report
+                if other != slug and self._may_quote(other, slug):
+                    quoting.append(self._review(other))
+        for review in correct(self._review(slug), quoting, request):
+            self.checked[review.slug], self.writes[review.slug] = review.finish()
+            self.corrected.append(review.slug)
+
+    def _may_quote(self, other: str, slug: str) -> bool:
+        """Whether one page shows, or has shown, results of this note."""
+        if other == SERIES or slug not in self.notes or self.notes[other].note.quotes != ():
+            return True
+        return f"{slug}/" in "".join(self.shelves(other)[other].record.values())
+
+    def _vanished(self, gone: list[str]) -> list[Fault]:
+        faults = []
+        for slug in gone:
+            if checked := self.checked.get(slug):
+                self._owners = dict.fromkeys(checked.record.aliases, slug) | self._owners
+                if not any(each.kind == "retraction" for each in checked.corrections):
+                    is_draft = slug in self.series.notes
+                    faults.append(stops.vanished(slug, self._program, is_draft))
+        return faults
+
+    def _lost_records(self) -> list[Fault]:
+        if self.series.unreadable:
+            return []
+        present = {
+            self._owners.get(slug, slug)
+            for slug in self.reviewer.stored
+            if os.path.exists(f"{self.series.root}/{record_path(slug)}")
+        }
+        return [
+            stops.missing(slug, commit, has_note=slug in self._owners)
+            for slug, commit in self.published.history.records.items()
+            if self._owners.get(slug, slug) not in present
+        ]
+
+    def _lost_corrections(self) -> list[Fault]:
+        faults = []
+        by_id = {
+            slug: {each.id: each for each in checked.corrections}
+            for slug, checked in self.checked.items()
+        }
+        for (slug, identifier), first in self.published.history.corrections.items():
+            if (own := by_id.get(self._owners.get(slug, slug))) is None:
+                continue
+            now = own.get(identifier)
+            if now and published.substance(now) == first.substance:
+                continue
+            # Withholding takes lines out of earlier corrections, and leaves their kinds and dates.
+            is_redacted = any(each.withheld for each in own.values())
+            if not (now and is_redacted and published.title(now) == first.title):
+                faults.append(stops.lost(first))
+        return faults
+
+    def _advice(self, stopped: list[str]) -> list[Fault]:
+        """For the published notes that changed or failed, where packages may be the cause."""
+        failed = (self.composed.broken & {*self.reviewer.stored}) - {*self.composed.runs}
+        faults = []
+        for slug in (*stopped, *sorted(failed)):
+            if note := self.series.notes.get(slug):
+                from onrecord.record.history import origins
+
+                faults += origins.advice(self.series.root, note, self.reviewer.cache, self._program)
+        return faults

@@ -1,0 +1,1 @@
+"""Records as files: on disk, in git, and in the formats of earlier releases."""

@@ -1,0 +1,153 @@
+"""Records and corrections as files, in format 2. docs/record-format.md describes them."""
+
+import datetime
+import json
+import re
+from typing import Any
+
+from onrecord.record.model import KINDS, Change, Correction, Record
+from onrecord.support.faults import Fault, SeriesError
+
+FORMAT = 2
+# JSON's strings are YAML's, but for these characters.
+NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+CONFLICT = re.compile(r"^<{7}.*\n((?s:.*?))^(?:\|{7}(?s:.*?)^)?={7}\n(?s:.*?)^>{7}.*\n", re.M)
+
+
+class DamageError(Exception):
+    """Its arguments are a line and a cause."""
+
+
+def _json(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return NOT_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def dump_record(record: Record) -> str:
+    """The page's line breaks mean nothing. They are there for diffs and merges."""
+    fields = {
+        name: each for name, each in record._asdict().items() if name not in ("page", "entries")
+    }
+    lines = [
+        "# What readers are shown. The build writes it, and you commit it.",
+        f"format: {FORMAT}",
+    ]
+    for name, value in fields.items():
+        if name in ("silent", "plan") and value:
+            items = value.split("\n") if name == "plan" else value
+            lines += [f"{name}:", *(f"- {_json(each)}" for each in items)]
+        elif value:
+            lines.append(f"{name}: {_json(value)}")
+    page = NOT_YAML.sub(lambda match: f"&#{ord(match[0])};", record.page).replace("\n", "\n  ")
+    return "\n".join([*lines, "page: |2", f"  {page}".rstrip(), "complete: true\n"])
+
+
+def dump_correction(correction: Correction) -> str:
+    """The text of a correction's file."""
+    lines = ["# Commit this. Only its `reason` may be edited.", f"format: {FORMAT}"]
+    lines += [
+        f"{name}: {_json(each)}"
+        for name, each in correction._asdict().items()
+        if name != "changes" and (name != "feed" or each)
+    ]
+    lines.append("changes:" if correction.changes else "changes: []")
+    for change in correction.changes:
+        fields = (
+            f"{name}: {_json(each)}"
+            for name, each in change._asdict().items()
+            if each or (each == "" and name in ("where", "old", "new"))
+        )
+        lines.append(f"- {{{', '.join(fields)}}}")
+    return "\n".join([*lines, "complete: true\n"])
+
+
+def format_of(text: str) -> int:
+    """Read before the rest, which a newer format may spell in another way."""
+    stated = re.search(r"^format: *['\"]?(\d+)", text, re.M)
+    return int(stated[1]) if stated else FORMAT
+
+
+def load_record(text: str, path: str) -> tuple[Record, tuple[Correction, ...]]:
+    """With its corrections, if it is in format 1 and so holds them."""
+    try:
+        if format_of(text) == 1:
+            from onrecord.record.storage import format1
+
+            return format1.load(text)
+        _refuse_newer(text, path)
+        # Either side of a merge will do: the other's corrections account for what it lacks.
+        top, _, rest = (CONFLICT.sub(r"\1", text) if "\n<<<<<<<" in text else text).partition(
+            "\npage: |2\n"
+        )
+        page, _, end = rest.rpartition("complete: ")
+        if end.strip() != "true":
+            raise DamageError(1, "it is cut short")
+        if page[:1] not in " \n" or re.search(r"\n[^ \n]", page):
+            raise DamageError(top.count("\n") + 2, "a line of its page is not indented")
+        fields = _fields(f"{top}\ncomplete: {end}", Record, ("title", "date", "id", "version"))
+        fields |= {name: tuple(fields.get(name, ())) for name in ("aliases", "silent", "made_with")}
+        fields |= {
+            "plan": "\n".join(fields.get("plan", ())),
+            "page": page[2:].replace("\n  ", "\n").removesuffix("\n"),
+        }
+        return Record(**fields), ()
+    except (DamageError, TypeError) as damage:
+        raise _damaged(path, damage) from None
+
+
+def load_correction(text: str, path: str) -> Correction:
+    """A correction from its file's text."""
+    try:
+        _refuse_newer(text, path)
+        fields = _fields(text, Correction, Correction._fields[:-1])
+        if fields["kind"] not in KINDS or not str(fields["id"]).isalnum():
+            raise DamageError(1, "its id or its kind is not valid")
+        fields["changes"] = tuple(Change(**each) for each in fields["changes"])
+        return Correction(**fields)._replace(reason=str(fields["reason"]))
+    except (DamageError, TypeError) as damage:
+        raise _damaged(path, damage) from None
+
+
+def _refuse_newer(text: str, path: str) -> None:
+    if (stated := format_of(text)) > FORMAT:
+        cause = f"it has format {stated}, and this onrecord reads up to format {FORMAT}"
+        raise SeriesError(Fault(path, cause, "Upgrade to the newer onrecord that wrote it."))
+
+
+def _fields(text: str, kind: Any, required: tuple[str, ...]) -> dict[str, Any]:
+    import yaml
+
+    try:
+        fields = yaml.load(text, yaml.CSafeLoader)
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise DamageError(mark.line + 1 if mark else 1, "it is not valid YAML") from None
+    if (
+        not isinstance(fields, dict)
+        or not fields.pop("complete", None)
+        or not fields.pop("format", None)
+    ):
+        raise DamageError(1, "it is cut short")
+    if lacking := set(required) - {*fields, "title"}:
+        raise DamageError(1, f"it lacks '{min(lacking)}'")
+    if unknown := set(fields) - set(kind._fields):
+        raise DamageError(1, f"it has the unknown field '{min(unknown)}'")
+    if not is_date(fields["date"]):
+        raise DamageError(1, "its date is not valid")
+    return fields
+
+
+def _damaged(path: str, damage: Exception) -> SeriesError:
+    line, cause = (
+        damage.args if isinstance(damage, DamageError) else (1, "a field is of the wrong kind")
+    )
+    fix = f"Undo the edit that damaged it, or restore it: git checkout HEAD -- {path}"
+    return SeriesError(Fault(f"{path}:{line}", f"the record is damaged: {cause}", fix))
+
+
+def is_date(text: str) -> bool:
+    """Whether it is a day written year first."""
+    try:
+        return datetime.date.fromisoformat(text).isoformat() == text
+    except (ValueError, TypeError):
+        return False

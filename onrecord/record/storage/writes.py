@@ -1,0 +1,61 @@
+"""The files that bring a record and its folder up to date."""
+
+from onrecord.record.model import FIGURE_FILE, correction_name, folder_of, record_path, version_name
+from onrecord.record.storage import file_format
+from onrecord.record.storage.disk import Writes
+from onrecord.record.storage.stored_record import StoredRecord
+
+OURS = (".yaml", ".json", ".svg")  # any other file in a record's folder is left alone
+
+
+def of(stored: StoredRecord, drawn: dict[str, str], text: str | None) -> Writes:
+    """Corrections come before the record that counts them. Without its `text`, only those.
+
+    `drawn` are the files for the present page's figures.
+    """
+    folder, path = folder_of(stored.slug), record_path(stored.slug)
+    on_disk = stored.shelves[stored.slug].record.get(path)
+    wanted = _folder(stored, drawn, text or on_disk or "")
+    writes: Writes = {}
+    for name, content in wanted.items():
+        if content or stored.paths[name] != f"{folder}/{name}":  # as when its note was renamed
+            writes[f"{folder}/{name}"] = content or stored.file(name)
+    if text is None:
+        return writes if stored.unwritten else {}
+    if text != on_disk:
+        writes[path] = text
+    kept = {path, *(f"{folder}/{name}" for name in wanted)}
+    present = (each for shelf in stored.shelves.values() for each in shelf.paths)
+    return writes | {each: None for each in present if each not in kept and each.endswith(OURS)}
+
+
+def _folder(stored: StoredRecord, drawn: dict[str, str], record: str) -> dict[str, str | None]:
+    """Each file that the folder must hold, by its name. One that is stored already has no text."""
+    versions = [version_name(each) for each in stored.corrections if each.kept]
+    if stored.series.settings.excerpt:  # a note's zip holds no earlier versions
+        versions = [each for each in versions if each in stored.paths or each in stored.unwritten]
+    wanted: dict[str, str | None] = {}
+    for figure in sorted(_figures(stored, record, versions)):
+        for name in (f"{figure}.json", f"{figure}.svg"):
+            wanted[name] = None if name in stored.paths else drawn.get(name) or stored.file(name)
+    for name in versions:
+        wanted[name] = None if _is_stored(stored, name) else stored.file(name)
+    for each in stored.corrections:
+        name = correction_name(each)
+        wanted[name] = None if _is_stored(stored, name) else file_format.dump_correction(each)
+    return wanted
+
+
+def _is_stored(stored: StoredRecord, name: str) -> bool:
+    return name in stored.paths and name not in stored.unwritten
+
+
+def _figures(stored: StoredRecord, record: str, versions: list[str]) -> set[str]:
+    """Those that the record and its earlier versions show. Most often no version need be read."""
+    figures = set(FIGURE_FILE.findall(record))
+    pictures = {name.removesuffix(".svg") for name in stored.paths if name.endswith(".svg")}
+    has_others = bool(pictures - figures)
+    for name in versions:
+        if has_others or not _is_stored(stored, name):
+            figures.update(FIGURE_FILE.findall(stored.file(name)))
+    return figures

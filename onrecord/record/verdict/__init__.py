@@ -1,0 +1,1 @@
+"""Whether anything computed differs between a recorded page and a new one."""

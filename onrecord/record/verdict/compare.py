@@ -1,0 +1,33 @@
+"""What a reader would see change between a record and a page. docs/corrections.md has the rules."""
+
+from collections.abc import Callable
+
+from onrecord.record import migration, snapshot
+from onrecord.record.model import BLANK, Change, Record
+from onrecord.record.verdict import figures, prose, tables
+from onrecord.record.verdict.findings import TYPED, Comparison, Finding
+from onrecord.record.verdict.view import View
+from onrecord.results.plot import Plot
+
+
+def compare(
+    old: Record, new: Record, view: View, plots: Callable[[str], Plot], taken: tuple[str, ...] = ()
+) -> Comparison:
+    """`view` is of the new page, and `taken` are all its conditions that held."""
+    result = Comparison()
+    if old.entries is not None:
+        migration.compare(old.entries, view, taken, result)
+        return result
+    before = View(snapshot.load(old.page))
+    prose.compare(before, view, (old.silent, new.silent), result)
+    tables.compare(before.tables, view.tables, result)
+    figures.compare(before.figures, view.figures, plots, result)
+    if old.date != new.date:
+        change = Change("date", f"The note's date: {BLANK}", old.date, new.date, "date")
+        result.findings.append(Finding(change, TYPED, is_edit=True))
+    if old.plan and not new.plan:
+        change = Change("plan", "The plan was removed", name="plan")
+        result.findings.append(Finding(change, TYPED, is_edit=True))
+    if new.plan and not old.plan:
+        result.added += 1
+    return result

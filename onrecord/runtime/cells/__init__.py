@@ -1,0 +1,1 @@
+"""Running a script as a notebook would, and keeping what each cell shows."""

@@ -1,0 +1,150 @@
+"""Running a script cell by cell, and keeping what a notebook would show under each."""
+
+import __future__
+
+import ast
+import builtins
+import io
+import numbers
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, redirect_stdout
+from importlib.util import decode_source
+from typing import Any
+
+import matplotlib.pyplot as plt
+
+from onrecord.results import cells
+from onrecord.results.model import Refusal, Script, ScriptCell
+from onrecord.runtime import reporting
+from onrecord.runtime.cells import outputs
+
+
+class _Printed(io.TextIOBase):
+    """Stands for stdout, which still gets everything."""
+
+    def __init__(self, shown: list[Any]) -> None:
+        self._shown, self._real = shown, sys.stdout
+
+    def write(self, text: str) -> int:
+        if not (self._shown and isinstance(self._shown[-1], io.StringIO)):
+            self._shown.append(io.StringIO())
+        self._shown[-1].write(text)
+        return self._real.write(text)
+
+    def fileno(self) -> int:
+        return self._real.fileno()
+
+    encoding = "utf-8"
+    buffer = property(lambda self: self._real.buffer)
+
+
+class Notebook:
+    """Only the `wanted` cells' output is kept. With None or "*", every cell's is."""
+
+    def __init__(self, path: str, root: str, wanted: Collection[str] | None) -> None:
+        self._path, self._root, self._wanted = path, root, wanted
+        self._shown: list[Any] | None = None
+        self._drawn: set[Any] = set()
+        self._flags, self._has_exited = 0, False
+
+    def run(self, names: dict[str, Any]) -> Script:
+        """Run the script with these as its globals."""
+        with open(self._path, "rb") as file:
+            module = ast.parse(source := decode_source(file.read()), self._path)
+        spans = [(each.lineno, each.end_lineno or 0) for each in module.body]
+        found, lines = cells.find(source, spans), source.split("\n")
+        if len(found) == 1:
+            with self._until_exit():
+                exec(compile(module, self._path, "exec", dont_inherit=True), names)
+            return Script(source, [], reporting.places, self._numbers(names))
+        reporting.show = builtins.display = self.display  # type: ignore[attr-defined]
+        plt.show = lambda *_, **__: self._flush_figures()
+        names["__doc__"], done = ast.get_docstring(module, clean=False), []
+        for name, first, last in found:
+            body = [each for each in module.body if first <= each.lineno <= last]
+            is_wanted = name and (self._wanted is None or {name, "*"} & {*self._wanted})
+            shown = self._run_cell(body, lines, names, [] if is_wanted else None)
+            if name:
+                done.append(ScriptCell(name, first, last, shown))
+        return Script(source, done, reporting.places, self._numbers(names))
+
+    @contextmanager
+    def _until_exit(self) -> Iterator[None]:
+        """A script may end early with sys.exit(), and still have its results."""
+        try:
+            yield
+        except SystemExit as exit:
+            if exit.code not in (None, 0):
+                raise
+            self._has_exited = True
+
+    def _numbers(self, names: dict[str, Any]) -> list[list[Any]]:
+        """The script's variables that are numbers, for `adopt`, which alone asks for them."""
+        if self._wanted != ["*"]:
+            return []
+        return [
+            [name, int(value) if isinstance(value, numbers.Integral) else float(value)]
+            for name, value in names.items()
+            if isinstance(value, numbers.Real) and value not in (True, False)
+        ]
+
+    def _run_cell(
+        self, body: list[ast.stmt], lines: list[str], names: dict[str, Any], shown: list[Any] | None
+    ) -> list[Any] | None:
+        """Give its output, unless there is no list to keep that in."""
+        self._shown, self._drawn, value = shown, set(), None
+        with redirect_stdout(sys.stdout if shown is None else _Printed(shown)):
+            if not self._has_exited:
+                with self._until_exit():
+                    for statement in body:
+                        value = self._execute(statement, names)
+            if value is not None and not _ends_in_semicolon(body[-1], lines):
+                self.display(value)
+            self._flush_figures()
+        if shown is None:
+            return None
+        return [each for each in map(self._finished, shown) if each != ""]
+
+    def _finished(self, output: Any) -> Any:
+        is_printed = isinstance(output, io.StringIO)
+        return outputs.steady(output.getvalue(), self._root) if is_printed else output
+
+    def _execute(self, statement: ast.stmt, names: dict[str, Any]) -> Any:
+        if isinstance(statement, ast.Expr):
+            expression = ast.Expression(statement.value)
+            return eval(compile(expression, self._path, "eval", self._flags, True), names)
+        code = compile(ast.Module([statement], []), self._path, "exec", self._flags, True)
+        self._flags = code.co_flags & __future__.annotations.compiler_flag
+        exec(code, names)
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            outputs.redirect_libraries(self.display, names)
+        return None
+
+    def display(self, *values: Any, **_: Any) -> None:
+        """Add to the output of the cell in hand, if that is to be kept."""
+        if self._shown is None:
+            return
+        for value in values:
+            made: object
+            try:
+                made, figure = outputs.of(value)
+            except (TypeError, ValueError, ImportError) as error:  # a fault only if it is shown
+                made, figure = Refusal(str(error)), None
+            self._drawn.add(figure)
+            if isinstance(made, str):  # the empty string parts it from what is printed next
+                self._shown += [io.StringIO(f"{made}\n"), ""]
+            else:
+                self._shown.append(made)
+
+    def _flush_figures(self) -> None:
+        for figure in map(plt.figure, plt.get_fignums()):
+            if figure.axes and figure not in self._drawn:
+                self.display(figure)
+        plt.close("all")
+
+
+def _ends_in_semicolon(statement: ast.stmt, lines: list[str]) -> bool:
+    """Which in a notebook hides its value."""
+    line = lines[(statement.end_lineno or 0) - 1].encode()
+    return line[statement.end_col_offset :].lstrip().startswith(b";")

@@ -1,0 +1,113 @@
+"""What a notebook would show of an object, made the same tomorrow and on another machine."""
+
+import os
+import pprint
+import re
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib import artist, container, figure
+
+from onrecord.results.model import FigureResult, Refusal, Styled
+from onrecord.runtime.converters import libraries, styled
+from onrecord.runtime.converters.dispatch import UNPRINTABLE, convert
+from onrecord.support import limits
+
+UNSTEADY = (
+    (re.compile(r"\x1b\[[\d;?]*[A-Za-z]|\r(?=\n)"), ""),
+    (re.compile(r"(?m)^.*[\r\b].*\n?"), ""),  # a progress bar
+    (re.compile(r" at 0x[0-9a-fA-F]{6,}"), ""),
+    (re.compile(r"[^\s'\"(<]*[\\/](?:site|dist)-packages[\\/]"), ""),
+)
+CLOCK = re.compile(
+    r"\bDate: +(?:\w{3}, \d\d \w{3} \d{4}|[\d-]{10} \d\d:\d\d)|\bTime: +\d\d:\d\d:\d\d"
+)
+# The methods by which an object shows itself.
+SHOWING = (
+    ("plotly.basedatatypes", "BaseFigure", "show"),
+    ("altair", "TopLevelMixin", "show"),
+    ("altair", "TopLevelMixin", "display"),
+    ("great_tables", "GT", "show"),
+)
+
+
+def of(value: Any) -> tuple[str | FigureResult | Styled, Any]:
+    """With the matplotlib figure that this shows, if any."""
+    if _is_drawn_already(value):
+        return "", None
+    if (drawn := libraries.figure_of(value)) or isinstance(value, figure.Figure):
+        return convert(drawn or value, "the figure"), drawn or value
+    if made := libraries.chart_of(value) or styled.of(value) or _picture(value):
+        return made, None
+    frame = value if isinstance(value, pd.DataFrame) else libraries.frame_of(value)
+    if isinstance(frame, pd.DataFrame):
+        own = value if hasattr(value, "_repr_html_") else frame
+        with pd.option_context("display.max_columns", pd.get_option("display.max_columns") or 20):
+            return styled.from_html(own._repr_html_()), None
+    if libraries.home(value) == "IPython" and isinstance(getattr(value, "data", None), str):
+        is_table = type(value).__name__ == "HTML" and "<table" in value.data
+        return styled.from_html(value.data) if is_table else styled.words(value), None
+    if type(value) in (list, dict, set, tuple):
+        return pprint.pformat(value, width=88, sort_dicts=False, compact=True), None
+    return repr(value), None
+
+
+def _is_drawn_already(value: Any) -> bool:
+    """What a call that draws gives back. The figure itself comes at the cell's end."""
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return any(map(_is_matplotlibs, np.ravel(value)[:4]))
+    if isinstance(value, list | tuple):
+        return any(map(_is_matplotlibs, value[:4]))
+    return not isinstance(value, figure.Figure) and _is_matplotlibs(value)
+
+
+def _is_matplotlibs(value: Any) -> bool:
+    if isinstance(value, artist.Artist | container.Container):
+        return True
+    if type(value) is list:
+        return any(map(_is_matplotlibs, value[:1]))
+    return libraries.home(value) == "matplotlib"
+
+
+def _picture(value: Any) -> FigureResult | None:
+    """An image, such as Pillow's."""
+    if libraries.home(value) != "PIL" or not hasattr(value, "_repr_png_"):
+        return None
+    (holder := figure.Figure()).add_axes((0, 0, 1, 1)).imshow(value.convert("RGB"))
+    holder.axes[0].set_axis_off()
+    made: FigureResult = convert(holder, "the image")
+    return made
+
+
+def steady(text: str, root: str) -> str | Refusal:
+    """Printed text without progress bars, addresses, clocks and local paths."""
+    for pattern, replacement in UNSTEADY:
+        text = pattern.sub(replacement, text)
+    text = CLOCK.sub(lambda match: " " * len(match[0]), text)
+    home = os.path.join(Path.home(), "")
+    for path, name in ((os.path.join(root, ""), ""), (root, "."), (home, "~/")):
+        if len(path) > 1:
+            text = text.replace(path, name)
+    if len(text) > limits.OUTPUT_CHARACTERS:
+        return Refusal(
+            f"It is over the limit of {limits.OUTPUT_CHARACTERS:,} characters. Print less."
+        )
+    return UNPRINTABLE.sub("", re.sub(r"(?m)[ \t]+$", "", text)).strip("\n")
+
+
+def redirect_libraries(display: Callable[..., None], names: dict[str, Any]) -> None:
+    """Have IPython's `display`, and a chart's `show`, show in the cell and open no browser."""
+    if libraries.home(names.get("display"), is_function=True) == "IPython":
+        names["display"] = display
+    if "IPython.display" in sys.modules:
+        sys.modules["IPython.display"].display = display  # type: ignore[attr-defined]
+    if "plotly" in sys.modules:
+        import_module("plotly.basedatatypes")
+    for module, kind, method in SHOWING:
+        if loaded := sys.modules.get(module):
+            setattr(getattr(loaded, kind), method, lambda self, *_, **__: display(self))

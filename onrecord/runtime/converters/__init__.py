@@ -1,0 +1,1 @@
+"""Turning the objects that a script reports into results. Each library has a file."""

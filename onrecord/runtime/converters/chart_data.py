@@ -1,0 +1,70 @@
+"""What Altair's and Plotly's charts have in common: a specification, and columns of values."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from onrecord.results.model import FigureResult
+from onrecord.results.plot import Axis, Layer, Plot
+from onrecord.support import limits
+
+ELSEWHERE = "The chart would load {} from another host. Give it a DataFrame, or use matplotlib."
+
+
+class Plotted(NamedTuple):
+    """One layer's values, by what each is called."""
+
+    name: str
+    columns: dict[str, Any]
+
+
+def strings(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
+    """Each string in some JSON, with the name of its field."""
+    if isinstance(value, str):
+        yield name, value
+    elif isinstance(value, dict):
+        for key, each in value.items():
+            yield from strings(each, key)
+    elif isinstance(value, list):
+        for each in value:
+            yield from strings(each, name)
+
+
+def to_figure(
+    svg: str, words: list[str], plotted: list[Plotted], library: str, spec: Any
+) -> FigureResult:
+    """`svg` is its still picture, and `library` draws `spec` in the browser."""
+    layers = tuple(_layer(each) for each in plotted if each.columns)
+    made = FigureResult(svg, Plot(tuple(words), layers).encode(), library, json.dumps(spec))
+    if len(made.svg) + len(made.spec) > limits.FIGURE_BYTES:
+        megabytes = limits.FIGURE_BYTES / 1e6
+        raise ValueError(f"The chart is over the limit of {megabytes:.0f} MB. Draw less.")
+    return made
+
+
+def _layer(plotted: Plotted) -> Layer:
+    frame = pd.DataFrame(plotted.columns).dropna()
+    if len(plotted.columns) == 1:  # as of a histogram, where it matters how many there are of each
+        frame = frame.sort_values(list(plotted.columns)).assign(rank=range(len(frame)))
+    axes, places = [], []
+    for title, column in frame.items():
+        axis, numbers = _axis(str(title), column)
+        axes.append(axis)
+        places.append(np.round(np.asarray(numbers, float), axis.digits).tolist())
+    marks = sorted(set(zip(*places, strict=True)))
+    return Layer("", plotted.name, "marks", tuple(axes), tuple(marks))
+
+
+def _axis(title: str, column: pd.Series) -> tuple[Axis, Any]:
+    """With the place of each value on it. What is not all numbers is taken as categories."""
+    is_numeric = column.dtype.kind in "iuf"
+    numbers = pd.to_numeric(column if is_numeric else column.astype(str), errors="coerce")
+    if len(column) and np.isfinite(numbers).all():
+        low, high = float(numbers.min()), float(numbers.max())
+        return Axis(low, high if high > low else low + (abs(low) or 1), title).rounded(), numbers
+    codes, labels = pd.factorize(column.astype(str), sort=True)
+    categories = tuple((float(code), label) for code, label in enumerate(labels))
+    return Axis(0, 1, title, categories=categories), codes

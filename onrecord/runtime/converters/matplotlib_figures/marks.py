@@ -1,0 +1,128 @@
+"""What a matplotlib figure plots, read from its artists once it is drawn."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib import colors, patches, text
+
+from onrecord.results.plot import Axis, Layer, Mark, Plot
+from onrecord.runtime.converters.matplotlib_figures import artists
+from onrecord.runtime.converters.matplotlib_figures.artists import Drawn
+
+MOST_TICKS, MOST_COLOURS = 500, 200  # past which they name nothing
+PIE = Axis(0, 1, "Share"), Axis(0, 1)
+
+Key = dict[str, str]  # a legend's words, by colour
+
+
+def plotted(figure: Any) -> Plot:
+    """A figure's words and its layers of marks."""
+    panels = [each for top in figure.axes for each in (top, *top.child_axes) if each.get_visible()]
+    legends = [*figure.legends, *filter(None, (each.get_legend() for each in panels))]
+    key = _key(legends)
+    layers = [
+        layer for axes in panels if not hasattr(axes, "_colorbar") for layer in _layers(axes, key)
+    ]
+    return Plot(_words(figure, panels, legends), tuple(layers))
+
+
+def _words(figure: Any, panels: list[Any], legends: list[Any]) -> tuple[str, ...]:
+    texts = [each for part in (figure, *figure.subfigs) for each in part.texts]
+    texts += [each for legend in legends for each in (legend.get_title(), *legend.get_texts())]
+    words = []
+    for axes in panels:
+        texts += axes.texts
+        texts += [cell.get_text() for table in axes.tables for cell in table.get_celld().values()]
+        words += [_title(axes), axes.get_xlabel(), axes.get_ylabel()]
+    words += [each.get_text() for each in texts if each.get_visible()]
+    return tuple(filter(None, words))
+
+
+def _title(axes: Any) -> str:
+    return " ".join(filter(None, map(axes.get_title, ("left", "center", "right"))))
+
+
+def _key(legends: list[Any]) -> Key:
+    """For each colour that has only one entry."""
+    entries: dict[str, set[str]] = {}
+    for legend in legends:
+        for handle, words in zip(legend.legend_handles, legend.get_texts(), strict=False):
+            if handle is not None and (colour := artists.colours(handle)[0])[3]:
+                entries.setdefault(colors.to_hex(colour), set()).add(words.get_text())
+    return {colour: min(labels) for colour, labels in entries.items() if len(labels) == 1}
+
+
+def _axis(axis: Any) -> Axis:
+    low, high = sorted(map(float, axis.get_view_interval()))
+    if is_log := axis.get_scale() == "log":
+        low, high = np.log10([low, high]).tolist()
+    is_time = "Date" in type(axis.get_converter()).__name__
+    categories = () if is_log or is_time else _categories(axis)
+    return Axis(low, high, axis.get_label_text(), is_log, categories, is_time).rounded()
+
+
+def _categories(axis: Any) -> tuple[tuple[float, str], ...]:
+    """Ticks that were set one apart, and whose words are not just their places."""
+    if type(axis.get_major_locator()).__name__ not in ("FixedLocator", "StrCategoryLocator"):
+        return ()
+    ticks = np.asarray(axis.get_majorticklocs(), float)
+    if len(ticks) >= MOST_TICKS or not np.allclose(np.abs(np.diff(ticks)), 1):
+        return ()
+    labels = axis.get_major_formatter().format_ticks(list(ticks))
+    if labels == [f"{each:g}".replace("-", "−") for each in ticks]:
+        return ()
+    return tuple((float(at), str(label)) for at, label in zip(ticks, labels, strict=False) if label)
+
+
+def _layers(axes: Any, key: Key) -> Iterator[Layer]:
+    plane, title, legend = (_axis(axes.xaxis), _axis(axes.yaxis)), _title(axes), axes.get_legend()
+    listed = {*key.values(), *(each.get_text() for each in (legend.get_texts() if legend else ()))}
+    for drawn in artists.of(axes):
+        space = PIE if isinstance(drawn.artist, patches.Wedge) else (*plane, *drawn.colour_axis)
+        for label, points in _by_label(drawn, key, listed):
+            marks, is_cropped = _rounded(points, space)
+            if marks:
+                name = "" if label.startswith("_") else label
+                yield Layer(title, name, "marks", space, marks, is_cropped)
+    for words in axes.texts:
+        is_pinned = isinstance(words, text.Annotation) and words.xycoords == "data"
+        if is_pinned and words.get_visible() and words.get_text():
+            place = words.convert_xunits(words.xy[0]), words.convert_yunits(words.xy[1])
+            yield Layer(title, words.get_text(), "name", plane, *_rounded([place], plane))
+
+
+def _by_label(drawn: Drawn, key: Key, listed: set[str]) -> Iterator[tuple[str, Any]]:
+    """Its points under the words that a reader knows them by: its own label, or its colours'."""
+    artist, points, colours, _ = drawn
+    if not len(points):
+        return
+    if (own := str(artist.get_label())) in listed or isinstance(artist, patches.Wedge):
+        yield own, points
+    elif not key or len(colours) != len(points):
+        yield key.get(colors.to_hex(colours[0]), ""), points
+    else:
+        distinct = np.unique(colours, axis=0)[:MOST_COLOURS]
+        names = {tuple(each): key.get(colors.to_hex(each), "") for each in distinct}
+        labels = [names.get(tuple(each), "") for each in colours]
+        for label in dict.fromkeys(labels):
+            yield label, points[np.array(labels) == label]
+
+
+def _rounded(points: Any, space: tuple[Axis, ...]) -> tuple[tuple[Mark, ...], bool]:
+    """Those in view, once each, and whether any is not. Infinity spans the panel."""
+    points, is_cropped = np.array(points, float), False
+    for column, axis in zip(points.T, space, strict=True):
+        if axis.is_log:
+            column[:] = np.log10(np.where(column > 0, column, np.nan))
+        # How wide a box or a violin is drawn about its category is style.
+        middle = (column.min() + column.max()) / 2 if len(column) > 1 else np.nan
+        if any(abs(middle - at) < 1e-6 for at, _ in axis.categories) and np.ptp(column) <= 1:
+            column[:] = middle
+        column[:] = np.round(column, axis.digits) + 0.0  # which leaves no negative zero
+        hidden = np.isfinite(column) & ((column < axis.low) | (column > axis.high))
+        column[hidden] = np.nan
+        is_cropped |= bool(hidden.any())
+    kept = np.unique(points[~np.isnan(points).any(axis=1)], axis=0)
+    marks = (tuple(None if each == np.inf else each for each in mark) for mark in kept.tolist())
+    return tuple(marks), is_cropped

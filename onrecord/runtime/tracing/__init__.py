@@ -1,0 +1,1 @@
+"""Watching what a script reads and writes, so that its results can be cached."""
