@@ -1,12 +1,10 @@
 """The five steps in order: read, run, compose, record, publish."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from onrecord.compose.series import Composed
-from onrecord.publish import preparing
 from onrecord.publish.catalogue import Catalogue
 from onrecord.read.series import read_series
 from onrecord.record.cached_checks import Reviewer
@@ -46,18 +44,14 @@ class Pipeline:
         self.runner = kind(root, self.cache, say)
 
     def build(self, url: str | None = None, correction: Request | None = None) -> Built:
-        """Nothing is written but the cache and frozen results."""
+        """Take the five steps. Nothing is written but the cache and frozen results."""
         cache, purpose = self.cache, self.purpose
         series, faults = read_series(self.root, cache)
         has_drafts = purpose in ("build", "preview")
         notes = [note for note in series.notes.values() if has_drafts or not note.draft]
         composed = Composed(series, cache, lenient=purpose == "build")
         reviewer = Reviewer(series, cache)
-        writes_site = purpose in ("build", "locked")
-        meanwhile = (
-            partial(preparing.steps, composed, cache, url) if writes_site else composed.prepare
-        )
-        composed.add(self.runner.run(notes, purpose == "build", meanwhile), reviewer.check_early)
+        composed.add(self.runner.run(notes, purpose == "build"))
         records = RecordCheck(composed, reviewer, self.program, correction)
         if purpose == "preview":
             records.foresee()

@@ -131,7 +131,7 @@ def pin(root: Path, slug: str) -> None:
 
 def diff(root: Path, program: str, commit: str | None, as_markdown: bool) -> None:
     """Print what readers would see change."""
-    from onrecord.record.history import differences
+    from onrecord.record import differences
 
     with pipeline(root, program, "diff") as steps:
         composed, records, _, _ = steps.build()

@@ -1,80 +1,23 @@
-"""A composed page, and what its tokens stand for."""
+"""A composed page: its document, and what the later steps ask of it most often."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from onrecord.document.packed import Packed
 from onrecord.read.model import Note
 from onrecord.run.model import Run
 from onrecord.support.faults import Fault
 
-NOTICES = "<!--corrections-->"
-
-
-class Value(NamedTuple):
-    """Finished HTML."""
-
-    html: str
-    text: str
-    kind: str = "typed"  # or, if it is computed: number, words (a number in words) or text
-
-
-class Region:
-    """Words that results decide, and the attributes of the span that says so."""
-
-    def __init__(self, attributes: dict[str, str]) -> None:
-        self.attributes = attributes
-
-
-class GridColumn(NamedTuple):
-    """A column of a computed table, as it is shown and as it was computed."""
-
-    heading: str  # Markdown
-    kind: str  # label, number or text
-    html: list[str]
-    texts: list[str]
-    unrounded: list[list[Any]]  # one column, or three for estimates
-
-
-class Grid(NamedTuple):
-    """A computed table."""
-
-    columns: list[GridColumn]
-    highlighted: list[bool]
-    is_long: bool  # its cells are plain text, without their names and unrounded values
-    origin: dict[str, str]  # the attributes that say where it came from
-
-
-class Drawing(NamedTuple):
-    """What another library drew or laid out, and where it came from."""
-
-    figure: Any  # a Figure or a Styled, as onrecord.results.model has them
-    origin: dict[str, str]
-
-
-class Listing(NamedTuple):
-    """A cell's source."""
-
-    source: str
-    is_folded: bool
-
-
-class Exhibit(NamedTuple):
-    """A table, a figure or the place for corrections. Its words are Markdown."""
-
-    kind: str  # tbl, fig, code, printed or notices
-    id: str = ""
-    caption: str = ""
-    content: Any = None  # a Grid, a Drawing, a Listing, or printed text and its HTML
-    alt: str = ""
-    is_numbered: bool = True
+if TYPE_CHECKING:
+    from onrecord.document.nodes import Document
 
 
 class Alarm(NamedTuple):
-    """A typed number."""
+    """A number that was typed, and may be a result."""
 
     quote: str  # with the words around it
     phrase: str  # that would exempt it
-    typed: Any  # as onrecord.compose.matching reads it, if it can
+    typed: Any  # as onrecord.compose.numbers.matching reads it, if it can
     written: str  # the expression for the result that it equals, if any
     line: int = 0
 
@@ -97,10 +40,18 @@ class Heading(NamedTuple):
 
 
 class Words(NamedTuple):
-    """One part of a page."""
+    """One part of a page, as a tree that a template can show, and as plain text."""
 
-    html: str = ""
+    html: Packed = Packed()
     text: str = ""
+
+
+class Download(NamedTuple):
+    """A table or a figure that readers can take away."""
+
+    stem: str  # of its files' names
+    kind: str  # table, figure, or chart if the browser draws it
+    key: str  # changes with its content
 
 
 class Page(NamedTuple):
@@ -117,8 +68,7 @@ class Page(NamedTuple):
     headings: tuple[Heading, ...] = ()
     ids: frozenset[str] = frozenset()
     links: tuple[Link, ...] = ()
-    downloads: tuple[tuple[str, str], ...] = ()  # tables and figures, by path from the page
-    marks: tuple[tuple[str, str], ...] = ()  # each figure's id, and what it plots, as JSON
+    downloads: tuple[Download, ...] = ()
     references: tuple[tuple[str, str], ...] = ()  # citation key, HTML
     faults: tuple[Fault, ...] = ()
     alarms: tuple[Alarm, ...] = ()
@@ -129,6 +79,18 @@ class Page(NamedTuple):
     def parts(self) -> tuple[Words, Words, Words]:
         """Its title, its summary and its body."""
         return self.title, self.summary, self.body
+
+    def document(self) -> "Document":
+        """Give a copy of all that it holds, which is the caller's to change."""
+        from onrecord.document.nodes import Document
+        from onrecord.support import tree
+
+        listed = tree.Element(tree.FRAGMENT)
+        for key, html in self.references:
+            listed.append(tree.Element("li", {"id": f"ref-{key}"}, *tree.parse(html).children))
+        return Document(
+            self.title.html.open(), self.summary.html.open(), self.body.html.open(), listed
+        )
 
 
 class ComposedNote(NamedTuple):
@@ -141,4 +103,4 @@ class ComposedNote(NamedTuple):
 
 def quoted_notes(sources: Iterable[str]) -> set[str]:
     """The other notes among some sources. One of theirs is named SLUG/NAME."""
-    return {each.partition("/")[0] for each in sources if "/" in each}
+    return {source.partition("/")[0] for source in sources if "/" in source}

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from html import unescape
 from typing import Any
 
 from onrecord.compose.markdown.markup import as_lines
-from onrecord.compose.markdown.parsed import Document
-from onrecord.compose.model import Alarm, Page, Value, Words
+from onrecord.compose.markdown.parsed import ParsedNote
+from onrecord.compose.model import Alarm, Download, Page, Words
 from onrecord.compose.numbers import matching, typed
 from onrecord.compose.passes import (
     callouts,
@@ -21,20 +22,24 @@ from onrecord.compose.passes import (
     tables,
 )
 from onrecord.compose.stash import RESERVED, Place, Stash
+from onrecord.compose.stashed import Exhibit, Literal, Shown
 from onrecord.compose.template.cells import source_of
 from onrecord.compose.template.environment import Notes, Templates
 from onrecord.compose.template.results import Quoted, for_jinja
+from onrecord.document import nodes
+from onrecord.document.packed import pack
 from onrecord.read.model import Note, Passage, Reference
 from onrecord.results.model import SCRIPT, Script, decode
-from onrecord.support.tree import Element
+from onrecord.support.files import digest
+from onrecord.support.tree import Element, Text
 
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 LONGEST_CALL = 60  # lines
-COMPUTED = ("text", "printed", "fig", "tbl")
+NUMERIC_REFERENCE = re.compile(r"&#(?:\d{1,8}|[xX][\da-fA-F]{1,8});?")
 
 
 class Composer:
-    """Makes one page, once. Compiling needs no results, so it can be done while a script runs."""
+    """Makes the Page of one note, once."""
 
     def __init__(
         self, note: Note, literals: tuple[str, ...], references: dict[str, Reference]
@@ -49,7 +54,7 @@ class Composer:
         ]
 
     def compose(self, key: str, results: str | None, others: dict[str, str]) -> Page:
-        """Without results, as when its script failed, the page has only the faults of its text."""
+        """Fill the note in. Without results, as when its script failed, it gives only faults."""
         templates, names, own = self._templates, None, decode(results or "{}")
         script = templates.ledger.script = own.pop(SCRIPT, None)
         if results is not None:
@@ -57,20 +62,19 @@ class Composer:
                 slug: Quoted(each, partial(self._quoting, slug)) for slug, each in others.items()
             }
             names = {"notes": Notes(notes)} | {name: for_jinja(each) for name, each in own.items()}
-        document = Document(
+        parsed = ParsedNote(
             self._stash, *(templates.render(each, names) for each in self._compiled)
         )
-        numbered = exhibits.place(document)
-        alarms = () if self.note.numbers == "typed" else self._typed_numbers(document, own)
+        numbered = exhibits.place(parsed)
+        alarms = () if self.note.numbers == "typed" else self._typed_numbers(parsed, own)
         if not templates.is_whole:
             return Page(key, faults=self._stash.sorted_faults(), alarms=alarms)
-        page, ledger = _finish(key, document, numbered, self.references), templates.ledger
-        sources = frozenset(
-            each for site in templates.sites for each in ledger.sources(site).split()
-        )
-        kinds = {getattr(each, "kind", "") for each in self._stash.things}
+        page, ledger = _finish(key, parsed, numbered, self.references), templates.ledger
+        sources = frozenset(source for site in templates.sites for source in ledger.sources(site))
+        printed = (thing.node for thing in self._stash.things if isinstance(thing, Shown | Exhibit))
+        has_results = any(isinstance(node, nodes.Result | nodes.Printed) for node in printed)
         return page._replace(
-            shown=bool(sources or kinds.intersection(COMPUTED)),
+            shown=bool(sources) or has_results,
             alarms=alarms,
             reported=tuple(_reported(script, sources)) if script else (),
             sources=sources | self._quoted,
@@ -78,13 +82,13 @@ class Composer:
             lines=tuple({site.name: site.line for site in templates.sites[::-1]}.items()),
         )
 
-    def _typed_numbers(self, document: Document, results: dict[str, Any]) -> tuple[Alarm, ...]:
+    def _typed_numbers(self, parsed: ParsedNote, results: dict[str, Any]) -> tuple[Alarm, ...]:
         patterns = []
         for text, line in self._templates.patterns:
             patterns.append(paragraph := Element("p"))
             paragraph.children = paragraph.adopt([text], Place(line))
         singles = matching.numbers(results)
-        return typed.check(document, patterns, self.literals, singles, self.note.draft)
+        return typed.check(parsed, patterns, self.literals, singles, self.note.draft)
 
     def _quoting(self, slug: str, name: str) -> None:
         self._templates.ledger.last_quoted = f"{slug}/{name}"
@@ -92,7 +96,7 @@ class Composer:
 
 
 def _reported(script: Script, shown: frozenset[str]) -> Iterator[tuple[str, int]]:
-    """A name that neither the script nor the page spells is not for readers."""
+    """The script's line for each result, but for a name that neither it nor the page spells."""
     lines = script.source.split("\n")
     for name, first in script.reported:
         later = enumerate(lines[first - 1 : first + LONGEST_CALL], first)
@@ -105,60 +109,88 @@ def _reported(script: Script, shown: frozenset[str]) -> Iterator[tuple[str, int]
 def compose_plain(
     key: str, source: str, passage: Passage, references: dict[str, Reference]
 ) -> Page:
-    """Markdown that shows no results and may hold numbers: a plan, or a correction's reason."""
+    """Compose Markdown that has no Jinja and may hold numbers: a plan, or a reason."""
     stash = Stash(source)
     lines = as_lines(_clean(passage.text, stash), Place(passage.line))
-    return _finish(key, Document(stash, [], [], lines), None, references)
+    return _finish(key, ParsedNote(stash, [], [], lines), None, references)
 
 
 def _clean(text: str, stash: Stash) -> str:
-    """Without control characters, and without any that would be taken for part of a token."""
-    return RESERVED.sub(
-        lambda match: stash.token(Value(match[0], match[0])), CONTROL.sub(" ", text)
+    """Take out control characters, and hide any that would be taken for part of a token."""
+    text = NUMERIC_REFERENCE.sub(
+        lambda match: sign if RESERVED.fullmatch(sign := unescape(match[0])) else match[0], text
     )
+    return RESERVED.sub(lambda match: stash.token(Literal(match[0])), CONTROL.sub(" ", text))
 
 
-def _equations(document: Document) -> dict[str, str]:
-    if not document.spans("maths"):
+def _equations(parsed: ParsedNote) -> dict[str, str]:
+    if not parsed.spans("maths"):
         return {}
     from onrecord.compose.passes import maths
 
-    return maths.typeset(document)
+    return maths.typeset(parsed)
 
 
 def _finish(
     key: str,
-    document: Document,
+    parsed: ParsedNote,
     numbered: dict[str, str] | None,
     references: dict[str, Reference],
 ) -> Page:
-    cited = citations.cite(document, references)
-    names = (numbered or {}) | _equations(document) | headings.names(document)
-    exhibits.refer(document, names, is_note=numbered is not None)
-    callouts.mark(document)
-    regions.mark(document)
-    footnotes.place(document)
-    code.highlight(document)
-    tables.offer(document, has_downloads=numbered is not None)
-    sections = headings.anchor(document)
-    ids = links.ids(document) | {f"ref-{key}" for key, _ in cited}
-    for box in document.body.find("input"):
+    cited = citations.cite(parsed, references)
+    names = (numbered or {}) | _equations(parsed) | headings.names(parsed)
+    exhibits.refer(parsed, names, is_note=numbered is not None)
+    callouts.mark(parsed)
+    regions.mark(parsed)
+    footnotes.place(parsed)
+    code.highlight(parsed)
+    tables.name_the_rest(parsed, has_downloads=numbered is not None)
+    sections = headings.anchor(parsed)
+    ids = links.ids(parsed) | {f"ref-{key}" for key, _ in cited}
+    for box in parsed.body.find("input"):
         box.attributes.setdefault("aria-label", "Done" if "checked" in box.attributes else "To do")
-    title, summary, body = (
-        Words(each.inner_html(), each.text(lambda element: element.tag in ("script", "style")))
-        for each in (document.title, document.summary, document.body)
-    )
+    linked, downloads = links.gather(parsed), tuple(_downloads(key, parsed.body))
+    libraries = {figure.library for figure in parsed.body.all(nodes.Figure)} - {""}
     return Page(
         key=key,
-        title=title,
-        summary=summary,
-        body=body,
-        marks=tuple(document.marks.items()),
-        libraries=tuple(sorted(document.libraries)),
+        title=_frozen(parsed.title),
+        summary=_frozen(parsed.summary),
+        body=_frozen(parsed.body),
+        libraries=tuple(sorted(libraries)),
         headings=sections,
         ids=ids,
-        links=links.gather(document),
-        downloads=tuple(document.downloads.items()),
+        links=linked,
+        downloads=downloads,
         references=cited,
-        faults=document.stash.sorted_faults(),
+        faults=parsed.stash.sorted_faults(),
     )
+
+
+def _downloads(page_key: str, body: Element) -> Iterator[Download]:
+    for node in body.find():
+        if isinstance(node, nodes.Table) and node.file:
+            yield Download(node.file, "table", page_key)
+        elif isinstance(node, nodes.Figure):
+            kind, key = (
+                "chart" if node.library else "figure",
+                digest(node.svg, node.marks, node.spec),
+            )
+            yield Download(node.attributes["id"], kind, key)
+
+
+def _frozen(part: Element) -> Words:
+    """Pack a part for the later steps, without what only the passes needed."""
+    del part.parent
+    for node in (part, *part.walk()):
+        node.place = None
+        if isinstance(node, Text):
+            node.stands_for = None
+        elif isinstance(node, nodes.Construct):
+            for value in node.in_attributes:
+                _forget_places(value)
+    return Words(pack(part), part.text(lambda element: element.tag in ("script", "style")))
+
+
+def _forget_places(value: Element) -> None:
+    for node in (value, *value.walk()):
+        node.place = None

@@ -1,8 +1,7 @@
 """Composing every page of a series, each as soon as the results that it shows are ready."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 from onrecord.compose.model import ComposedNote, Page
 from onrecord.read.model import SERIES, Note, Series
@@ -12,10 +11,7 @@ from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault
 from onrecord.support.files import digest
 
-if TYPE_CHECKING:
-    from onrecord.compose.page import Composer
-
-LARGE_PAGE = 3_000_000  # characters
+LARGE_PAGE = 3_000_000  # bytes
 
 
 class Composed:
@@ -28,7 +24,6 @@ class Composed:
         self.sound: dict[str, ComposedNote] = {}  # without either
         self.faults: list[Fault] = []
         self.broken = set(series.unreadable)  # the notes that have an error
-        self._composers: dict[str, Composer] = {}
         self._has_composed = False
 
     @property
@@ -37,26 +32,19 @@ class Composed:
         notes = self.series.page_and_notes
         return {slug: page for slug, page in self.pages.items() if not notes[slug].draft}
 
-    def prepare(self, notes: list[Note]) -> Iterator[object]:
-        """Compile these notes, one at each step. That needs no results."""
-        return map(self._composer, notes)
-
-    def add(self, runs: Iterable[Finished], then: Callable[[ComposedNote], None]) -> None:
-        """Compose each note as its run ends, and at last those that quote others.
-
-        `then` is given each page that is fit to publish.
-        """
+    def add(self, runs: Iterable[Finished]) -> None:
+        """Compose each note as its run ends, and at last those that quote others."""
         quoting = [self.series.page]
         for note, run, faults, _ in runs:
             self._add_faults(note, faults)
             if run:
                 self.runs[note.slug] = run
             if note.quotes == ():
-                self._compose(note, then)
+                self._compose(note)
             else:
                 quoting.append(note)
         for note in quoting:
-            self._compose(note, then)
+            self._compose(note)
         self.faults += crossings(self.runs)
 
     def _add_faults(self, note: Note, faults: tuple[Fault, ...]) -> None:
@@ -65,14 +53,6 @@ class Composed:
         self.faults += faults
         if not all(fault.warning for fault in faults):
             self.broken.add(note.slug)
-
-    def _composer(self, note: Note) -> "Composer":
-        from onrecord.compose.page import Composer
-
-        if note.slug not in self._composers:
-            series = self.series
-            self._composers[note.slug] = Composer(note, series.page.literals, series.references)
-        return self._composers[note.slug]
 
     def _quoted(self, note: Note) -> list[str]:
         """The notes whose results it may read. Only a draft may read a draft's."""
@@ -83,7 +63,7 @@ class Composed:
             if slug in unreadable or (slug in notes and (note.draft or not notes[slug].draft))
         ]
 
-    def _compose(self, note: Note, then: Callable[[ComposedNote], None]) -> None:
+    def _compose(self, note: Note) -> None:
         series, quoted, own = self.series, self._quoted(note), self.runs.get(note.slug)
         # Where a script failed, its results are not reported a second time as unknown names.
         has_results = all(slug in self.runs for slug in (note.slug, *quoted) if slug != SERIES)
@@ -96,19 +76,23 @@ class Composed:
         )
 
         def compose() -> Page:
+            from onrecord.compose.page import Composer
+
             if self._has_composed:
                 gc.collect(0)  # the last page's trees, which is quickest while they are fresh
             self._has_composed = True
             results = own.results if own else "{}"
             quotable = {slug: run.results for slug, run in others.items()}
-            return self._composer(note).compose(key, results if has_results else None, quotable)
+            page = Composer(note, series.page.literals, series.references).compose(
+                key, results if has_results else None, quotable
+            )
+            if len(page.body.html.data) > LARGE_PAGE:
+                gc.collect()  # its tree is full of cycles, and many times its size
+            return page
 
         self.pages[note.slug] = page = self._cache.get(f"{note.slug}.page", key, compose)
-        if self._composers.pop(note.slug, None) and len(page.body.html) > LARGE_PAGE:
-            gc.collect()  # its tree is full of cycles, and many times its size
         self._add_faults(note, page.faults)
         if not has_results:
             self.broken.add(note.slug)
         if not note.draft and note.slug not in self.broken:
             self.sound[note.slug] = ComposedNote(note, page, own)
-            then(self.sound[note.slug])

@@ -2,11 +2,11 @@
 
 import datetime
 import os
-from html import escape
 from urllib.parse import quote
 
 from onrecord.compose.model import Page, Words, quoted_notes
 from onrecord.compose.series import Composed
+from onrecord.document.packed import pack
 from onrecord.publish.model import Article, Notice
 from onrecord.read.model import SERIES, Note, Passage, Series
 from onrecord.record.model import CheckedRecord, correction_name, folder_of, record_path
@@ -14,12 +14,13 @@ from onrecord.record.series_check import RecordCheck
 from onrecord.support.cache import Cache
 from onrecord.support.files import digest, read_text
 from onrecord.support.git import Repository
+from onrecord.support.tree import FRAGMENT, Element
 
 REASON_LINE = 6  # in a correction's file
 
 
 def gather(composed: Composed, records: RecordCheck, cache: Cache, drafts: bool) -> list[Article]:
-    """The series' own page, then the notes, oldest first."""
+    """List the articles: the series' own page, then the notes, oldest first."""
     series, pages = composed.series, composed.pages if drafts else composed.published
     notes, articles = series.page_and_notes, []
     retractions = [
@@ -58,11 +59,11 @@ def _with_marks(page: Page, checked: CheckedRecord | None) -> Page:
 
 
 def _retracted(slug: str, checked: CheckedRecord, notices: tuple[Notice, ...]) -> Article:
-    """For a note whose source is gone, from its record alone."""
+    """Make the article of a note whose source is gone, from its record alone."""
     record, nothing = checked.record, Passage("", 1)
     date = datetime.datetime.fromisoformat(record.date)
     note = Note(slug, record_path(slug), checked.key, title=nothing, body=nothing, date=date)
-    page = Page(note.digest, title=Words(escape(record.title), record.title))
+    page = Page(note.digest, title=Words(pack(Element(FRAGMENT, {}, record.title)), record.title))
     return Article(note._replace(aliases=record.aliases), page, None, notices, checked)
 
 
@@ -74,7 +75,7 @@ def _plain(source: str, passage: Passage, series: Series) -> Page:
 
 
 def _notices(slug: str, checked: CheckedRecord, series: Series, cache: Cache) -> tuple[Notice, ...]:
-    """Newest first."""
+    """A page's corrections with their reasons composed, newest first."""
     if not checked.corrections:
         return ()
     texts = [

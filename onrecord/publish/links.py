@@ -4,13 +4,14 @@ import posixpath
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from onrecord.compose.model import Link, Page
 from onrecord.publish.model import Article
 from onrecord.read.model import SERIES, Note, Series, address
-from onrecord.record.model import correction_name, folder_of, version_name
+from onrecord.record.model import Correction, correction_name, folder_of
 from onrecord.record.series_check import RecordCheck
 from onrecord.support.faults import Fault, UsageError, nearest
 
@@ -65,7 +66,7 @@ class Resolver(NamedTuple):
         return linked, faults
 
     def _texts(self, article: Article) -> list[_Text]:
-        """Its page first."""
+        """All of an article that may hold links, its page first."""
         note = article.note
         texts = [_Text(note.source, article.page)]
         for position, notice in enumerate(article.notices):
@@ -77,7 +78,7 @@ class Resolver(NamedTuple):
         return texts
 
     def _refuse_drafts(self, note: Note, path: str) -> None:
-        """The preview has them, and the site will not."""
+        """Refuse a link to a draft, which the preview has and the site will not."""
         other = self.series.notes.get(unquote(path.partition("/")[0]))
         if other and other.draft and not note.draft and other.slug not in self.records.checked:
             cause = f"the link leads to {other.slug}.md, which is a draft"
@@ -94,13 +95,21 @@ class Resolver(NamedTuple):
             if (
                 each.kept
                 and not self.series.settings.excerpt
-                and f' id="{fragment}"' in self.records.file(slug, version_name(each))
+                and fragment in self._ids_before(slug, each)
             ):
                 return f"{quote(slug)}/v{number}/#{fragment}"
         return quote(address(slug))
 
+    def _ids_before(self, slug: str, correction: Correction) -> set[str]:
+        """The ids on the version that a correction replaced."""
+        from onrecord.document.nodes import ids_of
+        from onrecord.record.history.versions import replaced_by
+
+        _, document = replaced_by(correction, partial(self.records.file, slug))
+        return {name for part in document for node in part.find() for name in ids_of(node)}
+
     def if_published(self, home: str, root: str, target: str) -> str | None:
-        """For an earlier version, whose links publish nothing and may now lead nowhere."""
+        """Where a link in an earlier version leads, if anywhere. It publishes nothing."""
         with suppress(UsageError):
             if _is_external(link := Link(target, 0, embedded=target.startswith("data:"))):
                 return target
@@ -182,7 +191,7 @@ def anchors(articles: list[Article], broken: set[str]) -> dict[str, Collection[s
 
 
 def _stays(link: Link, page: Page, article: Article) -> bool:
-    """A plan is a page of its own, and a reason's footnotes go wherever it does."""
+    """Whether a link needs no resolving: within a plan, or to a reason's own footnote."""
     is_own = page is article.plan or (page is not article.page and "#fn" in link.target)
     return is_own and unquote(link.target[1:]) in page.ids
 

@@ -1,7 +1,6 @@
 """Checking one page against its record, or finding that this has been done."""
 
 import os
-from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -65,11 +64,6 @@ class Reviewer:
             fix = f"Restore it: git checkout HEAD -- {record_path(slug)}"
             raise SeriesError(Fault(record_path(slug), cause, fix))
         return Review(self.series, slug, current, self.plan(slug), shelves, self.published)
-
-    def check_early(self, current: ComposedNote) -> None:
-        """While other notes' scripts still run. Any fault is met again when `check` is called."""
-        with suppress(SeriesError):
-            self.check(current.note.slug, current)
 
     def check(self, slug: str, current: ComposedNote | None) -> tuple[CheckedRecord, Writes]:
         """The record as this build would leave it, and the files to write for that."""

@@ -1,24 +1,18 @@
 """A page's record and its corrections. docs/record-format.md describes their files."""
 
-import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from onrecord.document.packed import Packed
+
+if TYPE_CHECKING:
+    from onrecord.document.nodes import Document
 
 KINDS = ("correction", "clarification", "update", "retraction", "edit")
 ERRORS = ("correction", "clarification", "retraction")  # which get a notice, and leave marks
 PLACEHOLDER = "what changed and why"
 # Stands for a value in the phrase around it.
 BLANK = "___"
-# The line of a record that names a figure's two files.
-FIGURE_FILE = re.compile(r'^ *<figure [^\n]*? data-file="(\w+)"', re.M)
-
-
-class Entry(NamedTuple):
-    """What format 1 kept of a shown value."""
-
-    key: str
-    format: str
-    text: str
-    where: str
 
 
 class Record(NamedTuple):
@@ -32,8 +26,8 @@ class Record(NamedTuple):
     silent: tuple[str, ...] = ()  # the conditions that held and gave no words
     made_with: tuple[str, ...] = ()  # the packages that made its numbers, as pins
     plan: str = ""
-    page: str = ""  # HTML
-    entries: tuple[Entry, ...] | None = None  # in place of the page, in format 1
+    page: str = ""  # as onrecord.document.html.record writes it
+    is_copy: bool = True  # or else its page was only worked out, and is no version to show
 
 
 class Change(NamedTuple):
@@ -61,7 +55,7 @@ class Correction(NamedTuple):
     kept: bool = True  # whether there is a copy of the version that it replaced
     withheld: bool = False
     changes: tuple[Change, ...] = ()
-    feed: str = ""  # the id that release 0.1 gave it
+    feed: str = ""  # its id in the feed, if that does not follow from its note's
 
 
 class Request(NamedTuple):
@@ -92,7 +86,7 @@ class CheckedRecord(NamedTuple):
     pending: tuple[Pending, ...] = ()
     is_behind: bool = False  # the file lacks something computed, and not just some typed words
     differs_from_branch: bool = False
-    marked: tuple[str, ...] = ()  # the title, summary and body, if corrections have marked any
+    marked: tuple[Packed, ...] = ()  # the title, summary and body, if corrections have marked any
 
 
 def record_path(slug: str) -> str:
@@ -100,8 +94,13 @@ def record_path(slug: str) -> str:
     return f"content/{slug}.record.yaml"
 
 
+def slug_of(path: str) -> str:
+    """The page whose record is at this path."""
+    return path.removeprefix("content/").removesuffix(".record.yaml")
+
+
 def folder_of(slug: str) -> str:
-    """Where its corrections, earlier versions and figures are."""
+    """Where a page's corrections, earlier versions and figures are."""
     return f"content/{slug}.record"
 
 
@@ -113,3 +112,17 @@ def correction_name(correction: Correction) -> str:
 def version_name(correction: Correction) -> str:
     """The name of the record that a correction replaced."""
     return f"{correction.id}.before.yaml"
+
+
+def opposite(condition: str) -> str:
+    """The condition of an `if`'s other branch."""
+    negated = condition.startswith("not (") and condition.endswith(")")
+    return condition[5:-1] if negated else f"not ({condition})"
+
+
+def silent_conditions(held: Iterable[str], document: "Document") -> tuple[str, ...]:
+    """Those of the conditions that held which gave a page no words."""
+    from onrecord.document.nodes import Branch
+
+    spoken = {branch.name for branch in document.all(Branch)}
+    return tuple(condition for condition in held if condition not in spoken)

@@ -16,7 +16,7 @@ from onrecord.run.environment import setup_digest
 from onrecord.run.model import Outcome, Run
 from onrecord.run.observe import observe
 from onrecord.run.pool import ScriptError, cores
-from onrecord.run.runner import Finished, IdleWork, Runner
+from onrecord.run.runner import Finished, Runner
 from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault, SeriesError
 from onrecord.support.files import stamp, walk
@@ -81,10 +81,8 @@ class Background(Runner):
             self._threads.shutdown(cancel_futures=True)
         super().close()
 
-    def run(
-        self, notes: list[Note], freeze: bool, meanwhile: IdleWork | None = None
-    ) -> Iterator[Finished]:
-        """At once. A note whose script is running has the results of its latest run, if any."""
+    def run(self, notes: list[Note], freeze: bool) -> Iterator[Finished]:
+        """Give every note at once. One whose script is running has its latest results, if any."""
         disk = RememberingDisk(self.root, self._hashes)
         self._patience = time.monotonic() + BRIEF_SECONDS
         for slug in self.running.keys() - {note.slug for note in notes}:

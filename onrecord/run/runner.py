@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
 NO_SCRIPT = Outcome()
 MANY_SCRIPTS = 5  # which repay a rehearsal before the first of them
-# Given the notes whose scripts must run, steps to take until the first of those ends.
-IdleWork = Callable[[list[Note]], Iterator[object]]
 
 
 class Finished(NamedTuple):
@@ -47,7 +45,7 @@ class Runner:
 
     @property
     def pool(self) -> "Pool":
-        """Made when first needed, since its module is slow to import."""
+        """The processes that run scripts, made when first needed: the module is slow to import."""
         if self._pool is None:
             from onrecord.run.pool import Pool
 
@@ -59,10 +57,8 @@ class Runner:
         if self._pool:
             self._pool.close()
 
-    def run(
-        self, notes: list[Note], freeze: bool, meanwhile: IdleWork | None = None
-    ) -> Iterator[Finished]:
-        """Each note as soon as it is ready. With `freeze`, frozen results are written."""
+    def run(self, notes: list[Note], freeze: bool) -> Iterator[Finished]:
+        """Give each note as soon as it is ready. With `freeze`, frozen results are written."""
         disk = Disk(self.root)
         ready, due = [], []
         for note in notes:
@@ -78,17 +74,12 @@ class Runner:
                 ready.append(Finished(note, None, error.faults))
         if due:
             self.pool.warm(self.root, [note.slug for note, _ in due], len(due) >= MANY_SCRIPTS)
-            steps = meanwhile([note for note, _ in due]) if meanwhile else iter(())
-            yield from self._run_scripts(due, freeze, ready, steps)
+            yield from self._run_scripts(due, freeze, ready)
         else:
             yield from ready
 
     def _run_scripts(
-        self,
-        due: list[tuple[Note, str]],
-        freeze: bool,
-        ready: list[Finished],
-        idle_steps: Iterator[object],
+        self, due: list[tuple[Note, str]], freeze: bool, ready: list[Finished]
     ) -> Iterator[Finished]:
         from concurrent.futures import ThreadPoolExecutor, as_completed
 
@@ -98,10 +89,6 @@ class Runner:
         try:
             jobs = {threads.submit(self._execute, note, freeze): reason for note, reason in due}
             yield from ready
-            first = next(iter(jobs))
-            for _ in idle_steps:
-                if first.done():
-                    break
             for count, job in enumerate(as_completed(jobs), 1):
                 finished, seconds = job.result()
                 progress = f"[{count}/{len(due)}] {'ran' if finished.run else 'failed:'}"
@@ -116,11 +103,11 @@ class Runner:
         """An outcome that is still true, or else the reason to run the script."""
         if not os.path.isfile(f"{self.root}/{note.script}"):
             return NO_SCRIPT, ""
-        thawed = ""
+        stale_reason = ""
         if note.freeze:
             from onrecord.run import frozen
 
-            outcome, thawed = frozen.load(note, disk)
+            outcome, stale_reason = frozen.load(note, disk)
             if outcome and not outcome.lacks(note.outputs):
                 return outcome, ""
         name = f"{note.slug}.run"
@@ -133,7 +120,7 @@ class Runner:
             reason = "Python, a package or onrecord changed, or the cache was damaged"
         else:
             reason = "no earlier run"
-        return (None, thawed or reason) if reason else (outcome, "")
+        return (None, stale_reason or reason) if reason else (outcome, "")
 
     def _execute(self, note: Note, freeze: bool) -> tuple[Finished, float]:
         from onrecord.run.observe import observe
@@ -178,7 +165,7 @@ def _change(outcome: Outcome, note: Note, disk: Disk) -> str:
 
 
 def crossings(runs: dict[str, Run]) -> list[Fault]:
-    """Scripts run in any order, so one that reads another's output could get an old copy."""
+    """A fault for each script that reads another's output, of which it could get an old copy."""
     writers = {path: slug for slug, run in runs.items() for path in run.wrote}
     fix = "Move the shared step into a module under analysis/ that both scripts import."
     return [

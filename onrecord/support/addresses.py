@@ -11,7 +11,6 @@ ATTRIBUTES = {
     **dict.fromkeys(("href", "xlink:href", "src", "poster", "data"), WHOLE),
     "srcset": re.compile(r"(?:^|(?<=,)|(?<=,\s))(?!\s)\S*[^\s,]"),
 }
-SELECTOR = "[href]:not(.chart > svg *), [src], [poster], [data], [srcset]"
 
 
 def of(element: Element) -> Iterator[tuple[str, bool]]:

@@ -3,12 +3,11 @@
 from onrecord.support import tree
 
 COLUMN_POINTS = 500
-WITH_IDS = 'svg, [id], use, a, [clip-path], [filter], [mask], [fill^="url"]'
 
 
 def inline(drawing: str, prefix: str, description: str) -> str:
-    """Ids are the page's, so two figures must not share any."""
-    svg = tree.parse(drawing, only=WITH_IDS).find("svg")[0]
+    """Write a drawing for a page, with a prefix to its ids, which no two figures may share."""
+    svg = tree.parse(drawing).find("svg")[0]
     for element in svg.find():
         for name, value in element.attributes.items():
             if name == "id":
@@ -20,7 +19,7 @@ def inline(drawing: str, prefix: str, description: str) -> str:
 
 
 def width(drawing: str) -> float:
-    """In the units of its viewBox."""
+    """A drawing's width, in the units of its viewBox."""
     return float(drawing.partition('viewBox="')[2].split()[2])
 
 

@@ -13,7 +13,7 @@
     box.classList.add("drawn");
   }
 
-  const ready = () => document.querySelectorAll(".chart:not(:has(.live)) > [data-library]").forEach(draw);
+  const ready = () => document.querySelectorAll(".chart:not(:has(.live)) > [data-library]:not([data-own])").forEach(draw);
   ready();
   document.addEventListener("onrecord:page", ready);
 })();

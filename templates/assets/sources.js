@@ -2,8 +2,11 @@
 // Until a reader asks, numbers are plain text: no tab stops, no
 // roles. "Check the numbers" makes them buttons, for the keyboard and for screen readers.
 (() => {
-  const NOT_TYPED = `[data-key]:not([data-key^="claim "]), [data-name] :is(tbody, svg, .live), .styled table, pre, code,
-    sup, .aside > b, .label, .reference, .citation, .notice, .contents`;
+  // An element on which an author put a class or data of their own says so, and is never ours.
+  const ours = (selector) => `:is(${selector}):not([data-own])`;
+  const VALUE = ours("[data-key]");
+  const NOT_TYPED = `${VALUE}:not([data-key^="claim "]), ${ours("[data-name]")} :is(tbody, svg, .live), pre, code, sup,
+    ${ours(".styled")} table, ${ours(".aside")} > b, ${ours(".label, .reference, .citation, .notice, .contents")}`;
   const LEGEND = ["computed", "quoted", "typed"].map((kind) => `<span data-kind="${kind}">${kind}</span>`).join(" · ");
   let panel, asked;
 
@@ -11,15 +14,15 @@
     Object.assign(document.createElement(tag), { textContent: text, ...more });
 
   const referenceOf = (element) =>
-    element.matches("a.citation") && document.getElementById(decodeURIComponent(element.hash.slice(1)));
+    element.matches(ours("a.citation")) && document.getElementById(decodeURIComponent(element.hash.slice(1)));
 
   function facts(element) {
     const { key } = element.dataset;
-    const changed = element.closest("[data-changed]")?.dataset.changed;
+    const changed = element.closest(ours("[data-changed]"))?.dataset.changed;
     if (element.classList.contains("quoted")) return [["Not ours", element.title]];
     const root = document.body.dataset.root;
-    const page = element.closest("[data-note]")?.dataset.note;
-    const from = element.closest("[data-from]")?.dataset.from.split(" ").filter(Boolean) ?? [];
+    const page = element.closest(ours("[data-note]"))?.dataset.note;
+    const from = element.closest(ours("[data-from]"))?.dataset.from.split(" ").filter(Boolean) ?? [];
     const sources = from.map((each) => (each.includes("/") ? each.split("/") : [page, each])).filter(([slug]) => slug);
     const script = (slug) => `${root}code/analysis/${encodeURIComponent(slug)}/run.py.html`;
     const folder = (slug) => (slug ? `${root}${encodeURIComponent(slug)}/` : root);
@@ -77,18 +80,18 @@
   function reveal(button) {
     const on = document.body.classList.toggle("revealed");
     button.ariaPressed = on;
-    document.querySelector(".legend")?.remove();
+    document.querySelector(ours(".legend"))?.remove();
     if (on) button.after(make("span", "", { className: "legend", innerHTML: LEGEND }));
     CSS.highlights?.set("typed", new Highlight(...(on ? typedNumbers() : [])));
-    document.querySelectorAll(".pass").forEach((each) => each.remove());
-    for (const box of on ? document.querySelectorAll(":is(.scroll, .output):has([data-key])") : []) {
+    document.querySelectorAll(ours(".pass")).forEach((each) => each.remove());
+    for (const box of on ? document.querySelectorAll(`${ours(".scroll, .output")}:has(${VALUE})`) : []) {
       const end = make("span", "", { className: "pass", tabIndex: -1 });
       box.before(make("button", "Skip these numbers", { className: "pass", onclick: () => end.focus() }));
       box.after(end);
     }
-    for (const element of document.querySelectorAll("[data-key]:not(a *)")) {
+    for (const element of document.querySelectorAll(`${VALUE}:not(a *)`)) {
       // A button cannot hold another, so a claim with a number in it is only a stop.
-      element.role = on ? (element.querySelector("[data-key], a") ? "group" : "button") : null;
+      element.role = on ? (element.querySelector(`${VALUE}, a`) ? "group" : "button") : null;
       on ? (element.tabIndex = 0) : element.removeAttribute("tabindex");
     }
   }
@@ -96,11 +99,11 @@
   document.addEventListener("click", (event) => {
     const { target } = event;
     if (panel?.contains(target)) return;
-    const citation = target.closest("a.citation");
-    const element = citation ?? target.closest("[data-key]");
+    const citation = target.closest(ours("a.citation"));
+    const element = citation ?? target.closest(VALUE);
     const again = element === asked;
     close();
-    if (target.matches(".reveal")) reveal(target);
+    if (target.matches(ours(".reveal"))) reveal(target);
     else if (citation && referenceOf(citation)) {
       event.preventDefault();
       if (!again) open(citation);
@@ -110,7 +113,7 @@
   document.addEventListener("keydown", (event) => {
     const { key, target, shiftKey } = event;
     if (key === "Escape") close();
-    else if ((key === "Enter" || key === " ") && target.matches("[data-key]")) {
+    else if ((key === "Enter" || key === " ") && target.matches(VALUE)) {
       event.preventDefault();
       close();
       open(target);
@@ -123,7 +126,7 @@
 
   function ready() {
     document.body.classList.add("asks");
-    for (const button of document.querySelectorAll(".reveal")) button.hidden = false;
+    for (const button of document.querySelectorAll(ours(".reveal"))) button.hidden = false;
   }
   ready();
   document.addEventListener("onrecord:page", ready);

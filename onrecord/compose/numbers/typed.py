@@ -4,10 +4,11 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from onrecord.compose.markdown.parsed import Document
-from onrecord.compose.model import Alarm, Value
+from onrecord.compose.markdown.parsed import ParsedNote
+from onrecord.compose.model import Alarm
 from onrecord.compose.numbers import matching, numerals
 from onrecord.compose.stash import TOKENS
+from onrecord.document.nodes import Captioned, Cell, Estimate, Label, Value
 from onrecord.support.tree import Element, Node, Text
 
 NOT_PROSE = ("pre", "code", "kbd", "samp", "script", "style", "math")
@@ -20,49 +21,45 @@ Found = Iterator[tuple[Node, Alarm]]
 
 
 def check(
-    document: Document,
+    parsed: ParsedNote,
     patterns: Iterable[Element],
     literals: tuple[str, ...],
     results: list[matching.Number],
     warning: bool,
 ) -> tuple[Alarm, ...]:
-    """`patterns` are typed texts that are not on the page as such."""
-    described = [each for each in document.in_attributes if each.tag in ("alt", "title")]
-    elements = (document.title, document.summary, document.body, *described, *patterns)
+    """Report each typed number. `patterns` are typed texts that are not on the page as such."""
+    elements = (parsed.title, parsed.summary, parsed.body, *parsed.descriptions, *patterns)
     found = [alarm for each in elements for alarm in _in_words(each, literals, results)]
-    for formula in document.spans("maths"):
+    for formula in parsed.spans("maths"):
         text = TOKENS.sub(numerals.HIDDEN, formula.words)
         found += [(formula, alarm) for _, alarm in _alarms(text, literals, results, in_maths=True)]
-    _report(document, found, warning)
-    return tuple(alarm._replace(line=document.line(node)) for node, alarm in found)
+    _report(parsed, found, warning)
+    return tuple(alarm._replace(line=parsed.line(node)) for node, alarm in found)
 
 
-def _report(document: Document, found: list[tuple[Node, Alarm]], warning: bool) -> None:
-    """A typed table gets one fault, and the long advice is given once."""
+def _report(parsed: ParsedNote, found: list[tuple[Node, Alarm]], warning: bool) -> None:
+    """Make faults of alarms. A typed table gets one, and the long advice is given once."""
     tables: set[Element] = set()
     hint, told = FIX, set[tuple[int, str]]()
-    for node, alarm in sorted(found, key=lambda each: document.line(each[0])):
+    for node, alarm in sorted(found, key=lambda each: parsed.line(each[0])):
         table = next((each for each in node.ancestors() if each.tag == "table"), None)
-        if table in tables or (place := (document.line(node), alarm.quote)) in told:
+        if table in tables or (place := (parsed.line(node), alarm.quote)) in told:
             continue
         told.add(place)
         if table:
             tables.add(table)
             fix = "Report it from the script and show it with table(…), or use `adopt SLUG`."
-            document.fault(node, f'a typed number, in a typed table: "{alarm.quote}"', fix, warning)
+            parsed.fault(node, f'a typed number, in a typed table: "{alarm.quote}"', fix, warning)
         elif alarm.written:
             fix = f"Write {alarm.written}, or if that is chance, add the phrase to `literals`."
-            document.fault(node, f'a typed number that is a result: "{alarm.quote}"', fix, warning)
+            parsed.fault(node, f'a typed number that is a result: "{alarm.quote}"', fix, warning)
         else:
-            document.fault(node, f'a typed number: "{alarm.quote}"', hint, warning)
+            parsed.fault(node, f'a typed number: "{alarm.quote}"', hint, warning)
             hint = ""
 
 
 def _in_words(element: Element, literals: tuple[str, ...], results: list[matching.Number]) -> Found:
-    nodes = element.walk()
-    codes = (each for each in nodes if isinstance(each, Element) and each.tag in NOT_PROSE)
-    hidden = {id(node) for each in codes for node in each.walk()}
-    pieces = [numerals.HIDDEN if id(node) in hidden else _masked(node) for node in nodes]
+    nodes, pieces = zip(*_masked(element), strict=True)
     ends = list(accumulate(map(len, pieces)))
     for start, alarm in _alarms("".join(pieces), literals, results):
         yield nodes[bisect(ends, start)], alarm
@@ -83,9 +80,19 @@ def _alarms(
             yield start, Alarm(numerals.quote(text, start, end), phrase, typed, written)
 
 
-def _masked(node: Node) -> str:
-    if not isinstance(node, Text):
-        return "\n\n" if node.words else ""
-    if isinstance(node.stands_for, Value) and node.stands_for.kind == "words":
-        return numerals.COMPUTED_WORD
-    return numerals.HIDDEN if node.stands_for else node.words
+def _masked(element: Element) -> list[tuple[Node, str]]:
+    """Each node with its typed words, or with a mask for what was not typed as prose."""
+    found: list[tuple[Node, str]] = [(element, "\n\n" if element.words else "")]
+    is_styled = isinstance(element, Captioned) and element.kind == "styled"
+    for node in element.children[:1] if is_styled else element.children:  # its caption is first
+        if isinstance(node, Text):
+            found.append((node, numerals.HIDDEN if node.stands_for else node.words))
+        elif isinstance(node, Value) and node.is_in_words:
+            found.append((node, numerals.COMPUTED_WORD))
+        elif isinstance(node, Value | Estimate | Label):
+            found.append((node, numerals.HIDDEN))
+        elif isinstance(node, Element):
+            is_hidden = node.tag in NOT_PROSE or (isinstance(node, Cell) and node.unrounded)
+            mask = ("\n\n" if node.words else "") + numerals.HIDDEN
+            found += [(node, mask)] if is_hidden else _masked(node)
+    return found

@@ -2,34 +2,36 @@
 
 import re
 
-from onrecord.compose.markdown.parsed import Document
+from onrecord.compose.markdown.parsed import ParsedNote
+from onrecord.document.nodes import Callout
 from onrecord.support.tree import Element, Text
 
 KINDS = ("note", "tip", "important", "warning", "caution")
 SIGN = re.compile(r"\[!(\w+)\] *")
 
 
-def mark(document: Document) -> None:
-    """Any words after the sign on its line are the title."""
-    for quote in document.body.find("blockquote"):
-        first = next((each for each in quote.children if isinstance(each, Element)), None)
+def mark(parsed: ParsedNote) -> None:
+    """Make a Callout of each. Any words after the sign on its line are its title."""
+    for quote in parsed.body.find("blockquote"):
+        first = next((node for node in quote.children if isinstance(node, Element)), None)
         start = first.children[0] if first and first.tag == "p" and first.children else None
         if not (first and isinstance(start, Text) and (sign := SIGN.match(start.words))):
             continue
         if (kind := sign[1].lower()) not in KINDS:
-            fix = f"Use one of {', '.join(f'[!{each.upper()}]' for each in KINDS)}."
-            document.fault(start, f"there is no callout {sign[0].strip()}", fix)
+            fix = f"Use one of {', '.join(f'[!{known.upper()}]' for known in KINDS)}."
+            parsed.fault(start, f"there is no callout {sign[0].strip()}", fix)
         start.words = start.words[sign.end() :]
-        _part_title(first, default=kind.capitalize())
-        quote.tag, quote.attributes = "div", {"class": f"callout {kind}", "role": "note"}
+        title = _part_title(first, default=kind.capitalize())
+        quote.replace(Callout(kind=kind).holding(*quote.children[quote.children.index(title) :]))
 
 
-def _part_title(paragraph: Element, default: str) -> None:
+def _part_title(paragraph: Element, default: str) -> Element:
     """Make a paragraph's first line a title above the rest."""
     nodes = paragraph.children
-    end = next((n for n, each in enumerate(nodes, 1) if each.words.endswith("\n")), len(nodes))
-    title = Element("p", {"class": "title"}, *nodes[:end])
+    end = next((n for n, node in enumerate(nodes, 1) if node.words.endswith("\n")), len(nodes))
+    title = Element("p", {}, *nodes[:end])
     if not title.text():
         title.append(default)
     paragraph.children = nodes[end:]
     paragraph.replace(title, *([paragraph] if paragraph.children else []))
+    return title

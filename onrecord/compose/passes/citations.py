@@ -6,14 +6,15 @@ from string import ascii_lowercase
 from typing import NamedTuple
 from urllib.parse import quote
 
-from onrecord.compose.markdown.parsed import Document
+from onrecord.compose.markdown.parsed import ParsedNote
 from onrecord.compose.markdown.spans import KEY
+from onrecord.document.nodes import Citation
 from onrecord.read.model import Reference
 from onrecord.support.faults import nearest
 from onrecord.support.tree import Element, Text
 
 
-class _Citation(NamedTuple):
+class _Unworded(NamedTuple):
     """A link that has yet to be given its words."""
 
     link: Element
@@ -21,9 +22,9 @@ class _Citation(NamedTuple):
     form: str  # such as "{who} ({year})"
 
 
-def cite(document: Document, references: dict[str, Reference]) -> tuple[tuple[str, str], ...]:
+def cite(parsed: ParsedNote, references: dict[str, Reference]) -> tuple[tuple[str, str], ...]:
     """Link each citation, and give the HTML of each cited reference with its key."""
-    if not (citations := _find(document, references)):
+    if not (citations := _find(parsed, references)):
         return ()
     from onrecord.compose.passes.references import Work
 
@@ -39,28 +40,28 @@ def cite(document: Document, references: dict[str, Reference]) -> tuple[tuple[st
     return tuple((each.key, each.entry()) for each in listed)
 
 
-def _find(document: Document, references: dict[str, Reference]) -> list[_Citation]:
-    """Put an empty link in place of each."""
+def _find(parsed: ParsedNote, references: dict[str, Reference]) -> list[_Unworded]:
+    """Put an empty link in place of each citation."""
     found = []
 
     def link(node: Text, key: str, form: str) -> Element:
-        made, key = Element("a", {"class": "citation"}), key.strip("{}")
+        made = Citation(key=(key := key.strip("{}")))
         if not (reference := references.get(key)):
             fix = nearest(key, references) if references else "Add it to content/references.bib."
-            document.fault(node, f"there is no reference '{key}'", fix)
+            parsed.fault(node, f"there is no reference '{key}'", fix)
         elif reference.fault:
-            document.stash.faults.append(reference.fault)
+            parsed.stash.faults.append(reference.fault)
         else:
-            found.append(_Citation(made, key, form))
+            found.append(_Unworded(made, key, form))
         return made
 
-    for node in document.spans("citations"):  # [see @a, p. 3; -@b]: a minus leaves the author out
+    for node in parsed.spans("citations"):  # [see @a, p. 3; -@b]: a minus leaves the author out
         marked, *cites = re.split(rf"(-?)@({KEY})", node.stands_for.source[1:-1])
         for minus, key, after in zip(cites[::3], cites[1::3], cites[2::3], strict=True):
             form = "{year}" if minus else "{who}, {year}"
-            marked += document.stash.token(link(node, key, form)) + after
-        node.replace(*document.inline(f"({marked})", node.place))
-    for node in document.spans("citation"):
+            marked += parsed.stash.token(link(node, key, form)) + after
+        node.replace(*parsed.inline(f"({marked})", node.place))
+    for node in parsed.spans("citation"):
         if node.words.strip("@{}") in references:  # or else it is somebody's handle
             node.replace(link(node, node.words[1:], "{who} ({year})"))
     return found

@@ -1,50 +1,42 @@
-"""Blocks of code, highlighted."""
+"""Blocks of code, coloured."""
 
 import re
 from functools import cache
+from html import escape
 from typing import Any
 
-from onrecord.compose.markdown.parsed import Document
-from onrecord.compose.model import Exhibit, Value
-from onrecord.support.tree import Element, Text
+from onrecord.compose.markdown.parsed import ParsedNote
+from onrecord.document.nodes import Code, Value
 
 TITLE = re.compile(r"""\b(?:title|filename)=(?:["']([^"']*)["']|([^\s}]+))""")
 
 
-def highlight(document: Document) -> None:
-    """Colour each fenced block that names its language."""
-    for block in document.body.find("pre"):
+def highlight(parsed: ParsedNote) -> None:
+    """Make Code of each fenced block that names its language."""
+    for block in parsed.body.find("pre"):
         block.attributes["tabindex"] = "0"
-        info = block.attributes.pop("data-code", None)
-        if info == "" and any(
-            each.stands_for.kind != "typed" for each in block.standing_for(Value)
-        ):
+    for block, info in parsed.fences.items():
+        has_values = bool(block.all(Value))
+        if has_values and not info:
             cause = "Markdown reads this as code, but Jinja has filled it in"
-            document.fault(block, cause, "Indent it less, or put it between lines of ```.")
-        if info and not block.standing_for(Value):
-            (code,) = block.find("code")
-            source = "".join(each.words for each in code.walk())
+            parsed.fault(block, cause, "Indent it less, or put it between lines of ```.")
+        if info and not has_values:
             language = info.replace(",", " ").strip("{.} ").partition(" ")[0]
-            code.children = code.adopt([Text(source, highlighted(source, language))])
-            block.replace(box := Element("div", {"class": "code"}))
+            code = code_of("".join(node.words for node in block.walk()), language)
             if title := TITLE.search(info):
-                box.append(Element("p", {"class": "title"}, title[1] or title[2]))
-            box.append(block)
+                code.title = title[1] or title[2]
+            block.replace(code)
 
 
-def of_cell(exhibit: Exhibit) -> Element:
-    """A cell's source, or what it printed."""
-    if exhibit.kind == "printed":
-        text, html = exhibit.content
-        return Element("pre", {"class": "output"}, Element("samp", {}, Text(text, html)))
-    source, is_folded = exhibit.content
-    block = Element("pre", {"data-code": "python"}, Element("code", {}, source))
-    folded = Element("details", {"class": "cell"}, Element("summary", {}, "Code"), block)
-    return folded if is_folded else Element("div", {"class": "cell"}, block)
+def code_of(source: str, language: str) -> Code:
+    """The node for some source, which is left plain in a language that Pygments lacks."""
+    code = Code(coloured=highlighted(source, language) or escape(source, quote=False))
+    code.words += source
+    return code
 
 
 def highlighted(source: str, language: str) -> str | None:
-    """Source as HTML, or None for a language that Pygments lacks."""
+    """Colour some source as HTML, or give None for a language that Pygments lacks."""
     import pygments
 
     lexer = _lexer(language)

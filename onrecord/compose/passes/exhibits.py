@@ -3,10 +3,11 @@
 from collections import Counter
 from typing import NamedTuple
 
-from onrecord.compose.markdown.parsed import Document
-from onrecord.compose.model import Exhibit, Grid
-from onrecord.compose.passes import code, tables
-from onrecord.support import svg, tree
+from onrecord.compose.markdown.parsed import ParsedNote
+from onrecord.compose.passes import tables
+from onrecord.compose.stashed import Exhibit
+from onrecord.document.nodes import Captioned, Figure, Label, Reference
+from onrecord.support import tree
 from onrecord.support.faults import nearest
 from onrecord.support.tree import Element, Node, Text
 
@@ -15,7 +16,7 @@ KINDS = NAMES | {"eq": "Equation", "sec": "Section"}
 HOLD_NO_BLOCKS = (*tree.HEADINGS, "a", "em", "strong", "td", "th", "pre", "code")
 
 
-class _Label(NamedTuple):
+class _Number(NamedTuple):
     """What an exhibit is called."""
 
     anchor: str
@@ -30,62 +31,61 @@ class _Numbering:
         self.names: dict[str, str] = {}
         self._counts: Counter[str] = Counter()
 
-    def next(self, kind: str, own_id: str) -> _Label:
+    def next(self, kind: str, own_id: str) -> _Number:
         self._counts[kind] += 1
         anchor = f"{kind}-{own_id or self._counts[kind]}"
         self.names[anchor] = name = f"{NAMES[kind]}\xa0{self._counts[kind]}"
-        words = Text(f"{name}.", stands_for=name)  # so that it is not taken for typed
-        return _Label(anchor, name, Element("b", {"class": "label"}, words))
+        return _Number(anchor, name, Label().holding(f"{name}."))
 
 
-def place(document: Document) -> dict[str, str]:
+def place(parsed: ParsedNote) -> dict[str, str]:
     """Put each exhibit in place of its token, and give their names by their ids."""
     numbering = _Numbering()
-    for node in document.root.walk():
+    for node in parsed.root.walk():
         if isinstance(node, Text):
             if isinstance(node.stands_for, Exhibit):
-                _place(document, node, numbering)
-        elif isinstance(node, Element) and node.attributes:
-            _number_if_captioned(node, numbering)
-    for node in document.root.standing_for(Exhibit):
-        document.fault(node, "a table or figure cannot stand inside another", "Show it on its own.")
+                _place(parsed, node, numbering)
+        elif isinstance(node, Captioned):
+            _number_typed(node, numbering)
+    for node in parsed.root.standing_for(Exhibit):
+        parsed.fault(node, "a table or figure cannot stand inside another", "Show it on its own.")
     return numbering.names
 
 
-def _number_if_captioned(element: Element, numbering: _Numbering) -> None:
-    """For an image or a table that was typed in Markdown."""
-    kind, _, own_id = element.attributes.get("id", "").partition("-")
-    if kind in NAMES and (element.has_class("picture") or element.has_class("captioned")):
-        for caption in element.find("figcaption")[:1]:
-            label = numbering.next(kind, own_id)
-            element.attributes["id"] = label.anchor
-            caption.children[:0] = caption.adopt([label.element, " "])
+def _number_typed(frame: Captioned, numbering: _Numbering) -> None:
+    """Number an image or a table that was given its caption in Markdown."""
+    kind, _, own_id = frame.attributes.get("id", "").partition("-")
+    for caption in frame.find("figcaption")[: kind in NAMES]:
+        label = numbering.next(kind, own_id)
+        frame.attributes["id"] = label.anchor
+        caption.children[:0] = caption.adopt([label.element, " "])
 
 
-def _place(document: Document, node: Text, numbering: _Numbering) -> None:
-    exhibit: Exhibit = node.stands_for
-    if document.body not in node.ancestors() or node.inside(*HOLD_NO_BLOCKS):
+def _place(parsed: ParsedNote, token: Text, numbering: _Numbering) -> None:
+    exhibit: Exhibit = token.stands_for
+    if parsed.body not in token.ancestors() or token.inside(*HOLD_NO_BLOCKS):
         cause = "a table or figure cannot stand in a heading, a title, a link, a cell or emphasis"
-        document.fault(node, cause, "Give it a line of its own in the body.")
-    if exhibit.kind == "notices":
-        return _lift(node, Element(tree.COMMENT, {"text": "corrections"}))
-    if exhibit.kind not in NAMES:
-        return _lift(node, code.of_cell(exhibit))
-    anchor, name = f"{exhibit.kind}-{exhibit.id}", f"the {NAMES[exhibit.kind].lower()}"
-    caption = Element("figcaption")
+        parsed.fault(token, cause, "Give it a line of its own in the body.")
+    _lift(token, made := tree.copy(exhibit.node))
+    if not exhibit.kind:
+        return
+    anchor, name, caption = f"{exhibit.kind}-{exhibit.id}", "the table", Element("figcaption")
     if exhibit.is_numbered:
         anchor, name, label = numbering.next(exhibit.kind, exhibit.id)
-        caption.append(label, " ", *document.inline(exhibit.caption, node.place))
-    if exhibit.kind == "fig":
-        _lift(node, _figure(document, node, caption, anchor, name))
-    elif isinstance(exhibit.content, Grid):
-        _lift(node, tables.computed(document, node, caption, anchor, name))
-    else:
-        _lift(node, tables.styled(exhibit.content, caption, anchor))
+        caption.append(label, " ", *parsed.inline(exhibit.caption, token.place))
+    made.attributes["id"] = anchor
+    made.children[:0] = made.adopt([caption])
+    if isinstance(made, Figure):
+        words = parsed.inline(exhibit.alt, token.place)
+        made.alt, made.in_attributes = parsed.as_attribute("alt", words, token.place)
+    elif exhibit.layout:
+        made.append(table := tables.computed(parsed, exhibit.layout, token.place))
+        table.title, table.file = name, anchor
+        caption.attributes["id"] = table.attributes["aria-labelledby"] = f"{anchor}-caption"
 
 
 def _lift(node: Text, block: Element) -> None:
-    """A block cannot stand in a paragraph, so the paragraph is parted around it."""
+    """Put a block in a token's place. It cannot stand in a paragraph, so that is parted."""
     paragraph = node.parent
     if paragraph.tag != "p":
         return node.replace(block)
@@ -101,38 +101,9 @@ def _is_seen(node: Node) -> bool:
     return not isinstance(node, Text) or bool(node.words.strip() or node.stands_for)
 
 
-def _figure(document: Document, node: Text, caption: Element, anchor: str, name: str) -> Element:
-    exhibit: Exhibit = node.stands_for
-    figure, origin = exhibit.content
-    classes = "chart wide" if svg.is_wide(figure.svg) else "chart"
-    attributes = {"class": classes, "id": anchor, **origin}
-    made = Element("figure", attributes)
-    made.place = node.place
-    document.set_attribute(made, "alt", document.inline(exhibit.alt, node.place))
-    words = Element("p", {}, *document.inline(exhibit.caption, node.place)).text()
-    attributes["data-alt"] = attributes.pop("alt")
-    document.downloads[f"{anchor}.svg"], document.marks[anchor] = figure.svg, figure.marks
-    made.append(
-        Text(" ", svg.inline(figure.svg, anchor, attributes["data-alt"] or words or name), figure),
-        Text(
-            "",
-            f'<span class="download"><a class="enlarge" href="{anchor}.svg" '
-            f'aria-label="Enlarge {name}">Enlarge</a> <a href="{anchor}.csv" download '
-            f'aria-label="The values of {name} as CSV">CSV</a></span>',
-        ),
-        caption,
-    )
-    if figure.library:
-        document.libraries.add(figure.library)
-        document.downloads[f"{anchor}.json"] = figure.spec
-        link = {"class": "download", "hidden": "", "href": f"{anchor}.json"}
-        made.append(Text("", tree.start_tag("a", link | {"data-library": figure.library}) + "</a>"))
-    return made
-
-
-def refer(document: Document, names: dict[str, str], is_note: bool) -> None:
+def refer(parsed: ParsedNote, names: dict[str, str], is_note: bool) -> None:
     """Link each `@fig-ID` and its like. In a plan or a reason, it may point into the note."""
-    for node in document.spans("reference"):
+    for node in parsed.spans("reference"):
         command, _, label = node.words.rstrip("}").partition("{")
         target = label or node.words[1].lower() + node.words[2:]
         kind = None if is_note else KINDS.get(target.partition("-")[0])
@@ -140,7 +111,7 @@ def refer(document: Document, names: dict[str, str], is_note: bool) -> None:
         if name and label:  # TeX's \ref and \eqref give only the number
             name = ("(%s)" if "eq" in command else "%s") % name.partition("\xa0")[2]
         if name:
-            node.replace(Element("a", {"class": "reference", "href": f"#{target}"}, name))
-        elif all(fault.warning for fault in document.stash.faults):  # else one may be the cause
+            node.replace(Reference(target=target, attributes={"href": f"#{target}"}).holding(name))
+        elif all(fault.warning for fault in parsed.stash.faults):  # else one may be the cause
             fix = nearest(target, names) if names else 'Give table() or figure() an id="…".'
-            document.fault(node, f"{node.words} refers to nothing", fix)
+            parsed.fault(node, f"{node.words} refers to nothing", fix)

@@ -1,28 +1,28 @@
 """The addresses that a page holds, and the ids that it offers."""
 
-from onrecord.compose.markdown.parsed import Document
+from onrecord.compose.markdown.parsed import ParsedNote
 from onrecord.compose.model import Link
+from onrecord.document.nodes import ids_of
 from onrecord.support import addresses
 
 
-def gather(document: Document) -> tuple[Link, ...]:
+def gather(parsed: ParsedNote) -> tuple[Link, ...]:
     """Each address once, with the line on which it stands."""
     links: dict[str, Link] = {}
-    for element in (each for each in document.root.find() if each.attributes):
+    for element in (node for node in parsed.root.find() if node.attributes):
         for target, embedded in addresses.of(element):
             if target not in links or embedded:
-                links[target] = Link(target, document.line(element), embedded)
+                links[target] = Link(target, parsed.line(element), embedded)
     return tuple(links.values())
 
 
-def ids(document: Document) -> frozenset[str]:
+def ids(parsed: ParsedNote) -> frozenset[str]:
     """The page's ids. One that is taken is a fault."""
     found: set[str] = set()
-    for element in document.body.find():
-        attributes = element.attributes
-        if name := attributes.get("id", attributes.get("name", "") if element.tag == "a" else ""):
+    for element in parsed.body.find():
+        for name in ids_of(element):
             if name in found or name.startswith("_"):
                 fix = "Choose another. Ids that start with _ are the site's own."
-                document.fault(element, f"the id '{name}' is taken", fix)
+                parsed.fault(element, f"the id '{name}' is taken", fix)
             found.add(name)
     return frozenset(found)

@@ -2,19 +2,20 @@
 
 import re
 from functools import partial
-from html import escape
 from itertools import count
 
 from math_core import LatexError, LatexToMathML
 
-from onrecord.compose.markdown.parsed import Document
-from onrecord.compose.model import Value
+from onrecord.compose.markdown.parsed import ParsedNote
 from onrecord.compose.passes import tex
 from onrecord.compose.passes.references import as_text
 from onrecord.compose.stash import TOKENS, WORD
+from onrecord.compose.stashed import Literal, Shown
+from onrecord.document.html.writer import value_in_maths
+from onrecord.document.nodes import HOLE, Formula, Piece, Value, filled_in
 from onrecord.support import tree
 from onrecord.support.faults import UsageError, nearest
-from onrecord.support.tree import Element, Node, Text
+from onrecord.support.tree import Element, Text
 
 LABEL = re.compile(r"\s*\{#(eq-[\w-]+)\}\Z")
 REFERENCE = re.compile(r"\\(eq)?ref\{([^{}]*)\}")
@@ -23,35 +24,35 @@ PLACEHOLDER = re.compile(f"<mtext>{WORD}(\\w+?){WORD}</mtext>")
 LONG, JOINTS = 16, set("=+−<>≤≥≈∼∝,;→")
 
 
-def typeset(document: Document) -> dict[str, str]:
-    """Give each equation's name by its label."""
-    return _Typesetter(document).run(document.spans("maths"))
+def typeset(parsed: ParsedNote) -> dict[str, str]:
+    """Make a Formula of all the maths, and give each equation's name by its label."""
+    return _Typesetter(parsed).run(parsed.spans("maths"))
 
 
 class _Typesetter:
-    """For one note, whose commands and equation numbers run through it."""
+    """Sets the maths of one note, whose commands and equation numbers run through it."""
 
-    def __init__(self, document: Document) -> None:
-        self.document, self._counter = document, count(1)
+    def __init__(self, parsed: ParsedNote) -> None:
+        self.parsed, self._counter = parsed, count(1)
         self._numbers: dict[str, str] = {}
         self._converter = LatexToMathML(
             fancy_error=False, allow_unreliable_rendering=True, global_group=True
         )
 
     def run(self, nodes: list[Text]) -> dict[str, str]:
-        """Everything is numbered first, since a formula may refer to a later one."""
+        """Set these formulas. All are numbered first, since a formula may refer to a later one."""
         prepared = []
         for node in nodes:
             try:
                 prepared.append(partial(self._set, node, *self._prepare(node)))
             except UsageError as error:
-                self.document.fault(node, error.cause, error.fix)
+                self.parsed.fault(node, error.cause, error.fix)
         for finish in prepared:
             finish()
         return {label: f"Equation\xa0{number}" for label, number in self._numbers.items()}
 
     def _prepare(self, node: Text) -> tuple[str, str, list[str]]:
-        """Its TeX, its number, and its labels."""
+        """Give a formula's TeX, its number, and its labels."""
         label = match[1] if (match := LABEL.search(node.words)) else ""
         source = _bare(LABEL.sub("", node.words))
         items = tex.parse(TOKENS.sub(lambda each: rf"{{\text{{{each[0]}}}}}", source))
@@ -89,30 +90,34 @@ class _Typesetter:
         try:
             mathml = self._convert(source, is_displayed := _is_displayed(node))
         except UsageError as error:
-            return self.document.fault(node, error.cause, error.fix)
-        stash, typed = self.document.stash, _bare(LABEL.sub("", node.words))
+            return self.parsed.fault(node, error.cause, error.fix)
+        stash, typed = self.parsed.stash, _bare(LABEL.sub("", node.words))
         values = [stash.thing(each) for each in TOKENS.findall(typed)]
-        if not all(isinstance(each, Value) for each in values):
-            return self.document.fault(node, "maths can hold only values", "Move this out of it.")
+        if not all(isinstance(value, Shown | Literal) for value in values):
+            return self.parsed.fault(node, "maths can hold only values", "Move this out of it.")
         mathml = PLACEHOLDER.sub(lambda match: _value(stash.thing(match[1])), mathml)
         (math,) = tree.parse(mathml).find("math")
         if not math.children:  # it only defines commands
             return node.replace()
-        math.attributes["alttext"] = " ".join(TOKENS.sub("□", typed).split())
+        with_holes = TOKENS.sub(lambda match: _hole(stash.thing(match[1])), typed)
+        math.attributes["alttext"] = " ".join(with_holes.split())
         _adjust_signs(math)
-        node.words = TOKENS.sub(lambda match: stash.thing(match[1]).text, typed)
-        if self.document.body not in node.ancestors() or node.inside(*tree.HEADINGS):
-            node.words = as_text(f"${node.words}$")  # for a tab's title, a feed or a link
-        node.html = tree.to_html(math) if is_displayed else _breakable(math)
-        shown = " ".join(each.html for each in values if each.kind != "typed")
-        if is_displayed or shown:
-            node.replace(box := Element("span", {"data-shows": shown} if shown else {}))
-            box.append(*(Element("span", {"id": each}) for each in labels))
-            box.append(*_displayed(node, number, box) if is_displayed else [node])
+        formula = Formula(
+            tex=with_holes,
+            pieces=[Piece(tree.to_html(math))] if is_displayed else _breakable(math),
+            in_attributes=[tree.copy(value.node) for value in values if isinstance(value, Shown)],
+            is_displayed=is_displayed,
+            number=number,
+            labels=tuple(labels),
+        )
+        formula.words = filled_in(formula)
+        if self.parsed.body not in node.ancestors() or node.inside(*tree.HEADINGS):
+            formula.words = as_text(f"${formula.words}$")  # for a tab's title, a feed or a link
+        node.replace(formula)
 
 
 def _bare(source: str) -> str:
-    """Without the dollars around it. One that is escaped, at its very end, is part of it."""
+    """Strip the dollars around a formula. One that is escaped, at its very end, is part of it."""
     bare = source.strip("$")
     return f"{bare}$" if bare.endswith("\\") and source.endswith("$$") else bare
 
@@ -121,12 +126,16 @@ def _is_displayed(node: Text) -> bool:
     return node.words.startswith(("$$", "\\begin"))
 
 
-def _value(value: Value) -> str:
-    """It keeps its name. Its unrounded value is beside the formula, and not on the record."""
-    names = [each.attributes.get("data-key") for each in tree.parse(value.html).find()]
-    tag, key = "mn" if value.kind == "number" else "mtext", next(filter(None, names), "")
-    attributes = {"data-key": key} if key else {}
-    return f"{tree.start_tag(tag, attributes)}{escape(value.text)}</{tag}>"
+def _hole(thing: Shown | Literal) -> str:
+    return HOLE if isinstance(thing, Shown) else thing.text
+
+
+def _value(thing: Shown | Literal) -> str:
+    """The MathML for a value. An estimate goes by the name of its first number."""
+    found = (thing.node, *thing.node.find()) if isinstance(thing, Shown) else ()
+    return value_in_maths(
+        next((node for node in found if isinstance(node, Value)), None), thing.text
+    )
 
 
 def _adjust_signs(math: Element) -> None:
@@ -140,16 +149,10 @@ def _adjust_signs(math: Element) -> None:
             sign.attributes["class"] = "prime"
 
 
-def _displayed(node: Text, number: str, box: Element) -> list[Node]:
-    box.attributes["class"] = "equation"
-    formula = Element("span", {"class": "maths", "tabindex": "0"}, node)
-    return [formula, Element("span", {"class": "label"}, f"({number})")] if number else [formula]
-
-
-def _breakable(math: Element) -> str:
-    """Browsers break no formula, so a long one is set as several."""
+def _breakable(math: Element) -> list[Piece]:
+    """Part a long formula where a line may break, since browsers break none."""
     if len(math.text()) <= LONG:
-        return tree.to_html(math)
+        return [Piece(tree.to_html(math))]
     pieces, depth = [Element("math", math.attributes)], 0
     for child in math.children:
         pieces[-1].append(child)
@@ -158,9 +161,4 @@ def _breakable(math: Element) -> str:
         if sign in JOINTS and len(pieces[-1].children) > 1 and (sign != "," or depth < 2):
             pieces[-1].append(Element("mrow"))  # or the sign would be taken for a suffix
             pieces.append(Element("math"))
-    return "<wbr>".join(map(_piece, pieces))
-
-
-def _piece(math: Element) -> str:
-    html = tree.to_html(math)
-    return f'<span class="long">{html}</span>' if len(math.text()) > LONG else html
+    return [Piece(tree.to_html(piece), len(piece.text()) > LONG) for piece in pieces]

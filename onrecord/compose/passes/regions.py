@@ -1,17 +1,18 @@
-"""The words that a claim or an `if` lets through, or that the data picks, each put in a span."""
+"""Wrapping the words that a claim or an `if` lets through, or that the data picks."""
 
 from itertools import groupby
 
-from onrecord.compose.markdown.parsed import Document
-from onrecord.compose.model import Region
+from onrecord.compose.markdown.parsed import ParsedNote
+from onrecord.compose.stashed import Region
+from onrecord.document.nodes import Captioned, Figure
 from onrecord.support import tree
 from onrecord.support.tree import Element, Node, Text
 
 
-def mark(document: Document) -> None:
-    """Wrap each region's words."""
-    if any(isinstance(each, Region) for each in document.stash.things):
-        _wrap(document.root, 0, set())
+def mark(parsed: ParsedNote) -> None:
+    """Put each region's words in a Claim, a Branch or a Value."""
+    if any(isinstance(thing, Region) for thing in parsed.stash.things):
+        _wrap(parsed.root, 0, set())
 
 
 def _region_of(node: Node, depth: int) -> Region | None:
@@ -19,9 +20,9 @@ def _region_of(node: Node, depth: int) -> Region | None:
     if isinstance(node, Element) and (node.tag in tree.BLOCKS or node.tag == tree.FRAGMENT):
         return None
     below = node.walk() if isinstance(node, Element) else []
-    leaves: list[Node] = [each for each in below if isinstance(each, Text)]
+    leaves: list[Node] = [leaf for leaf in below if isinstance(leaf, Text)]
     regions = {
-        each.place.within[depth : depth + 1] if each.place else () for each in leaves or [node]
+        leaf.place.within[depth : depth + 1] if leaf.place else () for leaf in leaves or [node]
     }
     return next(iter(regions.pop()), None) if len(regions) == 1 else None
 
@@ -29,20 +30,22 @@ def _region_of(node: Node, depth: int) -> Region | None:
 def _wrap(element: Element, depth: int, begun: set[Region]) -> None:
     children: list[Node] = []
     for region, group in groupby(element.children, lambda node: _region_of(node, depth)):
-        nodes = list(group)
-        if region and (span := Element("span", dict(region.attributes), *nodes)).text():
-            if region in begun:
-                span.attributes["data-continued"] = ""
-            begun.add(region)
+        run = list(group)
+        if region and (span := Element("span", {}, *run)).text():
             _wrap(span, depth + 1, begun)
-            nodes = [span] if region.attributes else span.children
+            run = span.children
+            if region.wrapper:
+                wrapper = tree.copy(region.wrapper).holding(*run)
+                wrapper.is_continued, run = region in begun, [wrapper]
+            begun.add(region)
         else:
-            for node in nodes:
-                if (
-                    isinstance(node, Element)
-                    and node.tag not in ("pre", "svg")
-                    and "data-name" not in node.attributes
-                ):
+            for node in run:
+                if isinstance(node, Element) and not _is_closed(node):
                     _wrap(node, depth, begun)
-        children += nodes
+        children += run
     element.children = element.adopt(children)
+
+
+def _is_closed(element: Element) -> bool:
+    is_computed = isinstance(element, Captioned | Figure) and bool(element.name)
+    return is_computed or element.tag in ("pre", "svg")

@@ -2,11 +2,13 @@
 
 import json
 import re
-from html import escape
 
-from onrecord.compose.model import Drawing, Exhibit, Listing
+from onrecord.compose.passes import tables
+from onrecord.compose.passes.code import code_of
+from onrecord.compose.stashed import Exhibit
+from onrecord.document import nodes
 from onrecord.results.model import SCRIPT, FigureResult, Refusal, Script, ScriptCell, Styled
-from onrecord.support import tree
+from onrecord.support import svg
 from onrecord.support.faults import UsageError, nearest
 
 
@@ -28,53 +30,68 @@ def _cell(script: Script | None, name: str) -> ScriptCell:
 
 
 def code(script: Script | None, name: str, fold: bool) -> Exhibit:
-    """A cell's source, or with no name, the whole script's."""
+    """Show a cell's source, or with no name, the whole script's."""
     if script is None:
         raise UsageError("code() needs the note's script", "Write one, or delete its frozen.json.")
     lines = script.source.split("\n")
     if name:
         cell = _cell(script, name)
         lines = lines[cell.first - 1 : cell.last]
-    return Exhibit("code", content=Listing("\n".join(lines).strip("\n"), fold))
+    listing = code_of("\n".join(lines).strip("\n"), "python")
+    listing.is_cell, listing.is_folded = True, fold
+    return Exhibit(listing)
 
 
-def output(script: Script | None, name: str, described: Exhibit) -> list[Exhibit]:
-    """The id, the caption and the alt go to its first figure, or else its first table."""
+def output(script: Script | None, name: str, id: str, caption: str, alt: str) -> list[Exhibit]:
+    """Show a cell's output. The id, caption and alt go to its first figure, or else table."""
     shown = _cell(script, name).outputs
     if shown is None:
         raise UsageError(f"the output of '{name}' was not kept", "Type the cell's name in quotes.")
     if refused := next((each for each in shown if isinstance(each, Refusal)), None):
         raise UsageError(f"the output of '{name}' cannot be shown", refused.cause)
-    tables = [each for each in shown if isinstance(each, Styled)]
-    figures = [each for each in shown if isinstance(each, FigureResult)]
-    first = next(iter(tables if described.id.startswith("tbl-") else [*figures, *tables]), None)
-    if first is None and (described.id or described.caption):
+    styled = [item for item in shown if isinstance(item, Styled)]
+    figures = [item for item in shown if isinstance(item, FigureResult)]
+    first = next(iter(styled if id.startswith("tbl-") else [*figures, *styled]), None)
+    if first is None and (id or caption):
         raise UsageError(f"'{name}' shows no table or figure to take a caption", "Remove it.")
-    key, stem = f"output({json.dumps(name, ensure_ascii=False)})", source_of(name)[1:]
+    key, sources = f"output({json.dumps(name, ensure_ascii=False)})", (source_of(name),)
     made = []
-    for number, each in enumerate(shown, 1):
-        if isinstance(each, str):
-            made.append(Exhibit("printed", content=_printed(each, key, source_of(name))))
+    for number, item in enumerate(shown, 1):
+        if isinstance(item, str):
+            made.append(Exhibit(_printed(item, key, sources)))
             continue
-        own, named = (described, key) if each is first else (Exhibit(""), f"{key}[{number}]")
-        is_numbered = bool(own.id or own.caption)
-        made.append(
-            own._replace(
-                kind="fig" if isinstance(each, FigureResult) else "tbl",
-                id=own.id if is_numbered else f"{stem}-{number}-out",
-                content=Drawing(each, {"data-name": named, "data-from": source_of(name)}),
-                alt=own.alt or ("" if own.caption else f"The output of the cell {name}"),
-                is_numbered=is_numbered,
-            )
+        exhibit = Exhibit(
+            node=node_of(item, key if item is first else f"{key}[{number}]", sources),
+            kind="fig" if isinstance(item, FigureResult) else "tbl",
+            id=f"{source_of(name)[1:]}-{number}-out",
+            alt=(item is first and alt) or f"The output of the cell {name}",
+            is_numbered=False,
         )
+        if item is first and (id or caption):
+            described = alt if caption else exhibit.alt
+            exhibit = exhibit._replace(id=id, caption=caption, alt=described, is_numbered=True)
+        made.append(exhibit)
     return made
 
 
-def _printed(text: str, key: str, source: str) -> tuple[str, str]:
-    """Each line is a value. One with no words in it is known by its place."""
-    lines = []
+def node_of(result: FigureResult | Styled, name: str, sources: tuple[str, ...]) -> nodes.Result:
+    """The node for what another library drew or laid out."""
+    made: nodes.Result
+    if isinstance(result, Styled):
+        made = tables.styled(result.html)
+    else:
+        made = nodes.Figure(**vars(result), is_wide=svg.is_wide(result.svg))
+    made.name, made.sources = name, sources
+    return made
+
+
+def _printed(text: str, key: str, sources: tuple[str, ...]) -> nodes.Printed:
+    """Make a value of each printed line. One with no words in it is known by its place."""
+    printed = nodes.Printed()
     for number, line in enumerate(text.split("\n"), 1):
         name = key if re.search("[A-Za-z]{2}", line) else f"{key}[{number}]"
-        start = tree.start_tag("span", {"data-key": name, "data-from": source})
-        lines.append(f"{start}{escape(line, quote=False)}</span>" if line else "")
-    return text, "\n".join(lines)
+        if number > 1:
+            printed.append("\n")
+        if line:
+            printed.append(nodes.Value(name=name, sources=sources).holding(line))
+    return printed

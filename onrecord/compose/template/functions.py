@@ -1,21 +1,24 @@
 """The functions that a note may call. Each is first given the Site of its first argument."""
 
 import re
-from html import escape
 from typing import Any
 
-from onrecord.compose.model import Drawing, Exhibit, Value
 from onrecord.compose.stash import RESERVED
+from onrecord.compose.stashed import Exhibit, Literal, Shown
 from onrecord.compose.template import cells, tables
 from onrecord.compose.template.ledger import Ledger
 from onrecord.compose.template.sites import Site
 from onrecord.compose.template.values import IT, Markdown, Typed
+from onrecord.document import nodes
 from onrecord.results.model import FigureResult, Styled
 from onrecord.support.faults import UsageError
 
 
 class Functions:
-    """Each gives a token. docs/writing.md and docs/cells.md describe their arguments."""
+    """What a note calls to show things. Each gives a token.
+
+    docs/writing.md and docs/cells.md describe their arguments.
+    """
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger, self.stash = ledger, ledger.stash
@@ -23,16 +26,17 @@ class Functions:
     def table(
         self, site: Site, data: Any, id: str = "", caption: Any = "", *more: Any, **options: Any
     ) -> str:
-        """A result as a numbered table."""
+        """Show a result as a numbered table."""
         if isinstance(data, Styled):
             if more or options:
                 raise UsageError(
                     "this table is laid out already", "Give it only an id and a caption."
                 )
-            return self._exhibit(site, Exhibit("tbl", id, caption, self._drawing(site, data)))
+            return self._exhibit(site, Exhibit(self._drawn(site, data), "tbl", id, caption))
         try:
-            grid = tables.lay_out(self.ledger, site, data, *more, **options)
-            return self._exhibit(site, Exhibit("tbl", id, caption, grid))
+            layout = tables.lay_out(self.ledger, site, data, *more, **options)
+            frame = nodes.Captioned(kind="table", name=site.name, sources=self.ledger.sources(site))
+            return self._exhibit(site, Exhibit(frame, "tbl", id, caption, layout=layout))
         except UsageError as error:
             self.stash.fault(
                 site.line, error.cause.replace(IT, f"a cell of {site.name}"), error.fix
@@ -40,27 +44,27 @@ class Functions:
             return Markdown()
 
     def figure(self, site: Site, chart: Any, id: str = "", caption: Any = "", alt: Any = "") -> str:
-        """A result as a numbered figure."""
+        """Show a result as a numbered figure."""
         if not isinstance(chart, FigureResult):
             str(chart)  # an unknown name says so here
             raise UsageError("figure() needs a figure", "Give it a figure that the script reports.")
-        return self._exhibit(site, Exhibit("fig", id, caption, self._drawing(site, chart), alt))
+        return self._exhibit(site, Exhibit(self._drawn(site, chart), "fig", id, caption, alt))
 
-    def _drawing(self, site: Site, result: FigureResult | Styled) -> Drawing:
-        return Drawing(result, {"data-name": site.name, "data-from": self.ledger.sources(site)})
+    def _drawn(self, site: Site, result: FigureResult | Styled) -> nodes.Result:
+        return cells.node_of(result, site.name, self.ledger.sources(site))
 
     def code(self, site: Site, name: str = "", fold: bool = False) -> str:
-        """A cell's source, or the whole script's."""
+        """Show a cell's source, or the whole script's."""
         return self._token(cells.code(self.ledger.script, str(name), bool(fold)))
 
     def output(self, site: Site, name: str, id: str = "", caption: Any = "", alt: Any = "") -> str:
-        """What a cell showed."""
-        shown = cells.output(self.ledger.script, str(name), Exhibit("", str(id), caption, alt=alt))
+        """Show what a cell showed."""
+        shown = cells.output(self.ledger.script, str(name), str(id), caption, alt)
         return Markdown("".join(self._exhibit(site, each) for each in shown))
 
     def corrections(self, site: Site) -> str:
-        """The place for the note's notices."""
-        return self._exhibit(site, Exhibit("notices"))
+        """Mark the place for the note's notices."""
+        return self._exhibit(site, Exhibit(nodes.Notices()))
 
     def _exhibit(self, site: Site, exhibit: Exhibit) -> str:
         name = str(exhibit.id).removeprefix(f"{exhibit.kind}-")
@@ -74,23 +78,20 @@ class Functions:
         return self._token(exhibit._replace(id=name, caption=caption, alt=alt))
 
     def literal(self, site: Site, text: Any) -> Any:
-        """Typed text whose numbers are no results."""
+        """Show typed text whose numbers are no results."""
         if isinstance(text, Markdown) or (
             self.ledger.sources(site) and not isinstance(text, Typed)
         ):
             return text
-        return self._token(Value(escape(str(text)), str(text)))
+        return self._token(Literal(str(text)))
 
     def quoted(self, site: Site, text: Any, source: str = "") -> str:
-        """Somebody else's figure, with its source."""
+        """Show somebody else's figure, with its source."""
         if (self.ledger.sources(site) and not isinstance(text, Typed)) or not str(source).strip():
             fix = 'Write quoted("+3.47", source="who, and where").'
             raise UsageError("quoted() takes a typed figure and its source", fix)
-        html = (
-            f'<span class="quoted" title="Quoted from {escape(source)}" '
-            f'data-key="quoted &quot;{escape(str(text))}&quot;">{escape(str(text))}</span>'
-        )
-        return self._token(Value(html, str(text), "text"))
+        quotation = nodes.Quotation(name=f'quoted "{text}"', credit=str(source))
+        return self._token(Shown(quotation.holding(str(text)), str(text)))
 
     def _token(self, thing: object) -> str:
         return Markdown(self.stash.token(thing))

@@ -1,20 +1,19 @@
 """The one place through which everything that a note prints passes.
 
-It formats a result, escapes it, and marks it with its name and where it came from.
+It formats a result, and marks it with its name and where it came from.
 """
 
 import datetime
 import re
 from collections.abc import Collection
-from html import escape
 from typing import Any
 
 from jinja2 import Undefined
 
 from onrecord.compose.markdown.lines import LEAVE
-from onrecord.compose.model import Region, Value
 from onrecord.compose.numbers.formats import Style
 from onrecord.compose.stash import MARK, RESERVED, Stash
+from onrecord.compose.stashed import Region, Shown
 from onrecord.compose.template.results import TableView
 from onrecord.compose.template.sites import ANY_NOTE, CAPTURED, Site
 from onrecord.compose.template.values import (
@@ -25,11 +24,11 @@ from onrecord.compose.template.values import (
     Prose,
     Rounded,
     Typed,
-    arrange,
     is_missing,
     is_number,
     parts,
 )
+from onrecord.document import nodes
 from onrecord.results.model import FigureResult, Script, Styled
 from onrecord.support.faults import UsageError
 
@@ -40,11 +39,12 @@ NOT_PROSE: dict[type, str] = {
     list: 'Loop over it, or use | join(", ").',
     dict: "Name one of its fields.",
 }
+UNFORMATTED = Style()
 FORMATS = re.compile(r'" % |\bformat\(|\| string')
 
 
 class Ledger:
-    """One for each page."""
+    """Formats the results that one page prints, and tags each with its source."""
 
     def __init__(self, stash: Stash) -> None:
         self.stash = stash
@@ -54,12 +54,12 @@ class Ledger:
         self.branches: set[str] = set()  # those that were taken
         self._operands: dict[str, Any] = {}
 
-    def sources(self, site: Site) -> str:
+    def sources(self, site: Site) -> tuple[str, ...]:
         """The results that an expression comes from. With none, it is typed."""
         found = {each for each in site.sources if each in self.results or "/" in each}
         if ANY_NOTE in site.sources:
             found.add(self.last_quoted or ANY_NOTE)
-        return " ".join(sorted(found))
+        return tuple(sorted(found))
 
     def show(self, value: Any, site: Site) -> str:
         """Markdown for a value: the author's own text as it is, and a token for a result."""
@@ -74,7 +74,7 @@ class Ledger:
                 return value
             sources = self.sources(site)
             if isinstance(value, Typed) and isinstance(value, str) and sources:  # data picked it
-                start = self._enter({"data-key": site.name, "data-from": sources})
+                start = self._enter(nodes.Value(name=site.name, sources=sources))
                 return start + value + self.leave()
             if isinstance(value, str | int | float) and (isinstance(value, Typed) or not sources):
                 return str(value)
@@ -83,43 +83,32 @@ class Ledger:
             self.stash.fault(site.line, error.cause.replace(IT, site.name), error.fix)
             return ""
 
-    def value(self, value: Any, name: str, sources: str = "", style: Style = Style()) -> Value:  # noqa: B008
-        """One result as HTML, under this name."""
-
-        def marked(tag: str, key: str, text: str, more: str = "") -> str:
-            if sources:
-                more += f' data-from="{escape(sources)}"'
-            return f'<{tag} data-key="{escape(key)}"{more}>{escape(text, quote=False)}</{tag}>'
-
+    def value(
+        self, value: Any, name: str, sources: tuple[str, ...] = (), style: Style = UNFORMATTED
+    ) -> Shown:
+        """Make the node for one result, under this name."""
         if isinstance(value, Rounded):
             value = value.shown
         elif is_number(value) or isinstance(value, Estimate):
             value = Formatted(value, style)
         if isinstance(value, Formatted):
-            ends = (".value", ".low", ".high") if isinstance(value.source, Estimate) else ("",)
-            html = [
-                marked("data", name + end, text, f' value="{number + 0!r}"')
-                for end, text, number in zip(ends, value.texts, parts(value.source), strict=True)
-            ]
-            whole = arrange(html, value.style, '<span class="interval">[{}, {}]</span>')
-            whole = f'<span class="estimate">{whole}</span>' if len(html) > 1 else whole
-            return Value(whole, str(value), "words" if value.style.words else "number")
+            return Shown(_number(value, name, sources), str(value))
         if value is None or (FORMATS.search(name) and re.search(r"\b(nan|inf)\b", str(value))):
             raise UsageError(f"{IT} is {value}", "Make the script report a value.")
         if isinstance(value, str | bool | datetime.date):
-            return Value(marked("span", name, str(value)), str(value), "text")
+            return Shown(nodes.Value(name=name, sources=sources).holding(str(value)), str(value))
         fixes = (fix for kind, fix in NOT_PROSE.items() if isinstance(value, kind))
         raise UsageError(
             f"{IT} is not one value, so prose cannot show it", next(fixes, "Show a result or text.")
         )
 
     def rank(self, number: int, site: Site) -> str:
-        """The number of a list's item is drawn by the browser, so it is kept unseen beside it."""
-        html = f'<data data-key="{site.name}" data-rank="{number}" value="{number}"></data>'
-        return self.stash.token(Value(html, "", "number")) if self.sources(site) else ""
+        """Keep a list item's number beside it, unseen, since the browser draws that."""
+        rank = nodes.Rank(name=site.name, is_number=True, exact=number)
+        return self.stash.token(Shown(rank, "")) if self.sources(site) else ""
 
-    def _enter(self, attributes: dict[str, str]) -> str:
-        return self.stash.token(Region(attributes), MARK)
+    def _enter(self, wrapper: nodes.Result | None) -> str:
+        return self.stash.token(Region(wrapper), MARK)
 
     def leave(self, _: object = None) -> str:
         """End the words of the latest claim or `if`."""
@@ -128,9 +117,9 @@ class Ledger:
     def branch(self, site: Site) -> str:
         """Start the words that an `if` lets through."""
         if not (sources := self.sources(site)):
-            return self._enter({})
+            return self._enter(None)
         self.branches.add(site.name)
-        return self._enter({"data-if": site.name, "data-from": sources})
+        return self._enter(nodes.Branch(name=site.name, sources=sources))
 
     def tap(self, value: Any, name: str) -> Any:
         """Note an operand, so that a false claim can show its values."""
@@ -156,4 +145,23 @@ class Ledger:
         elif not test:
             fix = "Change the words and the expression so that both say what the data shows."
             self.stash.fault(site.line, f'the claim "{words}" is false', fix, detail)
-        return self._enter({"data-key": f"claim {site.name}", "data-from": sources})
+        return self._enter(nodes.Claim(name=site.name, sources=sources))
+
+
+def _number(value: Formatted, name: str, sources: tuple[str, ...]) -> nodes.Construct:
+    """The node for a number, or for an estimate with its interval."""
+    ends = (".value", ".low", ".high") if isinstance(value.source, Estimate) else ("",)
+    middle, *interval = (
+        nodes.Value(
+            name=name + end,
+            sources=sources,
+            is_number=True,
+            exact=number + 0,
+            is_in_words=value.style.words,
+        ).holding(text)
+        for end, text, number in zip(ends, value.texts, parts(value.source), strict=True)
+    )
+    if not interval:
+        return middle
+    brackets = nodes.Interval().holding("[", interval[0], ", ", interval[1], "]")
+    return nodes.Estimate().holding(*(() if value.style.interval else (middle, " ")), brackets)

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from onrecord.compose.markdown import spans
 from onrecord.compose.markdown.blocks import CODE, Outline
-from onrecord.compose.model import Value
 from onrecord.compose.stash import BRACE, Line, Place, Stash
+from onrecord.compose.stashed import Literal
 from onrecord.read.model import Passage
 from onrecord.support.faults import UsageError
 
@@ -34,7 +34,7 @@ def shield(passage: Passage, stash: Stash) -> tuple[str, str]:
             stash.fault(line, "this comment is never closed", "End it with -->.")
         if kind in ("comment", "remark", "tag"):
             source.append(f"{{#{breaks}#}}" if kind == "comment" else part)
-            bare.append((stash.token(Value("", "…")) if part[:2] == "{{" else "") + breaks)
+            bare.append((stash.token(Literal("…")) if part[:2] == "{{" else "") + breaks)
         else:
             source.append(part if kind in ("prose", "verbatim") else OPENING.sub(BRACE, part))
             bare.append(part)

@@ -3,12 +3,11 @@
 import json
 import re
 from collections.abc import Mapping
-from html import escape
 from typing import Any
 
-from onrecord.compose.model import Grid, GridColumn, Value
 from onrecord.compose.numbers import formats
 from onrecord.compose.numbers.formats import Style
+from onrecord.compose.stashed import LaidColumn, Layout, Literal, Shown
 from onrecord.compose.template import table_data
 from onrecord.compose.template.ledger import Ledger
 from onrecord.compose.template.sites import Site
@@ -21,6 +20,7 @@ from onrecord.compose.template.values import (
     is_number,
     parts,
 )
+from onrecord.document.nodes import Column
 from onrecord.support import limits
 from onrecord.support.faults import UsageError, nearest
 
@@ -40,7 +40,7 @@ def lay_out(
     index: Any = None,
     rows: Any = None,
     highlight: Any = None,
-) -> Grid:
+) -> Layout:
     """The rows and columns that a call of `table` asks for, formatted."""
     data = table_data.gather(source, wants_index=bool(index))
     wanted = _specifications(columns, list(data.columns), [name for name, _ in data.labels])
@@ -49,13 +49,13 @@ def lay_out(
     shown = [name for name in wanted if name in data.columns]
     is_long = len(order) * len(shown) > limits.MARKED_CELLS
 
-    laid: list[GridColumn] = []
+    laid: list[LaidColumn] = []
     labels = [] if index is False else data.labels
     for name, cells in labels:
         is_named_by_index = isinstance(index, str) and not laid
         typed = index if is_named_by_index else wanted.get(name, {}).get("heading")
         heading, texts = _heading(ledger, site, typed, name), [_label(cells[i]) for i in order]
-        laid.append(GridColumn(heading, "label", list(map(escape, texts)), texts, [texts]))
+        laid.append(LaidColumn(heading, Column("label", texts, [texts]), []))
     row_keys = [] if is_long else [_row_key(site, laid, row) for row in range(len(order))]
     counts = [row for row, i in enumerate(order) if str(data.names[i]).lower() in COUNTS]
     for name in shown:
@@ -65,33 +65,32 @@ def lay_out(
         step = "" if data.is_series else _column_key(name, options)
         column = _column(ledger, cells, options, digits, [key + step for key in row_keys], counts)
         laid.append(column._replace(heading=_heading(ledger, site, options.get("heading"), name)))
-    origin = {"data-name": site.name, "data-from": ledger.sources(site)}
-    return Grid(laid, [i in marked for i in order], is_long, origin)
+    return Layout(laid, [i in marked for i in order], is_long)
 
 
 def _heading(ledger: Ledger, site: Site, given: Any, name: Any) -> str:
-    """The one that the note gives, or else the column's own name, which is not Markdown."""
+    """A column's heading: the note's, or else its own name, which is not read as Markdown."""
     if given is not None:
         own = site._replace(sources=frozenset()) if isinstance(given, Typed) else site
         return ledger.show(given, own)
     text = "" if name is None else str(name)
-    return text and ledger.stash.token(Value(escape(text), text))
+    return text and ledger.stash.token(Literal(text))
 
 
-def _row_key(site: Site, labels: list[GridColumn], row: int) -> str:
-    """A cell's name is spelled from the labels that are shown, or else from its row's place."""
-    return f"{site.name}[{', '.join(_key(each.texts[row]) for each in labels) or row}]"
+def _row_key(site: Site, labels: list[LaidColumn], row: int) -> str:
+    """Start a cell's name, from the labels that are shown, or else from its row's place."""
+    return f"{site.name}[{', '.join(_key(laid.column.texts[row]) for laid in labels) or row}]"
 
 
 def _column_key(name: Any, options: Mapping[str, Any]) -> str:
-    """A column's own name is public only if it is its heading, or the note spells it."""
+    """End a cell's name. A column's own is public only as its heading, or if the note spells it."""
     is_public = "heading" not in options or isinstance(name, Typed)
     step = str(name if is_public else options["heading"])
     return f".{step}" if step.isidentifier() else f"[{_key(step)}]"
 
 
 def _label(label: Any) -> str:
-    """A label is a name: 0.1234 and 0.1235 must stay apart."""
+    """A row's label as text. It is a name, so 0.1234 and 0.1235 must stay apart."""
     if is_missing(label):
         return DASH
     return f"{label:.15g}" if isinstance(label, float) else str(label)
@@ -108,8 +107,11 @@ def _column(
     digits: Any,
     keys: list[str],
     counts: list[int],
-) -> GridColumn:
-    """`keys` name its cells, unless the table is long. `counts` are the rows called n or so."""
+) -> LaidColumn:
+    """Format one column.
+
+    `keys` name its cells, unless the table is long. `counts` are the rows called n or so.
+    """
     kinds = set(map(type, cells))
     if any(issubclass(kind, Typed) for kind in kinds):
         _refuse_typed_numbers(cells)
@@ -120,10 +122,9 @@ def _column(
     whole = single if {"digits", "format"} & {*options} else single._replace(digits=0)
     if kinds == {float} and not keys and not counts:  # the bulk of a long table
         texts = [_missing(each) if is_missing(each) else single.text(each) for each in cells]
-        html = list(map(escape, texts)) if style.unit == "pvalue" else texts
-        return GridColumn("", "number", html, texts, unrounded)
+        return LaidColumn("", Column("number", texts, unrounded), [])
 
-    def shown(row: int, cell: Any) -> Value:
+    def shown(row: int, cell: Any) -> Shown:
         key = keys[row] if keys else ""
         if isinstance(cell, Estimate):
             if not any(map(is_missing, parts(cell))):
@@ -137,9 +138,8 @@ def _column(
 
     values = [shown(row, cell) for row, cell in enumerate(cells)]
     is_numeric = all(is_number(each) or isinstance(each, NUMERIC) for each in cells)
-    html = [each.html if keys else escape(each.text) for each in values]
-    texts = [each.text for each in values]
-    return GridColumn("", "number" if is_numeric else "text", html, texts, unrounded)
+    column = Column("number" if is_numeric else "text", [value.text for value in values], unrounded)
+    return LaidColumn("", column, [value.node for value in values] if keys else [])
 
 
 def _refuse_typed_numbers(cells: list[Any]) -> None:

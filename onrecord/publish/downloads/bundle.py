@@ -9,7 +9,6 @@ from onrecord.publish.downloads.pins import Pins
 from onrecord.publish.model import Article, Output, Site
 from onrecord.read.model import Note
 from onrecord.record.model import (
-    FIGURE_FILE,
     CheckedRecord,
     correction_name,
     folder_of,
@@ -55,7 +54,7 @@ class Bundler:
         return Output(digest(key), partial(self._write, members), tuple(members))
 
     def _own_pins(self, note: Note) -> str:
-        """Without any line that has a path or an address, which may be private."""
+        """A note's own pins, without any that has a path or an address, which may be private."""
         if not os.path.isfile(f"{self.series.root}/{note.requirements}"):
             return ""
         lines = installed.requirement_lines(read_text(self.series.root, note.requirements))
@@ -116,9 +115,11 @@ class Bundler:
         return texts
 
     def _record(self, slug: str, checked: CheckedRecord) -> dict[str, str]:
-        """With its corrections and its figures, but not its earlier versions."""
+        """A record's files: with its corrections and its figures, but not its earlier versions."""
+        from onrecord.document.html.record import figure_files
+
         text = self.records.text(slug)
-        names = [f"{each}.{kind}" for each in FIGURE_FILE.findall(text) for kind in ("json", "svg")]
+        names = [f"{each}.{kind}" for each in figure_files(text) for kind in ("json", "svg")]
         texts = {name: self.records.file(slug, name) for name in names}
         texts |= {
             correction_name(each): file_format.dump_correction(each) for each in checked.corrections
@@ -128,7 +129,7 @@ class Bundler:
         }
 
     def _series(self, text: str) -> str:
-        """With only the literals that these notes use, since another may give a draft away."""
+        """The zip's series.md. It has only these notes' literals: another may give a draft away."""
         literals = self.series.page.literals
         words = " ".join(text.lower().split()) if literals else ""
         front = {

@@ -3,36 +3,25 @@
 from collections.abc import Callable
 
 from onrecord.compose.model import quoted_notes
+from onrecord.document.nodes import Construct, Flag, Result, label_of
 from onrecord.publish.model import Article
 from onrecord.support.tree import Element
 
-SELECTOR = "[data-was], [data-from*='/']"
 
-
-def mark(html: Element, article: Article, home_of: Callable[[str], str]) -> None:
-    """`home_of` leads from where the HTML is shown to a note's own page."""
-    corrections = {each.correction.id: each.correction for each in article.notices}
-    for element in html.find():
-        name, _, old = element.attributes.pop("data-was", "").partition(" ")
-        quoted = quoted_notes(element.attributes.get("data-from", "").split())
-        if retracted := [
-            (slug, each) for slug, each in article.retracted_sources if slug in quoted
-        ]:
+def flag(root: Element, article: Article, home_of: Callable[[str], str]) -> None:
+    """Flag each such node. `home_of` leads from where they are shown to a note's own page."""
+    corrections = {notice.correction.id: notice.correction for notice in article.notices}
+    for node in root.all(Construct):
+        quoted = quoted_notes(node.sources if isinstance(node, Result) else ())
+        if retracted := [source for source in article.retracted_sources if source[0] in quoted]:
             slug, correction = retracted[0]
             label = f"From a note that was retracted on {correction.date}"
-        elif name in corrections:
-            slug, correction = article.note.slug, corrections[name]
+        elif node.was and node.was.correction in corrections:
+            slug, correction = article.note.slug, corrections[node.was.correction]
             label = f"{correction.kind.capitalize()} of {correction.date}"
-            if old:
-                label += f": was {old}"
+            if node.was.text:
+                label += f": was {node.was.text}"
         else:
             continue
-        if element.tag == "figure":
-            element = next(iter(element.find("figcaption")), element)
-        element.attributes["data-changed"] = label
-        link = {"class": "mark", "href": f"{home_of(slug)}#correction-{correction.id}"}
-        mark = Element("a", link | {"title": label, "aria-label": label})
-        if element.tag in ("td", "th", "figcaption"):
-            element.append(mark)
-        elif not element.inside("a"):  # a link cannot hold another
-            element.replace(element, mark)
+        flagged = (node.tag == "figure" and label_of(node)) or node
+        flagged.flag = Flag(label, f"{home_of(slug)}#correction-{correction.id}")

@@ -11,7 +11,7 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from onrecord import __version__
-from onrecord.compose.model import NOTICES
+from onrecord.document.html.page import NOTICES
 from onrecord.publish.html import charts, listings, metadata
 from onrecord.publish.html.embedding import Embedding
 from onrecord.publish.model import Site
@@ -31,7 +31,7 @@ TEMPLATE_ERRORS = (jinja2.TemplateError, TypeError, ValueError, ArithmeticError,
 
 
 class _Compiled(jinja2.BytecodeCache):
-    """Jinja itself checks that the code is of this source."""
+    """Keeps compiled templates in the cache. Jinja checks that each is of its source."""
 
     def __init__(self, cache: Cache) -> None:
         self.cache = cache
@@ -87,7 +87,7 @@ class Renderer:
         self.environment.globals["from_top"] = lambda path: self._root + path
 
     def render(self, template: str, path: str, **context: Any) -> str:
-        """The file at this path of the site."""
+        """Fill a template for the file at this path of the site."""
         here: str | None = path.removesuffix("index.html")
         self._root = "../" * path.count("/")
         if path.endswith(".xml"):

@@ -6,17 +6,17 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from onrecord.compose.model import Page
-from onrecord.record import snapshot
-from onrecord.record.model import Change, Correction, Record, version_name
-from onrecord.record.storage import file_format
+from onrecord.document.html.page import VersionWriter, inline_drawing
+from onrecord.document.nodes import Figure, ids_of
+from onrecord.record.history.versions import Stored, replaced_by
+from onrecord.record.model import Change, Correction
+from onrecord.record.storage import figure_files
 from onrecord.record.verdict.compare import compare
 from onrecord.record.verdict.tables import Detail
 from onrecord.record.verdict.view import View
 from onrecord.results import plot
-from onrecord.support import addresses, svg
-from onrecord.support.tree import Element, Text
+from onrecord.support import addresses
 
-Stored = Callable[[str], str]  # a file of the note's record, by its name
 MOST_ROWS = 500
 # Words that stay, go and come.
 Run = tuple[str, str, str]
@@ -48,43 +48,30 @@ class Differences(NamedTuple):
     figures: list[ChangedFigure]
 
 
-def _record(correction: Correction, stored: Stored) -> Record:
-    return file_format.load_record(stored(version_name(correction)), version_name(correction))[0]
-
-
-def _drawing(figure: Element, stored: Stored, prefix: str = "") -> str:
-    name, attributes = figure.attributes["id"], figure.attributes
-    return svg.inline(
-        stored(f"{attributes['data-file']}.svg"),
-        prefix + name,
-        attributes.get("data-alt") or figure.text(),
-    )
+def _drawing(figure: Figure, stored: Stored, prefix: str = "") -> str:
+    figure.svg = stored(f"{figure.file}.svg")
+    return inline_drawing(figure, prefix)
 
 
 def as_it_stood(
     correction: Correction, stored: Stored, point: Callable[[str], str | None]
 ) -> dict[str, str]:
-    """The version that a correction replaced, without the links that now lead nowhere."""
-    record = _record(correction, stored)
-    root = snapshot.load(record.page)
-    for figure in snapshot.charts(root):
-        figure.children[:0] = figure.adopt([Text("", _drawing(figure, stored))])
-    ids = {each.attributes.get("id") for each in root.find()}
-    for element in root.find():
-        for name in ("data-key", "data-was", "data-shows"):
-            element.attributes.pop(name, None)
-        element.tag = "span" if element.tag == "data" else element.tag
+    """Write the version that a correction replaced, without the links that now lead nowhere."""
+    record, document = replaced_by(correction, stored)
+    for figure in document.all(Figure):
+        figure.svg = stored(f"{figure.file}.svg")
+    elements = [element for part in document for element in part.find()]
+    ids = {name for element in elements for name in ids_of(element)}
+    for element in elements:
         targets = {
-            each: each if each[:1] == "#" and each[1:] in ids else point(each)
-            for each, _ in addresses.of(element)
+            target: target if target[:1] == "#" and target[1:] in ids else point(target)
+            for target, _ in addresses.of(element)
         }
         if None in targets.values():
             element.replace(*element.children, element.attributes.get("alt", ""))
         else:
             addresses.change(element, partial(_pointed, targets))
-    parts = {
-        name: snapshot.part(root, name).inner_html() for name in (*snapshot.PARTS, "references")
-    }
+    parts = {name: VersionWriter().inside(part) for name, part in document._asdict().items()}
     return parts | {"text": record.title, "date": record.date}
 
 
@@ -93,12 +80,10 @@ def _pointed(targets: dict[str, str | None], address: str) -> str:
 
 
 def differences(correction: Correction, later: Correction | Page, stored: Stored) -> Differences:
-    """Between the version that a correction replaced, and the next as it last stood."""
-    old = _record(correction, stored)
-    if isinstance(later, Page):
-        view, files = View(snapshot.of(later)), snapshot.figure_files(later)
-    else:
-        view, files = View(snapshot.load(_record(later, stored).page)), {}
+    """Compare the version that a correction replaced with the next as it last stood."""
+    old, old_document = replaced_by(correction, stored)
+    document = later.document() if isinstance(later, Page) else replaced_by(later, stored)[1]
+    view, files = View(document), figure_files.name_all(document) if isinstance(later, Page) else {}
 
     def either(name: str) -> str:
         return files.get(name) or stored(name)
@@ -116,7 +101,7 @@ def differences(correction: Correction, later: Correction | Page, stored: Stored
             before, after = detail
             was, now = _drawing(before, either, "was-"), _drawing(after, either) if after else ""
             figures.append(ChangedFigure(change.anchor, change.where, was, now))
-    return Differences(_paragraphs(View(snapshot.load(old.page)), view), tables, figures)
+    return Differences(_paragraphs(View(old_document), view), tables, figures)
 
 
 def _paragraphs(old: View, new: View) -> list[list[Run]]:

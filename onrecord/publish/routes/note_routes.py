@@ -1,9 +1,8 @@
 """A note's own files: its pages, its downloads, its code and its former addresses."""
 
-import hashlib
 from functools import partial
 
-from onrecord.publish.downloads import values
+from onrecord.publish.downloads import exhibits
 from onrecord.publish.downloads.bundle import Bundler
 from onrecord.publish.html import workings
 from onrecord.publish.model import Article
@@ -51,14 +50,8 @@ def _add_note(
 def add_downloads(routes: Routes, article: Article) -> None:
     """Add a page's tables, figures and values, and its card."""
     note, page, home = article.note, article.page, article.note.address
-    for name, text in page.downloads:
-        routes.add(home + name, page.key, partial(str, text))
-    for name, marks in page.marks:
-        routes.add(
-            f"{home}{name}.csv",
-            hashlib.sha256(marks.encode()).hexdigest(),
-            partial(values.plotted, marks),
-        )
+    for name, (key, make) in exhibits.files(page).items():
+        routes.add(home + name, key, make)
     if page.shown or article.has_script:
         routes.add(f"{home}results.json", "", partial(_values, routes, article), note.slug)
     if routes.site.url:
@@ -73,6 +66,8 @@ def add_downloads(routes: Routes, article: Article) -> None:
 
 
 def _values(routes: Routes, article: Article) -> str:
+    from onrecord.publish.downloads import values
+
     name = f"{article.note.slug}.values"
     return routes.cache.get(name, article.key, partial(values.results, article))
 
@@ -84,7 +79,7 @@ def _card(routes: Routes, *words: str) -> bytes:
 
 
 def _aliases(routes: Routes, article: Article) -> list[str]:
-    """Where the file system ignores case, one that differs only so is the note's own folder."""
+    """A note's former addresses, but for one that this file system takes for its own folder."""
     note = article.note
     if note.aliases and (routes.series.root / "CONTENT").exists():
         return [each for each in note.aliases if each.lower() != note.slug.lower()]
@@ -117,7 +112,7 @@ def _code(routes: Routes, file: str, sha: str, article: Article | None) -> str:
 
 
 def add_former_addresses(routes: Routes, article: Article) -> None:
-    """All that a renamed note had keeps answering: a page by a redirect, a file by a copy."""
+    """Keep all that a renamed note had answering: a page by a redirect, a file by a copy."""
     slug, home = article.note.slug, article.note.address
     for alias in (each for each in _aliases(routes, article) if "/" not in each):
         for path in [each for each in routes.outputs if each.startswith(home)]:

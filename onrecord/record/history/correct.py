@@ -15,7 +15,7 @@ from onrecord.support.files import digest
 
 
 def correct(own: Review, quoting: list[Review], request: Request) -> list[Review]:
-    """Add it to each review that it concerns, and give those. The note's own is last."""
+    """Add a correction to each review that it concerns, and give those. The note's own is last."""
     findings, before = own.untold()
     if mistake := _mistake(own, findings, request):
         raise SeriesError(Fault(f"content/{request.slug}.md", *mistake))
@@ -59,7 +59,7 @@ def _add(review: Review, findings: list[Finding], correction: Correction) -> Non
     correction = correction._replace(
         title=review.record.title,
         replaces=len(stored.corrections) + 1,
-        kept=bool(before and before.page),
+        kept=bool(before and before.page and before.is_copy),
         changes=() if correction.withheld else changes,
     )
     stored.rewrite(len(stored.corrections), correction)

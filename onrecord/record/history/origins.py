@@ -4,7 +4,7 @@ from pathlib import Path
 
 from onrecord.read.model import Note
 from onrecord.record.model import Record, record_path
-from onrecord.record.storage import file_format
+from onrecord.record.storage.opening import open_record
 from onrecord.run.code import CORE
 from onrecord.run.model import Run
 from onrecord.support import git, installed
@@ -17,7 +17,10 @@ HEADER = "# The versions that made this note's published numbers. Its script run
 
 
 def with_versions(record: Record, old: Record | None, run: Run | None, has_news: bool) -> Record:
-    """The versions stay until there are new numbers, so that two machines do not vie over them."""
+    """Say in a record which packages made it.
+
+    They stay until there are new numbers, so that two machines do not vie over them.
+    """
     if old and old.made_with and old.version == record.version and not has_news:
         return record._replace(made_with=old.made_with)
     pins = run.pins.items() if run else ()
@@ -25,12 +28,12 @@ def with_versions(record: Record, old: Record | None, run: Run | None, has_news:
 
 
 def remember(cache: Cache, slug: str, run: Run) -> None:
-    """That these files gave the recorded numbers. This outlasts a change of packages."""
+    """Note which files gave the recorded numbers. This outlasts a change of packages."""
     Cache(cache.folder, "", write=cache.write).store(f"{slug}.made", run.code | run.listed)
 
 
 def _is_as_published(root: Path, note: Note, cache: Cache) -> bool:
-    """By the last build that passed here, or else by the record's last commit."""
+    """Whether a note's files are as at the last build that passed here, or its last commit."""
     if files := Cache(cache.folder, "").load(f"{note.slug}.made"):
         disk = Disk(root)
         return all(disk.probe("content", path) == sha for path, sha in files.items())
@@ -47,13 +50,11 @@ def _last_commit(root: Path, slug: str) -> tuple[git.Repository | None, str]:
 
 def _record(root: Path, slug: str) -> Record | None:
     path = record_path(slug)
-    return (
-        file_format.load_record(read_text(root, path), path)[0] if (root / path).is_file() else None
-    )
+    return open_record(read_text(root, path), path)[0] if (root / path).is_file() else None
 
 
 def advice(root: Path, note: Note, cache: Cache, program: str) -> list[Fault]:
-    """For a note that failed or changed, if only the packages differ."""
+    """Warn, of a note that failed or changed, if only the packages differ."""
     try:
         record = _record(root, note.slug)
     except SeriesError:  # which its next check will report
@@ -85,7 +86,7 @@ def pin(root: Path, note: Note) -> None:
 
 
 def _committed(root: Path, slug: str) -> tuple[str, ...]:
-    """For a record from release 0.1: the series' pins when it was last committed."""
+    """The series' pins when a record was last committed, for one that names none."""
     repository, commit = _last_commit(root, slug)
     text = (repository and commit and repository.file(commit, "requirements.txt")) or b""
     lines = installed.requirement_lines(text.decode("utf-8-sig", "replace"))

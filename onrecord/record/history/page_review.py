@@ -2,25 +2,28 @@
 
 import hashlib
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 
 from onrecord.compose.model import ComposedNote
-from onrecord.read.model import Series
-from onrecord.record import migration
+from onrecord.document.nodes import Construct, Was
+from onrecord.read.model import SERIES, Series
 from onrecord.record.history import origins
 from onrecord.record.history.present import PresentPage
-from onrecord.record.model import ERRORS, CheckedRecord, Correction, Pending, Record
-from onrecord.record.storage import feed_ids, file_format, writes
+from onrecord.record.model import ERRORS, CheckedRecord, Correction, Pending, Record, record_path
+from onrecord.record.storage import disk, feed_ids, file_format, writes
 from onrecord.record.storage.disk import Shelf, Writes
+from onrecord.record.storage.opening import open_record
 from onrecord.record.storage.published import Published
 from onrecord.record.storage.stored_record import StoredRecord
 from onrecord.record.verdict.findings import Comparison, Finding
-from onrecord.support.files import digest
+from onrecord.support.faults import SeriesError
+from onrecord.support.files import digest, read_text
 from onrecord.support.tree import Element
 
 
 class Review:
-    """`shelves` are the slug's own and its former slugs'. A note that is gone has no `current`."""
+    """Sets one page against all that is stored for it. A note that is gone has no `current`."""
 
     def __init__(
         self,
@@ -32,18 +35,19 @@ class Review:
         published: Published,
     ) -> None:
         self.slug, self.current, self.plan = slug, current, plan
-        self.stored = StoredRecord(series, slug, shelves, published)
-        self.present = PresentPage(current.page if current else None, self.stored.file)
+        page = current.page if current else None
+        self.stored = StoredRecord(series, slug, shelves, published, page)
+        self.present = PresentPage(page, self.stored.file)
         self.is_withholding = False
 
     @cached_property
     def record(self) -> Record:
-        """The new one, as yet without its page."""
+        """The page's new record, as yet without the page itself."""
         old = self.stored.latest
-        identifier = self._feed_id(old)
+        identifier = old.id if old else self._new_feed_id()
         if not self.current:
             assert old
-            return old._replace(id=identifier, plan="", silent=(), page="", entries=None)
+            return old._replace(id=identifier, plan="", silent=(), page="")
         note, page, _ = self.current
         return Record(
             title=page.title.text,
@@ -101,13 +105,15 @@ class Review:
         )
         return checked, writes.of(stored, self.present.figure_files, None if untold else text)
 
-    def _feed_id(self, old: Record | None) -> str:
-        series, shelves = self.stored.series, self.stored.shelves
-        if old is None:
-            assert self.current
-            return feed_ids.for_new_page(series, self.current)
-        recorded_as = next((slug for slug, each in shelves.items() if each.record), self.slug)
-        return old.id or feed_ids.for_old_page(series, recorded_as)
+    def _new_feed_id(self) -> str:
+        assert self.current
+        series, note = self.stored.series, self.current.note
+        paths = map(record_path, disk.slugs(series.root)) if note.slug == SERIES else ()
+        siblings = []
+        for path in paths:
+            with suppress(SeriesError, FileNotFoundError):  # which its own check will report
+                siblings.append(open_record(read_text(series.root, path), path, series)[0].id)
+        return feed_ids.for_new_page(series, note, siblings)
 
     def _told_by(self, finding: Finding, old: Record) -> Correction | None:
         """The correction that told of a change, which the record has yet to take in."""
@@ -131,18 +137,14 @@ class Review:
         """Carry each mark to where its value now is, and add those of the corrections since."""
         for old, result in reversed(self.comparisons):
             for before, now in result.kept:
-                if was := before.attributes.get("data-was"):
-                    now.attributes["data-was"] = was
-            if old.entries is not None:
-                for correction in self.stored.corrections:
-                    if not correction.kept:
-                        _leave_marks(correction, migration.spots(correction, self.present.view))
+                if isinstance(before, Construct) and isinstance(now, Construct) and before.was:
+                    now.was = before.was
             for finding in result.findings:
                 if told_by := self._told_by(finding, old):
                     _leave_marks(told_by, finding.spots)
         if self.is_withholding:
-            for each in self.present.root.find():
-                each.attributes.pop("data-was", None)
+            for node in self.present.document.all(Construct):
+                node.was = None
 
 
 def _substance(findings: list[Finding]) -> set[tuple[str | None, ...]]:
@@ -151,6 +153,6 @@ def _substance(findings: list[Finding]) -> set[tuple[str | None, ...]]:
 
 def _leave_marks(correction: Correction, spots: Iterable[tuple[Element, str]]) -> None:
     for element, was in spots:
-        element.attributes.pop("data-was", None)
-        if correction.kind in ERRORS and not correction.withheld:
-            element.attributes["data-was"] = f"{correction.id} {was}".strip()
+        if isinstance(element, Construct):
+            is_marked = correction.kind in ERRORS and not correction.withheld
+            element.was = Was(correction.id, was) if is_marked else None

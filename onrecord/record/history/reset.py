@@ -1,15 +1,16 @@
 """Going back to the published record, or to none."""
 
 from onrecord.read.model import Series
-from onrecord.record.model import correction_name, folder_of, record_path
+from onrecord.record.model import Correction, correction_name, folder_of, record_path
 from onrecord.record.storage import disk, file_format
 from onrecord.record.storage.disk import Writes
+from onrecord.record.storage.opening import open_record
 from onrecord.record.storage.published import Published
 from onrecord.support.faults import Fault, SeriesError, nearest
 
 
 def reset(series: Series, slug: str, published: Published) -> tuple[Writes, bool]:
-    """What to write, and whether there is a published record. No correction is ever removed."""
+    """List the writes that undo a record, but no correction, and say if it was published."""
     note, stored = series.page_and_notes.get(slug), disk.slugs(series.root)
     slugs = (slug, *(note.aliases if note else ()))
     theirs = [
@@ -26,10 +27,7 @@ def reset(series: Series, slug: str, published: Published) -> tuple[Writes, bool
     for each in slugs:
         shelf = disk.read(series.root, each, stored.get(each, []))
         for path, text in shelf.record.items():
-            # A record in format 1 holds its corrections, which must outlive it.
-            held = (
-                file_format.load_record(text, path)[1] if file_format.format_of(text) == 1 else ()
-            )
+            held = _corrections_in(text, path, series)
             for correction in held:
                 name = f"{folder_of(each)}/{correction_name(correction)}"
                 writes[name] = file_format.dump_correction(correction)
@@ -43,3 +41,13 @@ def reset(series: Series, slug: str, published: Published) -> tuple[Writes, bool
         if path.endswith(".record.yaml") or path in writes or not (series.root / path).exists():
             writes[path] = published.read(path)
     return writes, bool(theirs)
+
+
+def _corrections_in(text: str, path: str, series: Series) -> tuple[Correction, ...]:
+    """Any that a record's own file holds, which must outlive it."""
+    try:
+        return open_record(text, path, series)[1]
+    except SeriesError:
+        if "\ncorrections:" in text:
+            raise
+        return ()  # a damaged record is what `reset` is for

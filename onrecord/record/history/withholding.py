@@ -4,7 +4,9 @@ Nobody has said which words those are, and an earlier version may hold others li
 what the page still shows in some form is left.
 """
 
-from onrecord.record import snapshot
+from onrecord.document import nodes
+from onrecord.document.html import reader
+from onrecord.document.html import record as record_html
 from onrecord.record.history.page_review import Review
 from onrecord.record.model import BLANK, Change, Record, version_name
 from onrecord.record.storage import file_format
@@ -15,10 +17,8 @@ from onrecord.record.verdict.view import View
 from onrecord.support import tree
 from onrecord.support.tree import Element, Node, Text
 
-# The attributes that may hold an author's words, or an address.
-WORDED = {"href", "src", "alt", "title", "id"} | {
-    f"data-{name}" for name in ("alt", "shows", "name", "key", "if")
-}
+# What may hold an author's words, or an address: a node's attributes, and its fields.
+WORDED, WORDED_FIELDS = {"href", "src", "alt", "title", "id"}, ("name", "alt", "credit")
 
 
 def withhold(review: Review, findings: list[Finding]) -> None:
@@ -33,15 +33,17 @@ def withhold(review: Review, findings: list[Finding]) -> None:
         stored.rewrite(position, each._replace(title=title, changes=changes))
         if each.kept:
             name = version_name(each)
-            record, _ = file_format.load_record(stored.file(name), name)
+            record = file_format.load_record(stored.file(name), name)
             stored.unwritten[name] = file_format.dump_record(_redacted(record, public, review.plan))
 
 
 def _redacted(record: Record, public: "_Public", present_plan: str) -> Record:
-    public.redact(root := snapshot.load(record.page))
+    document = reader.read(record.page)
+    for part in document:
+        public.redact_part(part)
     return record._replace(
-        title=snapshot.part(root, "title").text(),
-        page=snapshot.dump(root),
+        title=document.title.text(),
+        page=record_html.write(document),
         plan=record.plan if record.plan == present_plan else "",
         silent=(),
     )
@@ -54,11 +56,13 @@ class _Public:
         self.withdrawn = withdrawn
         self.readings = {each.reading for each in view.sentences}
         self.templates = {each.template for each in view.sentences}
-        self.words = set(view.root.text().split())
+        self.words = {word for part in view.document for word in part.text().split()}
         self.names = {each.name for each in view.spans if each.kind == "number"} - withdrawn
         self.tables = [Table(each, 0) for each in view.tables]
-        self.figures = {each.attributes["data-file"] for each in view.figures}
-        self.attributes = {item for each in view.root.find() for item in each.attributes.items()}
+        self.figures = {figure.file for figure in view.figures}
+        self.attributes = {
+            item for part in view.document for node in part.find() for item in _said(node)
+        }
 
     def has_words(self, text: str) -> bool:
         ours = ("…", "Title:", "Summary:")
@@ -68,16 +72,18 @@ class _Public:
         is_named = change.name and any(each.startswith(change.name) for each in self.names)
         return change.kind == "value" and bool(is_named) and self.has_words(change.where)
 
+    def redact_part(self, part: Element) -> None:
+        self._redact_words(part)
+        for node in part.find():
+            self._redact_attributes(node)
+
     def redact(self, element: Element) -> None:
         for node in list(element.children):
             if isinstance(node, Element):
                 self._redact_words(node)
-                for each in (node, *node.find()):
-                    self._redact_attributes(each)
 
     def _redact_words(self, element: Element) -> None:
-        attributes = element.attributes
-        if "data-file" in attributes and attributes["data-file"] not in self.figures:
+        if isinstance(element, nodes.Figure) and element.file not in self.figures:
             element.replace(_withheld("p"))
         elif element.tag != "table" and element.find(*tree.BLOCKS):
             for node in element.children:
@@ -86,23 +92,29 @@ class _Public:
             self.redact(element)
         elif self._is_public(element):
             return
-        elif "data-part" in attributes or element.tag in ("li", "figcaption"):
+        elif element.tag in (tree.FRAGMENT, "li", "figcaption"):
             element.children = element.adopt([_withheld("span")])
         else:
             element.replace(_withheld("p" if element.tag in tree.BLOCKS else "span"))
 
     def _redact_attributes(self, element: Element) -> None:
-        attributes = element.attributes
-        attributes.pop("data-was", None)
-        for name in WORDED & attributes.keys():
-            is_figures_id = name == "id" and "data-file" in attributes
-            if (name, attributes[name]) not in self.attributes and not is_figures_id:
-                del attributes[name]
+        if isinstance(element, nodes.Construct):
+            element.was = None
+        for name, _ in _said(element) - self.attributes:
+            if name == "values":
+                vars(element)["in_attributes"] = ()
+            elif name.startswith("."):
+                setattr(element, name[1:], "")
+            elif name != "id" or not isinstance(
+                element, nodes.Figure | nodes.Footnote | nodes.FootnoteCall
+            ):
+                del element.attributes[name]
 
     def _is_public(self, element: Element) -> bool:
-        if element.tag == "table":
+        if isinstance(element, nodes.Table):
             return self._is_public_table(Table(element, 0))
-        copy = snapshot.load(f'<div data-part="body">{tree.to_html(element)}</div>')
+        nothing, body = Element(tree.FRAGMENT), Element(tree.FRAGMENT, {}, tree.copy(element))
+        copy = nodes.Document(nothing, nothing, body, nothing)
         return all(map(self._is_public_sentence, View(copy).sentences))
 
     def _is_public_sentence(self, sentence: Sentence) -> bool:
@@ -119,6 +131,13 @@ class _Public:
         shown = {text for each in self.tables if each.name == old.name for text in _texts(each)}
         worded = {text for text in _texts(old) if any(map(str.isalpha, text))}
         return bool(shown) and worded <= shown
+
+
+def _said(element: Element) -> set[tuple[str, str]]:
+    """The words that an element holds apart from its children, each with where it holds them."""
+    said = {(name, element.attributes[name]) for name in WORDED & element.attributes.keys()}
+    said |= {(f".{name}", text) for name in WORDED_FIELDS if (text := getattr(element, name, ""))}
+    return said | {("values", value.text()) for value in getattr(element, "in_attributes", ())}
 
 
 def _texts(table: Table) -> list[str]:

@@ -3,42 +3,27 @@
 import hashlib
 from urllib.parse import quote
 
-from onrecord.compose.model import ComposedNote
-from onrecord.read.model import SERIES, Series, address
-from onrecord.record.model import Correction
-from onrecord.record.storage import file_format
-from onrecord.support.files import digest, read_text
+from onrecord.read.model import SERIES, Note, Series, address
+from onrecord.support.files import digest
 
 
-def for_new_page(series: Series, current: ComposedNote) -> str:
-    """For a page that has had no record."""
+def for_new_page(series: Series, note: Note, siblings: list[str]) -> str:
+    """The id for a page that has had no record. `siblings` are the ids of the other records.
+
+    The series' own page was in the feed before it had a record, with an id like its notes'.
+    """
     import uuid
 
-    note = current.note
-    # Release 0.1 kept no record of the series' own page unless that showed a result.
-    if note.slug == SERIES and _has_format_1(series):
-        return for_old_page(series, SERIES)
+    if note.slug == SERIES and not all(other.startswith("urn:uuid:") for other in siblings):
+        return by_address(series, SERIES)
     seed = series.page.title.text, series.page.author, note.slug, note.date.isoformat()
     return uuid.uuid5(uuid.NAMESPACE_URL, digest(seed)).urn
 
 
-def for_old_page(series: Series, slug: str) -> str:
-    """The id that release 0.1 gave a page, which feed readers still hold."""
-    return _first_release_id(series, quote(address(slug)))
-
-
-def for_correction(series: Series, slug: str, correction: Correction) -> str:
-    """The id that release 0.1 gave a correction, likewise."""
-    return _first_release_id(series, f"{quote(address(slug))}#correction-{correction.id}")
-
-
-def _first_release_id(series: Series, path: str) -> str:
+def by_address(series: Series, slug: str, correction: str = "") -> str:
+    """The id that a page, or a correction on it, had before records kept ids."""
+    path = quote(address(slug)) + (correction and f"#correction-{correction}")
     if url := series.settings.url:
         return f"{url.rstrip('/')}/{path}"
     seed = repr(((series.page.author, path),))
     return f"urn:onrecord:{hashlib.sha256(seed.encode()).hexdigest()[:32]}"
-
-
-def _has_format_1(series: Series) -> bool:
-    names = (f"content/{each.name}" for each in series.root.glob("content/*.record.yaml"))
-    return any(file_format.format_of(read_text(series.root, name)) == 1 for name in names)

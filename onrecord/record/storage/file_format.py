@@ -3,6 +3,8 @@
 import datetime
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from onrecord.record.model import KINDS, Change, Correction, Record
@@ -15,7 +17,7 @@ CONFLICT = re.compile(r"^<{7}.*\n((?s:.*?))^(?:\|{7}(?s:.*?)^)?={7}\n(?s:.*?)^>{
 
 
 class DamageError(Exception):
-    """Its arguments are a line and a cause."""
+    """A record's file cannot be read. Its arguments are a line and a cause."""
 
 
 def _json(value: object) -> str:
@@ -24,9 +26,9 @@ def _json(value: object) -> str:
 
 
 def dump_record(record: Record) -> str:
-    """The page's line breaks mean nothing. They are there for diffs and merges."""
+    """The text of a record's file. Its page's line breaks are only for diffs and merges."""
     fields = {
-        name: each for name, each in record._asdict().items() if name not in ("page", "entries")
+        name: each for name, each in record._asdict().items() if name not in ("page", "is_copy")
     }
     lines = [
         "# What readers are shown. The build writes it, and you commit it.",
@@ -62,18 +64,14 @@ def dump_correction(correction: Correction) -> str:
 
 
 def format_of(text: str) -> int:
-    """Read before the rest, which a newer format may spell in another way."""
+    """A file's format. It is read before the rest, which a newer one may spell otherwise."""
     stated = re.search(r"^format: *['\"]?(\d+)", text, re.M)
     return int(stated[1]) if stated else FORMAT
 
 
-def load_record(text: str, path: str) -> tuple[Record, tuple[Correction, ...]]:
-    """With its corrections, if it is in format 1 and so holds them."""
-    try:
-        if format_of(text) == 1:
-            from onrecord.record.storage import format1
-
-            return format1.load(text)
+def load_record(text: str, path: str) -> Record:
+    """Read a record from its file's text. `opening.open_record` takes older formats too."""
+    with naming_damage(path):
         _refuse_newer(text, path)
         # Either side of a merge will do: the other's corrections account for what it lacks.
         top, _, rest = (CONFLICT.sub(r"\1", text) if "\n<<<<<<<" in text else text).partition(
@@ -90,22 +88,18 @@ def load_record(text: str, path: str) -> tuple[Record, tuple[Correction, ...]]:
             "plan": "\n".join(fields.get("plan", ())),
             "page": page[2:].replace("\n  ", "\n").removesuffix("\n"),
         }
-        return Record(**fields), ()
-    except (DamageError, TypeError) as damage:
-        raise _damaged(path, damage) from None
+        return Record(**fields)
 
 
 def load_correction(text: str, path: str) -> Correction:
-    """A correction from its file's text."""
-    try:
+    """Read a correction from its file's text."""
+    with naming_damage(path):
         _refuse_newer(text, path)
         fields = _fields(text, Correction, Correction._fields[:-1])
         if fields["kind"] not in KINDS or not str(fields["id"]).isalnum():
             raise DamageError(1, "its id or its kind is not valid")
         fields["changes"] = tuple(Change(**each) for each in fields["changes"])
         return Correction(**fields)._replace(reason=str(fields["reason"]))
-    except (DamageError, TypeError) as damage:
-        raise _damaged(path, damage) from None
 
 
 def _refuse_newer(text: str, path: str) -> None:
@@ -137,12 +131,16 @@ def _fields(text: str, kind: Any, required: tuple[str, ...]) -> dict[str, Any]:
     return fields
 
 
-def _damaged(path: str, damage: Exception) -> SeriesError:
-    line, cause = (
-        damage.args if isinstance(damage, DamageError) else (1, "a field is of the wrong kind")
-    )
-    fix = f"Undo the edit that damaged it, or restore it: git checkout HEAD -- {path}"
-    return SeriesError(Fault(f"{path}:{line}", f"the record is damaged: {cause}", fix))
+@contextmanager
+def naming_damage(path: str) -> Iterator[None]:
+    """Turn any damage that is found while reading a file into a fault that names it."""
+    try:
+        yield
+    except (DamageError, TypeError) as damage:
+        is_ours = isinstance(damage, DamageError)
+        line, cause = damage.args if is_ours else (1, "a field is of the wrong kind")
+        fix = f"Undo the edit that damaged it, or restore it: git checkout HEAD -- {path}"
+        raise SeriesError(Fault(f"{path}:{line}", f"the record is damaged: {cause}", fix)) from None
 
 
 def is_date(text: str) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from onrecord.record.model import Correction
 from onrecord.record.storage import file_format
+from onrecord.record.storage.opening import open_record
 from onrecord.support.cache import Cache
 from onrecord.support.faults import SeriesError
 from onrecord.support.files import decode, digest
@@ -61,12 +62,12 @@ class Published(NamedTuple):
 
 
 def title(correction: Correction) -> str:
-    """Its kind and its date."""
+    """What a message calls a correction: its kind and its date."""
     return f"{correction.kind} of {correction.date}"
 
 
 def substance(correction: Correction) -> str:
-    """All but the reason, which may be reworded."""
+    """A hash of all in a correction that may never change. Its reason may be reworded."""
     texts = {digest((each.old, each.new)) for each in correction.changes}
     return digest(correction.date, correction.kind, sorted(texts))
 
@@ -97,7 +98,7 @@ def branch_tip(repository: Repository, branch: str) -> str:
 
 
 def _fork_point(repository: Repository, tip: str) -> str:
-    """Another branch answers for what it started from. Merging brings it the rest."""
+    """The commit that another branch answers to: its start. Merging brings it the rest."""
     if tip != repository.head and repository.holds("merge-base", tip, repository.head):
         return repository.ask("merge-base", tip, repository.head).strip()
     return tip
@@ -147,7 +148,10 @@ class _Version(NamedTuple):
 
 
 def _versions(repository: Repository, commits: str) -> list[_Version]:
-    """Oldest first, and along first parents: what a merged branch did on its way is unpublished."""
+    """List the files that some commits wrote, oldest first.
+
+    Only first parents count: what a merged branch did on its way is unpublished.
+    """
     log = repository.ask(
         *("log", "--format=%H", "--raw", "--no-abbrev", "--no-renames", "--relative", "--reverse"),
         *("--first-parent", "-m", commits, "--"),
@@ -165,38 +169,32 @@ def _history(repository: Repository, commits: str, known: History) -> History:
     """What was known, and what these commits add to it."""
     versions = _versions(repository, commits)
     records = known.records | {each.slug: each.commit for each in versions if each.is_record}
-    corrections, reader = dict(known.corrections), _Reader(known.migrated)
+    corrections, migrated = dict(known.corrections), set(known.migrated)
+
+    def may_hold_any(version: _Version) -> bool:
+        return not (version.is_record and version.slug in migrated)
+
     for start in range(0, len(versions), BATCH):
-        batch = list(filter(reader.may_hold_any, versions[start : start + BATCH]))
-        contents = repository.blobs([each.blob for each in batch]) if batch else []
+        batch = list(filter(may_hold_any, versions[start : start + BATCH]))
+        contents = repository.blobs([version.blob for version in batch]) if batch else []
         for version, data in zip(batch, contents, strict=True):
-            for each in reader.corrections(version, data):
-                order = len(corrections)
-                first = Committed(version.commit, version.path, order, title(each), substance(each))
-                corrections.setdefault((version.slug, each.id), first)
-    return History(records, corrections, frozenset(reader.migrated))
+            for correction in (
+                _corrections(version, data, migrated) if may_hold_any(version) else ()
+            ):
+                about = title(correction), substance(correction)
+                first = Committed(version.commit, version.path, len(corrections), *about)
+                corrections.setdefault((version.slug, correction.id), first)
+    return History(records, corrections, frozenset(migrated))
 
 
-class _Reader:
-    """Finds corrections in their own files, and in records of format 1, which held them."""
-
-    def __init__(self, migrated: frozenset[str]) -> None:
-        self.migrated = set(migrated)
-        self._parsed: set[tuple[str, str]] = set()
-
-    def may_hold_any(self, version: _Version) -> bool:
-        return not (version.is_record and version.slug in self.migrated)
-
-    def corrections(self, version: _Version, data: bytes) -> tuple[Correction, ...]:
-        # Most versions in format 1 differ only in what is shown, which is the bulk of the file.
-        top = data.partition(b"\nshown:")[0].decode(errors="replace").replace("\r\n", "\n")
-        section = version.slug, top.partition("\ncorrections:")[2]
-        with suppress(SeriesError):  # a damaged file has been mended since, or will be named
-            if not version.is_record:
-                return (file_format.load_correction(top, version.path),)
-            if file_format.format_of(top) > 1:
-                self.migrated.add(version.slug)
-            elif section not in self._parsed:
-                self._parsed.add(section)
-                return file_format.load_record(f"{top}\nshown:\ncomplete: true\n", version.path)[1]
-        return ()
+def _corrections(version: _Version, data: bytes, migrated: set[str]) -> tuple[Correction, ...]:
+    """Those in one file. Once a slug's record is a copy of its page, it holds none again."""
+    with suppress(SeriesError):  # a damaged file has been mended since, or will be named
+        text = decode(data, version.path)
+        if not version.is_record:
+            return (file_format.load_correction(text, version.path),)
+        record, held = open_record(text, version.path)
+        if record.is_copy:
+            migrated.add(version.slug)
+        return held
+    return ()

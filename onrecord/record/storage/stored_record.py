@@ -3,10 +3,12 @@
 import math
 from functools import cached_property
 
+from onrecord.compose.model import Page
 from onrecord.read.model import Series
 from onrecord.record.model import Correction, Record, correction_name, folder_of, record_path
-from onrecord.record.storage import feed_ids, file_format
+from onrecord.record.storage import file_format
 from onrecord.record.storage.disk import Shelf
+from onrecord.record.storage.opening import open_record
 from onrecord.record.storage.published import Published
 from onrecord.support.faults import Fault, SeriesError
 from onrecord.support.files import read_text
@@ -15,11 +17,17 @@ MERGE_DEPTH = 4  # of the latest corrections, among which two sides of a merge a
 
 
 class StoredRecord:
-    """`shelves` are the slug's own and its former slugs'."""
+    """A page's records and corrections, read from its own files and its former slugs'."""
 
     def __init__(
-        self, series: Series, slug: str, shelves: dict[str, Shelf], published: Published
+        self,
+        series: Series,
+        slug: str,
+        shelves: dict[str, Shelf],
+        published: Published,
+        page: Page | None,
     ) -> None:
+        self._page = page
         self.series, self.slug, self.shelves, self._published = series, slug, shelves, published
         self.paths: dict[str, str] = {}  # of the files in their folders, by name
         self.unwritten: dict[str, str] = {}  # files for its folder, by name
@@ -29,21 +37,16 @@ class StoredRecord:
             for path in (*shelf.corrections, *shelf.others):
                 self.paths[path.rpartition("/")[2]] = path
             for path, text in shelf.record.items():
-                record, held = file_format.load_record(text, path)
+                record, held = open_record(text, path, series, page)
                 self.records.append(record)
                 found = {each.id: each for each in held} | found
             for path, text in shelf.corrections.items():
                 correction = file_format.load_correction(text, path)
                 found[correction.id] = correction
         self.corrections = self._in_order(list(found.values()))
-        for position, each in enumerate(self.corrections):
-            if not (each.made or each.feed):
-                self.rewrite(
-                    position, each._replace(feed=feed_ids.for_correction(series, slug, each))
-                )
 
     def _in_order(self, corrections: list[Correction]) -> list[Correction]:
-        """What was published first stays first, so that no version's number ever changes."""
+        """Sort corrections as they were published, so that no version's number ever changes."""
         order = {
             identifier: first.order
             for (slug, identifier), first in self._published.history.corrections.items()
@@ -64,7 +67,7 @@ class StoredRecord:
                 if branch.files[path] == branch.id_of(shelf.record.get(path, "")):
                     return None
                 try:
-                    return file_format.load_record(branch.read(path) or "", path)[0]
+                    return open_record(branch.read(path) or "", path, self.series, self._page)[0]
                 except SeriesError:  # it was committed damaged, and the one on disk mends it
                     return None
         return None

@@ -1,6 +1,7 @@
 """The files that bring a record and its folder up to date."""
 
-from onrecord.record.model import FIGURE_FILE, correction_name, folder_of, record_path, version_name
+from onrecord.document.html.record import figure_files
+from onrecord.record.model import correction_name, folder_of, record_path, version_name
 from onrecord.record.storage import file_format
 from onrecord.record.storage.disk import Writes
 from onrecord.record.storage.stored_record import StoredRecord
@@ -9,7 +10,7 @@ OURS = (".yaml", ".json", ".svg")  # any other file in a record's folder is left
 
 
 def of(stored: StoredRecord, drawn: dict[str, str], text: str | None) -> Writes:
-    """Corrections come before the record that counts them. Without its `text`, only those.
+    """List the writes for a record, its corrections first. Without its `text`, only those.
 
     `drawn` are the files for the present page's figures.
     """
@@ -51,11 +52,11 @@ def _is_stored(stored: StoredRecord, name: str) -> bool:
 
 
 def _figures(stored: StoredRecord, record: str, versions: list[str]) -> set[str]:
-    """Those that the record and its earlier versions show. Most often no version need be read."""
-    figures = set(FIGURE_FILE.findall(record))
+    """The figures of a record and its earlier versions. Most often no version need be read."""
+    figures = set(figure_files(record))
     pictures = {name.removesuffix(".svg") for name in stored.paths if name.endswith(".svg")}
     has_others = bool(pictures - figures)
     for name in versions:
         if has_others or not _is_stored(stored, name):
-            figures.update(FIGURE_FILE.findall(stored.file(name)))
+            figures.update(figure_files(stored.file(name)))
     return figures

@@ -2,18 +2,12 @@
 
 from collections.abc import Collection
 
-from onrecord.record.model import Change
+from onrecord.record.model import Change, opposite
 from onrecord.record.verdict.findings import CLAIMS, TYPED, Finding, tier_of
 from onrecord.record.verdict.sentences import Region
 from onrecord.record.verdict.tally import Tally
 
 SIZE = 3  # larger than any change of a number, so that words are told first
-
-
-def opposite(condition: str) -> str:
-    """The condition of the other branch."""
-    negated = condition.startswith("not (") and condition.endswith(")")
-    return condition[5:-1] if negated else f"not ({condition})"
 
 
 class Branches:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from onrecord.record import migration, snapshot
+from onrecord.document.html import reader
 from onrecord.record.model import BLANK, Change, Record
 from onrecord.record.verdict import figures, prose, tables
 from onrecord.record.verdict.findings import TYPED, Comparison, Finding
@@ -10,15 +10,9 @@ from onrecord.record.verdict.view import View
 from onrecord.results.plot import Plot
 
 
-def compare(
-    old: Record, new: Record, view: View, plots: Callable[[str], Plot], taken: tuple[str, ...] = ()
-) -> Comparison:
-    """`view` is of the new page, and `taken` are all its conditions that held."""
-    result = Comparison()
-    if old.entries is not None:
-        migration.compare(old.entries, view, taken, result)
-        return result
-    before = View(snapshot.load(old.page))
+def compare(old: Record, new: Record, view: View, plots: Callable[[str], Plot]) -> Comparison:
+    """Find all that differs between a record and the `view` of a new page."""
+    result, before = Comparison(), View(reader.read(old.page))
     prose.compare(before, view, (old.silent, new.silent), result)
     tables.compare(before.tables, view.tables, result)
     figures.compare(before.figures, view.figures, plots, result)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from onrecord.document.nodes import Estimate, Quotation, Value
 from onrecord.record.model import BLANK
 from onrecord.support.tree import Element
 
@@ -44,7 +45,7 @@ class Piece:
     kind: str  # words, typed, number, text or label
     text: str
     regions: tuple[Region, ...] = ()
-    element: Element | None = None
+    element: Value | None = None
     sentence: "Sentence" = field(init=False, repr=False)
     position: int = 0
 
@@ -62,20 +63,23 @@ class Piece:
             else ("{}",)
         )
 
-    def attribute(self, name: str) -> str:
-        """Of its element, or nothing."""
-        return self.element.attributes.get(name, "") if self.element else ""
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The results that it comes from."""
+        return self.element.sources if self.element else ()
 
     @property
     def name(self) -> str:
         """The expression that printed it, or for a quoted figure, its source."""
-        name = self.attribute("data-key")
-        return self.attribute("title") if name.startswith("quoted ") else name
+        if isinstance(self.element, Quotation):
+            return f"Quoted from {self.element.credit}"
+        return self.element.name if self.element else ""
 
     @property
     def exact(self) -> float | None:
         """Its unrounded value, which only a new page has."""
-        return float(value) if (value := self.attribute("value")) and len(value) < 300 else None
+        exact = self.element.exact if self.element else None
+        return None if exact is None or abs(exact) > 1e300 else float(exact)
 
     @property
     def after(self) -> str:
@@ -87,7 +91,7 @@ class Piece:
     def whole(self) -> Element | None:
         """The estimate that it is part of, or else itself."""
         above = self.element.ancestors() if self.kind == "number" and self.element else ()
-        return next((each for each in above if each.has_class("estimate")), self.element)
+        return next((each for each in above if isinstance(each, Estimate)), self.element)
 
     @property
     def in_branch(self) -> bool:

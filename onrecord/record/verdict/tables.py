@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from onrecord.document import nodes
 from onrecord.record.model import BLANK, Change
 from onrecord.record.verdict import quantities
 from onrecord.record.verdict.alignment import Alignment
@@ -28,7 +29,7 @@ class _Changed(NamedTuple):
     new: Cell
 
 
-def compare(olds: list[Element], news: list[Element], result: Comparison) -> None:
+def compare(olds: list[nodes.Table], news: list[nodes.Table], result: Comparison) -> None:
     """Add a finding for each table that changed or went."""
     old, new = ([Table(each, n) for n, each in enumerate(side, 1)] for side in (olds, news))
     for before, now in pair_off(old, new, _likeness):
@@ -68,7 +69,7 @@ class _Difference:
     """Between a table and the one that stands for it, if any does."""
 
     def __init__(self, old: Table, new: Table | None, result: Comparison) -> None:
-        self.old, self.new, self.result = old, new or Table(Element("table"), 0), result
+        self.old, self.new, self.result = old, new or Table(nodes.Table(), 0), result
         self.is_gone, self.shown = new is None, new or old
         self.aligned = aligned = Alignment(old, self.new)
         self.changed: list[_Changed] = []
@@ -169,5 +170,7 @@ class _Difference:
 
 
 def _sources(table: Table) -> set[str]:
-    elements = table.frame, *table.frame.find("data", "span")
-    return {each.attributes.get("data-from", "") for each in elements}
+    results = [table.frame] if table.frame else []
+    return {
+        source for each in (*results, *table.element.all(nodes.Result)) for source in each.sources
+    }

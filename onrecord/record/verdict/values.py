@@ -158,7 +158,7 @@ def _finding(old: Piece, new: Piece | None, is_edit: bool) -> Finding:
     is_typed = is_edit and not old.is_computed
     name = old.name if old.whole is old.element else re.sub(r"\.(value|low|high)$", "", old.name)
     change = Change("typed" if is_typed else "value", _phrase(shown), before, now, name)
-    sources = f"{old.attribute('data-from')} {shown.attribute('data-from')}"
+    sources = " ".join((*old.sources, *shown.sources))
     tier = TYPED if is_typed else tier_of(shown.sentence.part)
     return Finding(change, tier, is_edit=is_edit, sources=sources)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from onrecord.record import snapshot
+from onrecord.document import nodes
 from onrecord.record.verdict.quantities import NUMERAL
 from onrecord.record.verdict.sentences import Piece, Region, Sentence
 from onrecord.support import tree
@@ -12,22 +12,21 @@ SENTENCE_END = re.compile(
     r"(?<=[.?!])(?<!\b[A-Za-z]\.)(?<!\bvs\.)(?<!\bal\.)[”’)\]]*\s+(?=[A-Z“(]|$)"
 )
 DIGIT = re.compile(r"\d")
-NOT_READ = ("anchor", "cell", "download", "footnote-ref", "footnote-backref", "label")
 
 
 class View:
     """Read from the tree of a page or of a record."""
 
-    def __init__(self, root: Element) -> None:
-        self.root = root
+    def __init__(self, document: nodes.Document) -> None:
+        self.document = document
         self.paragraphs: list[list[Sentence]] = []
         self.regions: list[Region] = []
-        self.tables: list[Element] = []
-        self.figures = snapshot.charts(root)
+        self.tables: list[nodes.Table] = []
+        self.figures = document.all(nodes.Figure)
         self._run: list[Piece] = []
-        for name in snapshot.PARTS:
-            self._part = name
-            self._read(snapshot.part(root, name), (), False)
+        for self._part, part in document.parts.items():
+            self._read(part, (), False)
+            self._end_paragraph()
         self.regions = [
             each
             for each in self.regions
@@ -38,33 +37,34 @@ class View:
 
     def _read(self, node: Node, regions: tuple[Region, ...], is_code: bool) -> None:
         if isinstance(node, Text):
-            tex = (node.stands_for or {}).get("alttext") if node.html else None
-            return self._type(tex or node.words, regions, is_code)
+            return self._type(node.words, regions, is_code)
         assert isinstance(node, Element)
         if not _is_read(node):
             return
-        attributes, key = node.attributes, node.attributes.get("data-key", "")
-        if "data-shows" in attributes:
-            self._apart(tree.parse(attributes["data-shows"]).children)
-        elif description := attributes.get("data-alt", attributes.get("alt")):
+        if isinstance(node, nodes.Construct) and node.in_attributes:
+            self._apart([each for value in node.in_attributes for each in (value, Text(" "))])
+        elif description := getattr(node, "alt", node.attributes.get("alt")):
             self._apart([Text(description)])
-        if node.tag == "table":
+        if isinstance(node, nodes.Table):
             self.tables.append(node)
-        elif node.has_class("reference") or node.has_class("citation"):
+        elif isinstance(node, nodes.Reference | nodes.Citation):
             self._add(Piece("label", node.text(), regions))
-        elif node.has_class("aside"):
+        elif isinstance(node, nodes.Formula):
+            self._type(" ".join(node.tex.split()), regions, is_code)
+        elif isinstance(node, nodes.Footnote) and node.tag == "small":
             self._apart(node.children)
-        elif key and not key.startswith("claim "):
-            text = attributes.get("data-rank") or node.text()
-            self._add(Piece("number" if node.tag == "data" else "text", text, regions, node))
-            if key.startswith("output("):  # each printed line stands alone
+        elif isinstance(node, nodes.Value):
+            self._add(
+                Piece("number" if node.is_number else "text", nodes.shown(node), regions, node)
+            )
+            if isinstance(getattr(node, "parent", None), nodes.Printed):  # each line stands alone
                 self._end_paragraph()
         else:
             self._read_inside(node, regions, is_code)
 
     def _read_inside(self, element: Element, regions: tuple[Region, ...], is_code: bool) -> None:
-        if (key := element.attributes.get("data-key", "")) or "data-if" in element.attributes:
-            regions += (self._region(element, key),)
+        if isinstance(element, nodes.Claim | nodes.Branch):
+            regions += (self._region(element),)
         if is_block := element.tag in tree.BLOCKS:
             self._end_paragraph()
         elif element.tag == "br":
@@ -74,21 +74,21 @@ class View:
         if is_block:
             self._end_paragraph()
 
-    def _apart(self, nodes: list[Node]) -> None:
+    def _apart(self, children: list[Node]) -> None:
         """Read a paragraph that interrupts another."""
         run, self._run = self._run, []
-        for node in nodes:
+        for node in children:
             self._read(node, (), False)
         self._end_paragraph()
         self._run = run
 
-    def _region(self, element: Element, key: str) -> Region:
-        name = key.removeprefix("claim ") or element.attributes["data-if"]
-        earlier = (each for each in reversed(self.regions) if each.name == name)
-        if "data-continued" not in element.attributes or not (region := next(earlier, None)):
-            self.regions.append(
-                region := Region(bool(key), name, element.attributes.get("data-from", ""), [])
+    def _region(self, element: nodes.Result) -> Region:
+        earlier = (each for each in reversed(self.regions) if each.name == element.name)
+        if not element.is_continued or not (region := next(earlier, None)):
+            region = Region(
+                isinstance(element, nodes.Claim), element.name, " ".join(element.sources), []
             )
+            self.regions.append(region)
         region.elements.append(element)
         return region
 
@@ -122,9 +122,8 @@ class View:
 
 
 def _is_read(element: Element) -> bool:
-    is_footnotes_number = element.tag == "b" and element.parent.has_class("aside")
-    is_ours = "class" in element.attributes and any(map(element.has_class, NOT_READ))
-    return not (element.tag in ("script", "style") or is_ours or is_footnotes_number)
+    is_ours = isinstance(element, nodes.Label | nodes.FootnoteCall | nodes.Code)
+    return not (is_ours or element.tag in ("script", "style"))
 
 
 def _by_sentence(pieces: list[Piece]) -> list[list[Piece]]:

@@ -1,17 +1,26 @@
-"""Reading format 1, which filed each value under its name in the template."""
+"""Reading the file of a record in format 1."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
-from onrecord.record.model import BLANK, KINDS, Change, Correction, Entry, Record
+from onrecord.record.model import BLANK, KINDS, Change, Correction, Record
 from onrecord.record.storage.file_format import DamageError, is_date
 
 LISTS = ("corrections", "changes", "shown")
 CHANGE = ("id", "key", "format", "old", "new", "where")
 
 
-def load(text: str) -> tuple[Record, tuple[Correction, ...]]:
-    """A record in format 1, with the corrections that it holds."""
+class Entry(NamedTuple):
+    """What format 1 kept of a shown value."""
+
+    key: str
+    format: str
+    text: str
+    where: str
+
+
+def load(text: str) -> tuple[Record, tuple[Correction, ...], list[Entry]]:
+    """Read a record in format 1, with the corrections that it holds and its entries."""
     if marker := re.search(r"^(<{7}|={7}|>{7})", text, re.M):
         cause = "it has a git conflict marker. Delete the markers, and keep both sides' lines"
         raise DamageError(text.count("\n", 0, marker.start()) + 1, cause)
@@ -51,12 +60,12 @@ def load(text: str) -> tuple[Record, tuple[Correction, ...]]:
             )
         )
     entries = _unmerged(entries, [row for _, row in changes])
-    record = Record(top["title"], top["date"], version=len(heads) + 1, entries=tuple(entries))
-    return record, tuple(corrections)
+    record = Record(top["title"], top["date"], version=len(heads) + 1, is_copy=False)
+    return record, tuple(corrections), entries
 
 
 def _change(row: dict[str, str]) -> Change:
-    """Without its key, which may name what no page showed."""
+    """Make a line of a notice, without its key, which may name what no page showed."""
     kind = {"claim": "claim", "if": "words"}.get(row["format"], "value")
     where = (
         row["where"] if BLANK in row["where"] or not row["where"] else f"{row['where']}: {BLANK}"
@@ -65,7 +74,7 @@ def _change(row: dict[str, str]) -> Change:
 
 
 def _unmerged(entries: list[Entry], changes: list[dict[str, str]]) -> list[Entry]:
-    """A merge can keep one side's old line beside the other's corrected one. The old one goes."""
+    """Drop each old line that a merge has kept beside the other side's corrected one."""
     superseded: set[tuple[str, str, str | None]] = set()
     for row in changes:
         superseded.discard((row["key"], row["format"], row.get("new")))

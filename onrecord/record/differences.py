@@ -7,11 +7,12 @@ from typing import NamedTuple
 from onrecord.compose.model import ComposedNote
 from onrecord.record.history import stops
 from onrecord.record.history.page_review import Review
-from onrecord.record.model import BLANK, Change, record_path
+from onrecord.record.model import BLANK, Change, record_path, slug_of
 from onrecord.record.series_check import RecordCheck
 from onrecord.record.storage.disk import Shelf
+from onrecord.record.storage.opening import open_record
 from onrecord.record.storage.published import Published
-from onrecord.support.faults import counted
+from onrecord.support.faults import SeriesError, counted
 
 MOST_LINES = 50
 # Where a section stands among those whose rank is the tier of their gravest finding.
@@ -27,7 +28,7 @@ class _Section(NamedTuple):
 
 
 def describe(records: RecordCheck, since: Published, as_markdown: bool) -> str:
-    """Against the records on disk where there is no commit. The gravest change comes first."""
+    """Tell every change, the gravest first. Without a commit, since the records on disk."""
     sections = [_compared(records, since, each) for each in records.notes.values()]
     sections += _gone(records, since)
     ranked = sorted(filter(None, sections), key=lambda each: each.rank)
@@ -61,13 +62,20 @@ def _compared(records: RecordCheck, since: Published, current: ComposedNote) -> 
 def _gone(records: RecordCheck, since: Published) -> Iterator[_Section]:
     compared = {slug for note, *_ in records.notes.values() for slug in (note.slug, *note.aliases)}
     for path in since.files:
-        slug = path.removeprefix("content/").removesuffix(".record.yaml")
+        slug = slug_of(path)
         if path != record_path(slug) or slug in compared:
             continue
-        if "data-part" in (since.read(path) or ""):  # a retracted note's record has no page
+        if _had_a_page(since.read(path) or "", path):  # a retracted note's record has no page
             is_broken = slug in records.composed.broken
             remark = "It has a fault, and was not compared." if is_broken else "The page is gone."
             yield _Section(GONE, slug, remark=remark)
+
+
+def _had_a_page(text: str, path: str) -> bool:
+    try:
+        return bool(open_record(text, path)[0].page)
+    except SeriesError:
+        return True
 
 
 def _written(section: _Section, as_markdown: bool) -> str:

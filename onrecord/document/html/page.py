@@ -1,0 +1,150 @@
+"""A document as readers get it: on its page, as an earlier version, or in the feed."""
+
+from html import escape
+
+from onrecord.document import nodes
+from onrecord.document.html.writer import Attributes, Writer, is_like_ours
+from onrecord.support import svg, tree
+from onrecord.support.tree import Element, Text
+
+NOTICES = "<!--corrections-->"  # at which a template parts the body
+
+
+class PageWriter(Writer):
+    """Writes a page of the site, with its downloads and the marks of its corrections."""
+
+    def attributes(self, node: Element, ours: Attributes) -> Attributes:
+        """An author's keep their names, for their own styles. `data-own` warns our scripts off."""
+        own = node.attributes
+        if not any(map(is_like_ours, own)):
+            return ours | own
+        classes = " ".join(filter(None, (ours.get("class"), own.get("class"))))
+        return ours | own | ({"class": classes} if classes else {}) | {"data-own": ""}
+
+    def element(
+        self, node: Element, ours: Attributes, inner: str | None = None, tag: str = ""
+    ) -> str:
+        """A flag goes inside a cell or an exhibit, and after anything else."""
+        if not (isinstance(node, nodes.Construct) and node.flag):
+            return super().element(node, ours, inner, tag)
+        label, address = node.flag
+        link = {"class": "mark", "href": address, "title": label, "aria-label": label}
+        mark, ours = self.tag("a", link, ""), ours | {"data-changed": label}
+        inner = self.inside(node) if inner is None else inner
+        if node.tag in ("td", "th", "figure"):
+            return super().element(node, ours, inner + mark, tag)
+        return super().element(node, ours, inner, tag) + ("" if node.inside("a") else mark)
+
+    def plain(self, node: Element) -> str:
+        """A heading gets a link to itself."""
+        if node.tag not in tree.HEADINGS or "id" not in node.attributes:
+            return self.element(node, {})
+        link = {"class": "anchor", "href": f"#{node.attributes['id']}"}
+        anchor = self.tag("a", link | {"aria-label": "Link to this section"}, "")
+        return self.element(node, {}, self.inside(node) + anchor)
+
+    def drawing(self, figure: nodes.Figure) -> str:
+        """With its downloads, and for a live chart, the link that charts.js draws it from."""
+        anchor, name = figure.attributes["id"], escape(_name(figure))
+        downloads = (
+            f'<span class="download"><a class="enlarge" href="{anchor}.svg" '
+            f'aria-label="Enlarge {name}">Enlarge</a> <a href="{anchor}.csv" download '
+            f'aria-label="The values of {name} as CSV">CSV</a></span>'
+        )
+        link = {"class": "download", "hidden": "", "href": f"{anchor}.json"}
+        live = figure.library and self.tag("a", link | {"data-library": figure.library}, "")
+        return inline_drawing(figure) + downloads + self.inside(figure) + live
+
+    def download(self, table: nodes.Table) -> str:
+        """A table in a plan or a reason has none."""
+        return table.file and _csv_link(table, "")
+
+    def notices(self, node: nodes.Notices) -> str:
+        """Their place, which the template fills."""
+        return NOTICES
+
+
+class VersionWriter(PageWriter):
+    """Writes an earlier version, which has no downloads, and whose numbers lead to no code."""
+
+    def attributes(self, node: Element, ours: Attributes) -> Attributes:
+        """Without what would open the box of a number's source."""
+        ours = {name: value for name, value in ours.items() if name not in ("data-key", "value")}
+        return super().attributes(node, ours)
+
+    def value(self, node: nodes.Value) -> str:
+        """A `data` element would need its unrounded value."""
+        return self.element(node, {})
+
+    def rank(self, node: nodes.Rank) -> str:
+        """The browser draws it."""
+        return ""
+
+    def drawing(self, figure: nodes.Figure) -> str:
+        """Its still picture alone."""
+        return inline_drawing(figure) + self.inside(figure)
+
+    def download(self, table: nodes.Table) -> str:
+        """There is none."""
+        return ""
+
+
+class FeedWriter(PageWriter):
+    """Writes for feed readers, which run no scripts and drop SVG. `home` is the page's address."""
+
+    def __init__(self, home: str) -> None:
+        super().__init__()
+        self._home = home
+        self._spellings[nodes.LongRows] = lambda _: ""  # its CSV is linked beside it
+
+    def tag(self, name: str, attributes: Attributes, inner: str) -> str:
+        """A link within the page must lead to the page."""
+        if name == "a" and attributes.get("href", "").startswith("#"):
+            attributes = attributes | {"href": self._home + attributes["href"]}
+        return super().tag(name, attributes, inner)
+
+    def plain(self, node: Element) -> str:
+        """A heading has no link to itself."""
+        return self.element(node, {})
+
+    def drawing(self, figure: nodes.Figure) -> str:
+        """As an image."""
+        picture = {"src": f"{self._home}{figure.attributes['id']}.svg", "alt": figure.alt}
+        return self.tag("img", picture, "") + self.inside(figure)
+
+    def download(self, table: nodes.Table) -> str:
+        """By its whole address."""
+        return table.file and _csv_link(table, self._home)
+
+    def notices(self, node: nodes.Notices) -> str:
+        """Each correction is an entry of its own."""
+        return ""
+
+
+def inline_drawing(figure: nodes.Figure, prefix: str = "") -> str:
+    """A figure's SVG, described for screen readers. `prefix` sets it apart from its like."""
+    caption = figure.text(lambda node: isinstance(node, nodes.Label))
+    return svg.inline(
+        figure.svg, prefix + figure.attributes["id"], figure.alt or caption or _name(figure)
+    )
+
+
+def for_contents(heading: Element) -> str:
+    """A heading's words and its maths, as the table of contents shows them."""
+    writer = PageWriter()
+    pieces = (
+        escape(node.words) if isinstance(node, Text) else writer.write([node])
+        for node in heading.walk(nodes.is_footnote)
+        if isinstance(node, Text | nodes.Formula)
+    )
+    return "".join(pieces).strip()
+
+
+def _name(figure: nodes.Figure) -> str:
+    label = nodes.label_of(figure)
+    return label.children[0].words.rstrip(".") if label else "the figure"
+
+
+def _csv_link(table: nodes.Table, home: str) -> str:
+    address, name = escape(f"{home}{table.file}.csv"), escape(table.title)
+    return f'<a class="download" href="{address}" download aria-label="{name} as CSV">CSV</a>'

@@ -1,0 +1,1 @@
+"""Format 1, which filed each value under its name. Only `opening.open_record` calls this."""
