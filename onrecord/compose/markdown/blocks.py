@@ -1,8 +1,8 @@
-"""Which lines are code, and how the others nest, by GitHub's rules.
+"""Finds the blocks of a text by GitHub's rules: which lines are code, and how the others nest.
 
-Python-Markdown's own rules for lists, fences and HTML differ from GitHub's in ways that no
-extension mends, and it forgets line numbers. It still does all that is inside a block. The scanner
-that hides code from Jinja asks this same class, so the two cannot have different rules.
+Python-Markdown's own rules for lists, fences and HTML differ from GitHub's, and it forgets line
+numbers, so `converter.GitHubBlocks` gives it these instead. The scanner that hides code from Jinja
+uses the same `Outline`, so the two cannot disagree.
 """
 
 import re
@@ -24,13 +24,13 @@ RULE = re.compile(r" {0,3}([-*_])(?:\s*\1){2,}\s*$")
 TABLE_RULE = re.compile(r" {0,3}(?=.*[|:])\|? *:?-+:? *(?:\| *:?-+:? *)*\|?\s*$")
 PIPES = re.compile(r"(?<!\\)\|")
 VERBATIM = "pre|script|style|textarea"
-NAMES = "|".join({*BLOCK_LEVEL_ELEMENTS} - {"video", "math", "canvas", "object", "output"})
+BLOCK_TAGS = "|".join({*BLOCK_LEVEL_ELEMENTS} - {"video", "math", "canvas", "object", "output"})
 ATTRIBUTE = r"""\s+[\w:.-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'=<>`]+))?"""
 # How a block of HTML starts, and what ends it if an empty line does not.
 HTML = (
     (re.compile(rf" {{0,3}}<(?:{VERBATIM})(?=[\s>]|$)", re.I), rf"(?i)</(?:{VERBATIM})>"),
     (re.compile(r" {0,3}<!--"), "-->"),
-    (re.compile(rf" {{0,3}}</?(?:{NAMES}|center)(?=[\s>]|/>|$)", re.I), ""),
+    (re.compile(rf" {{0,3}}</?(?:{BLOCK_TAGS}|center)(?=[\s>]|/>|$)", re.I), ""),
 )
 TAG = rf"</?[A-Za-z][A-Za-z0-9-]*(?:{ATTRIBUTE})*\s*/?>"
 LONE_TAG = re.compile(rf" {{0,3}}{TAG}\s*$")
@@ -38,7 +38,7 @@ CODE = ("fence", "indented")
 
 
 class Block:
-    """A container has children, and a leaf has lines.
+    """A block of Markdown: a container, such as a quotation, has children, and a leaf has lines.
 
     `sign` is an item's bullet, a fence's bar or what ends some HTML. `label` is an item's number,
     a footnote's name, a fence's language or a heading's level.
@@ -52,18 +52,16 @@ class Block:
 
 
 class Outline:
-    """The blocks of a text, which is given to it line by line."""
+    """Builds the tree of a text's blocks, as it is given the text line by line."""
 
     def __init__(self) -> None:
         self.root = Block("root")
         self.leaf: Block | None = None  # the one that the next line may continue
-        self._open = [self.root]
+        self._open = [self.root]  # the containers that the next line may stay in
         self._after_gap = False
 
     def add(self, line: Line) -> str:
         """Take the next line, and say what kind of leaf it is part of."""
-        if self._add_if_plain(line):
-            return self.leaf.kind if self.leaf else ""
         text = MARKERS.sub(lambda markers: markers[0].expandtabs(4), line.text, 1)
         depth, text = self._enter(text)
         leaf, matched = self.leaf, depth == len(self._open)
@@ -96,22 +94,8 @@ class Outline:
             self._extend(block, text, line)
         return block.kind
 
-    def _add_if_plain(self, line: Line) -> bool:
-        """Take an empty line, or one that starts a paragraph with a letter. Most lines are so."""
-        if len(self._open) > 1 or (self.leaf and self.leaf.kind != "paragraph"):
-            return False
-        if not line.text:
-            self.leaf, self._after_gap = None, True
-        elif line.text[0].isalpha() and not self.leaf:
-            self._attach(paragraph := Block("paragraph"), 1, line.place)
-            paragraph.lines.append(line)
-            self.leaf = paragraph
-        else:
-            return False
-        return True
-
     def is_code(self, text: str) -> bool:
-        """Whether this would be code if it came next."""
+        """Whether a line would be code if it came next."""
         depth, text = self._enter(text.expandtabs(4))
         kind = self.leaf.kind if self.leaf else ""
         if kind in ("fence", "html") and depth == len(self._open):
@@ -130,12 +114,14 @@ class Outline:
         return len(self._open), text
 
     def _attach(self, block: Block, depth: int, place: Place) -> None:
+        """Close the containers deeper than `depth`, and add a block to the innermost left."""
         del self._open[depth:]
         self._open[-1].children.append(block)
         block.place, block.after_gap = place, self._after_gap
         self.leaf, self._after_gap = None, False
 
     def _extend(self, leaf: Block, text: str, line: Line) -> None:
+        """Add a line to a leaf, and close the leaf if it is HTML that ends there."""
         leaf.lines.append(Line(text, line.place))
         # `markdown="1"` is how Python-Markdown's users ask for what an empty line does on GitHub.
         if leaf.kind == "html" and re.search(leaf.sign or r"\smarkdown=[^<>]*>\s*$", text):
@@ -174,7 +160,7 @@ class Outline:
 
 
 def _is_in_maths(paragraph: Block) -> bool:
-    """A line of a formula may start with + or -, and is no list."""
+    """Whether a paragraph has an open `$$`. A formula's line may start with -, and is no list."""
     if "$$" in (last := paragraph.lines[-1].text) and "`" not in last and last.count("$$") % 2:
         opens = last.lstrip().startswith("$$") or last.rstrip().endswith(" $$")
         paragraph.sign = "$$" if opens and not paragraph.sign else ""
@@ -197,6 +183,7 @@ def _container(text: str, interrupts: bool) -> tuple[Block, str] | None:
 
 
 def _leaf(text: str, interrupts: bool) -> tuple[Block, str]:
+    """The leaf that starts here, and its text. `interrupts` says that a paragraph is open."""
     if text.startswith("    "):
         return (Block("paragraph"), text) if interrupts else (Block("indented"), text[4:])
     if match := FENCE.match(text):

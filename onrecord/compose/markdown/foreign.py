@@ -1,12 +1,14 @@
-"""Other tools' syntax, which would otherwise be published as it was typed."""
+"""Finds other tools' syntax, which would otherwise be published as it was typed."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 CALLOUT = "For a callout, start a quotation with > [!NOTE]. For anything else, use HTML."
 CELL = (
     'Put the code in run.py under `# %% name`, and write {{ code("name") }} here, or use `import`.'
 )
+# Each pattern, with what to write instead.
 IN_PROSE = {
     r"(?m)^:{3,}.*": CALLOUT,
     r"(?m)^(?:!!!|\?\?\?\+?) \w+": CALLOUT,
@@ -16,8 +18,6 @@ IN_PROSE = {
     r"\{(?:ref|numref|eq|doc)\}(?=\w)": "Refer as @fig-ID, @tbl-ID, @eq-ID or @sec-ID.",
     r"\]\{\.[\w-]+[^{}]*\}": 'Use HTML, such as <span class="…">.',
 }
-# Each of those has one of these.
-SIGNS = (":::", "!!!", "???", "===", "\\", "{")
 IN_FENCE = {
     r"\{(?:python|r|julia|ojs|code-cell)\b.*": CELL,
     r"\{(?:note|tip|warning|important|caution|admonition|figure|math)\}.*": CALLOUT,
@@ -25,20 +25,26 @@ IN_FENCE = {
 }
 
 
-def in_prose(text: str) -> Iterator[tuple[int, str, str]]:
-    """The line from the first, the cause and the fix of each. Code and maths are already tokens."""
-    if not any(map(text.__contains__, SIGNS)):
-        return
+class Found(NamedTuple):
+    """A use of another tool's syntax, and what to tell the author."""
+
+    offset: int  # in lines, from the first of the block
+    cause: str
+    fix: str
+
+
+def in_prose(text: str) -> Iterator[Found]:
+    """Find other tools' syntax in a paragraph, whose code and maths are already tokens."""
     for pattern, fix in IN_PROSE.items():
         if match := re.search(pattern, text):
-            yield text.count("\n", 0, match.start()), _cause(match[0]), fix
+            yield Found(text.count("\n", 0, match.start()), _cause(match[0]), fix)
 
 
-def in_fence(label: str) -> Iterator[tuple[int, str, str]]:
-    """As `in_prose`, for the words that follow a fence."""
+def in_fence(label: str) -> Iterator[Found]:
+    """Find other tools' syntax in the words that follow an opening fence."""
     for pattern, fix in IN_FENCE.items():
         if re.fullmatch(pattern, label):
-            yield 0, _cause(f"```{label}"), fix
+            yield Found(0, _cause(f"```{label}"), fix)
 
 
 def _cause(typed: str) -> str:

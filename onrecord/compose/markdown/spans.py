@@ -1,4 +1,4 @@
-"""What Markdown must leave alone inside a block: code, maths, citations and footnotes' calls."""
+"""Finds what Markdown must leave alone in a block: code, maths, citations and footnotes' calls."""
 
 import re
 from typing import NamedTuple
@@ -27,7 +27,11 @@ REFERENCES = rf"""(?P<footnote>\[\^[^][\n]+\])
 
 
 def pattern(*kinds: str, first: str = "") -> re.Pattern[str]:
-    """Looking ahead for the first character makes a search several times as quick."""
+    """Compile a pattern that finds these kinds of span. A match's `lastgroup` is its kind.
+
+    `first` has any more characters that they may start with. Looking ahead for the first character
+    makes a search several times as quick.
+    """
     return re.compile(rf"(?=[]\[<`$\\@h{first}])(?:{'|'.join([*kinds, PASSED_OVER])})", re.X)
 
 
@@ -36,12 +40,7 @@ IN_HTML = pattern(RAW_CODE, MATHS, REFERENCES)
 
 
 class Span(NamedTuple):
-    """Some of a block that is kept from Markdown, as it was typed."""
+    """A piece of a block, such as a formula, that is kept from Markdown as it was typed."""
 
     kind: str  # the name of its group in the patterns above
     source: str
-
-
-def may_be_in(text: str) -> bool:
-    """A quick test, which most paragraphs fail."""
-    return any(map(text.__contains__, "`<$\\@^"))
