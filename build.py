@@ -31,7 +31,7 @@ def read(path: str) -> str:
 
 
 def state() -> str:
-    """The pins, the versions that .venv has of them, and its Python."""
+    """Describe .venv as it is now: the pins, the versions that it has of them, and its Python."""
     from onrecord.support import installed
 
     pins = read(REQUIREMENTS)
@@ -57,7 +57,7 @@ def is_ready() -> bool:
 
 
 def ask(code: str) -> str:
-    """What .venv's Python prints, or nothing if it fails."""
+    """Run some code with .venv's Python, and give what it prints, or nothing if it fails."""
     import subprocess
 
     try:
@@ -68,7 +68,7 @@ def ask(code: str) -> str:
 
 
 def empty_venv() -> None:
-    """But for the file that is locked."""
+    """Delete everything in .venv but the file that is locked."""
     import shutil
 
     for entry in os.scandir(VENV):
@@ -94,7 +94,10 @@ def advice() -> str:
 
 
 def install_in_parallel(pip: list[str]) -> bool:
-    """A whole lock needs no resolving. Say whether it was one."""
+    """Install the pins with several pips at once, and say whether that worked.
+
+    It works only for a whole lock, which needs no resolving.
+    """
     import subprocess
 
     from onrecord.support import installed
@@ -171,7 +174,10 @@ def prepare() -> None:
 
 
 def unpack_generator() -> None:
-    """A series carries it as one file, from which Python could keep no compiled code."""
+    """Unpack onrecord.zip, if the series has one, and put it first on the import path.
+
+    A series carries the generator as one file, from which Python could keep no compiled code.
+    """
     if not os.path.exists(ARCHIVE):
         return
     import zlib
@@ -201,7 +207,7 @@ def unpack_generator() -> None:
 
 
 def require_python() -> None:
-    """Stop on one that is too old."""
+    """Stop if this Python is too old."""
     if sys.version_info < OLDEST:
         sys.exit("onrecord needs Python {}.{} or later.".format(*OLDEST))
 

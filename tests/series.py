@@ -60,11 +60,11 @@ class Series:
         self.write("content/series.md", f"---\ntitle: Series\nauthor: Tests\n{front}\n---\n{body}")
 
     def script(self, code, slug="a"):
-        """The code starts on the second line."""
+        """Write a note's script. The code starts on the second line."""
         self.write(f"analysis/{slug}/run.py", IMPORTS + textwrap.dedent(code).strip() + "\n")
 
     def note(self, body, script=None, slug="a", front="", title="A note", date="2026-07-10"):
-        """With at most one line of `front`, the body starts on the sixth line."""
+        """Write a note. With at most one line of `front`, the body starts on the sixth line."""
         body = textwrap.dedent(body).strip("\n")
         self.write(
             f"content/{slug}.md", f"---\ntitle: {title}\ndate: {date}\n{front}\n---\n{body}\n"
@@ -98,7 +98,7 @@ class Series:
         return self.build("correct", slug, "--reason", reason, *more)
 
     def start(self, *arguments, **options):
-        """The real program, in a process of its own."""
+        """Start the real program, in a process of its own."""
         command = [*BUILD, "--root", str(self.root), *arguments]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
         return subprocess.Popen(command, **pipes, **options)
@@ -132,7 +132,7 @@ class Series:
         return clone
 
     def unpack(self, root, slug="a"):
-        """A note's zip, as a reader has it."""
+        """Unpack a note's zip, and give the series as a reader has it."""
         reader = Series(root)
         shutil.unpack_archive(self.root / f"site/{slug}/{slug}.zip", root)
         return reader
@@ -165,7 +165,7 @@ class Series:
         return path.relative_to(self.root).as_posix()
 
     def page(self, address="a"):
-        """Parsed strictly, so that every test also checks that its page is well-formed."""
+        """Parse a built page, strictly, so that every test also checks that it is well-formed."""
         parser = html5lib.HTMLParser(strict=True, namespaceHTMLElements=False)
         return parser.parse(self.read(f"site/{address}/index.html"))
 
@@ -183,7 +183,7 @@ class Series:
         return [[words(cell) for cell in row] for row in self.body(address).iter("tr")]
 
     def shows(self, body, script="report(x=1)", **more):
-        """The text of a new note."""
+        """Write and build a note, and give its text."""
         self.note(body, script, **more)
         self.build()
         return self.text()

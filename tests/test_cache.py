@@ -18,7 +18,7 @@ def value(series, slug="a"):
 
 
 def overwrite(path, text):
-    """An edit that keeps the size and the modification time."""
+    """Edit a file, keeping its size and its modification time."""
     status = path.stat()
     path.write_text(text)
     assert path.stat().st_size == status.st_size

@@ -59,7 +59,7 @@ def test_the_fingerprint_follows_a_packages_files_and_not_its_place(tmp_path, mo
 
 
 def test_a_note_that_new_packages_break_is_pinned_to_the_old(series, tmp_path):
-    """With a real pandas 2, from the package index."""
+    """This installs a real pandas 2, so it needs the package index."""
     script = "t = read_table('d.csv'); c, ax = plt.subplots(); ax.plot(t.v); report(x=t.applymap(str).v[0], c=c)"
     series.write("analysis/a/d.csv", "name,v\né,7\n")
     series.write("analysis/a/requirements.txt", "pandas==2.3.3\n")

@@ -27,7 +27,7 @@ def simulated(prompts=30, seed=0):
 
 
 def ragged():
-    """With missing ratings, a grader that produced nothing and a producer that never grades."""
+    """Ratings with gaps, a grader that produced nothing and a producer that never grades."""
     ratings = simulated().sample(frac=0.8, random_state=0)
     return ratings.assign(grader=ratings.grader.replace("d", "outsider"))
 

@@ -68,7 +68,7 @@ class Project:
         )
 
     def build(self, python=sys.executable, **variables):
-        """What the generator ran with, and whether anything was installed first."""
+        """Run build.py. Give what the generator ran with, and whether anything was installed first."""
         process = self.start(python, "build.py", **variables)
         out, err = process.communicate(timeout=300)
         assert process.returncode == 0, err

@@ -33,7 +33,10 @@ HANGS = """
 
 
 def windows_pins(version: str) -> list[str]:
-    """pip judges markers by the machine that it runs on, whatever --platform says."""
+    """The pins that apply on Windows.
+
+    pip judges markers by the machine that it runs on, whatever --platform says.
+    """
     windows = {
         "os_name": "nt",
         "sys_platform": "win32",
@@ -47,7 +50,10 @@ def windows_pins(version: str) -> list[str]:
 
 
 def add_random_library(home: Path) -> None:
-    """watchfiles needs a DLL that Wine 8 lacks, for one function that another DLL has too."""
+    """Supply a DLL that watchfiles needs and Wine 8 lacks.
+
+    It is needed for one function, which another DLL has too.
+    """
     exports = home / "bcryptprimitives.def"
     exports.write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
     link = ["ld", "-m", "i386pep", "--shared", "--entry=0", str(exports)]
@@ -55,7 +61,7 @@ def add_random_library(home: Path) -> None:
 
 
 def prepare(cache: Path) -> Path:
-    """Windows' Python with the pinned packages in it, so that Wine fetches nothing."""
+    """Set up Windows' Python with the pinned packages in it, so that Wine fetches nothing."""
     home = cache / "python"
     if not (home / "python.exe").exists():
         create = ["micromamba", "create", "-qy", "-p", str(home), "--platform", "win-64"]
@@ -134,7 +140,10 @@ def shipped_series(windows: Windows) -> None:
 
 
 def enter_venv(windows: Windows) -> None:
-    """Most users run in a .venv, whose python.exe puts one more process around each script."""
+    """Run the later commands in a .venv, as most users do.
+
+    Its python.exe puts one more process around each script.
+    """
     # It borrows the packages, so pip finds nothing to fetch.
     make = ["wine", str(windows.python), "-m", "venv", "--system-site-packages", ".venv"]
     subprocess.run(make, cwd=windows.root, check=True, input=b"", capture_output=True)
@@ -171,7 +180,7 @@ def preview(windows: Windows, series: Series) -> None:
 
 
 def stopped_scripts(windows: Windows, series: Series) -> None:
-    """A script and its child end when the build is killed, and when their time is over."""
+    """Check that a script and its child end when the build is killed, or their time is over."""
     mark, started = f"child-{os.getpid()}", series.root / "started"
     series.note("{{ x }}", HANGS.replace("MARK", mark))
     print(f"{windows.root.name}: python build.py, killed")

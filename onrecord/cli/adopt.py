@@ -34,7 +34,10 @@ class _Known(NamedTuple):
 def adopt(
     steps: Pipeline, slug: str, as_literals: bool, tidy: Callable[[str, Script], str] | None = None
 ) -> None:
-    """Print what was done and what is left. `tidy` edits the note once the script has run."""
+    """Put results in place of a note's typed numbers, and print what was done and what is left.
+
+    `tidy` edits the note once the script has run.
+    """
     series, faults = read_series(steps.root, steps.cache)
     note = find_note(series, faults, slug)
     (finished,) = steps.runner.run([note._replace(outputs=("*",), freeze=False)], False)
@@ -63,7 +66,10 @@ def adopt(
 
 
 def _alarms(series: Series, note: Note, results: str) -> tuple[Alarm, ...]:
-    """From its typed words alone if its Jinja fails, as where it quotes another note."""
+    """Find the note's typed numbers, in order of line.
+
+    If its Jinja fails, as where it quotes another note, they come from its typed words alone.
+    """
     composer = Composer(note._replace(numbers=""), series.page.literals, series.references)
     return tuple(sorted(composer.compose("", results, {}).alarms, key=lambda each: each.line))
 
@@ -94,7 +100,10 @@ def _numbers_in(output: object) -> list[float]:
 
 
 def _equal_to(typed: Typed, known: _Known) -> list[Number]:
-    """Results, or else variables. A round number is too easily some variable's by chance."""
+    """The results that a typed number equals, or else the script's variables that it does.
+
+    A round number is not matched with variables: it is too easily some variable's by chance.
+    """
     is_round = len(re.sub(r"\D", "", typed.text).strip("0")) < 2
     if (results := list(filter(typed.is_of, known.results))) or is_round:
         return results
@@ -104,7 +113,10 @@ def _equal_to(typed: Typed, known: _Known) -> list[Number]:
 def _rewrite(
     text: str, note: Note, alarms: tuple[Alarm, ...], known: _Known
 ) -> tuple[str, dict[Alarm, Number]]:
-    """Only where a line has the numeral just as often as the check found it there."""
+    """Replace each typed number that equals exactly one result. Give the text and the matches.
+
+    A line is edited only if it has the numeral just as often as the check found it there.
+    """
     lines, open_to_edit = text.split("\n"), typed_parts(text).split("\n")
     alike: dict[tuple[int, Typed], list[Alarm]] = defaultdict(list)
     for alarm in alarms:

@@ -38,7 +38,7 @@ def _slug(text: str) -> str:
 
 
 def parser(program: str) -> argparse.ArgumentParser:
-    """`program` is how its user calls onrecord."""
+    """Build the parser of the command line. `program` is how its user calls onrecord."""
     root, url, building = _shared_options()
     description = "Publish notes whose numbers are computed, kept on record and open to checking."
     made = argparse.ArgumentParser(program, description=description, parents=[root, url, building])
@@ -82,7 +82,10 @@ def parser(program: str) -> argparse.ArgumentParser:
 
 
 def _shared_options() -> tuple[argparse.ArgumentParser, ...]:
-    """With no defaults, so that an option may come before or after its command."""
+    """Build the parsers of the options that several commands share.
+
+    They have no defaults, so that an option may come before or after its command.
+    """
     root, url, building = (
         argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
         for _ in range(3)

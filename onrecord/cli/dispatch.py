@@ -107,7 +107,10 @@ def _on_notes(given: Namespace, root: Path, program: str) -> None:
 
 
 def _quoted(argument: str) -> str:
-    """For a command that the user may paste. Windows' cmd knows only double quotes."""
+    """Quote an argument for a command that the user may paste.
+
+    Windows' cmd knows only double quotes.
+    """
     import shlex
 
     quoted = shlex.quote(argument)

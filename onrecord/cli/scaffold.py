@@ -53,7 +53,10 @@ def template(root: Path, name: str) -> None:
 
 
 def init(folder: Path) -> None:
-    """The series gets its own copy of the generator, so it builds wherever it is cloned."""
+    """Start a series in a folder.
+
+    The series gets its own copy of the generator, so it builds wherever it is cloned.
+    """
     files = {name: kit.HOME / name for name in ("build.py", *kit.PROJECT_FILES)}
     files["content/series.md"] = STARTER / "series.md"
     if taken := [name for name in (*files, kit.ARCHIVE, "analysis") if (folder / name).exists()]:

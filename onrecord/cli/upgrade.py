@@ -45,7 +45,7 @@ def upgrade(folder: Path) -> None:
 
 
 def _as_it_came(folder: Path, name: str) -> str:
-    """The series' generator holds each project file as `init` wrote it."""
+    """The text of a project file as `init` wrote it, which the series' generator holds."""
     path = f"onrecord/kit/{name}"
     with suppress(OSError, KeyError, zipfile.BadZipFile):
         if (folder / path).exists():
@@ -75,7 +75,7 @@ def _merged_lines(own: str, base: str, new: str) -> str:
 
 
 def _merged_pins(own: str, base: str, new: str) -> str:
-    """Where the author pinned a package, the author's pin stands."""
+    """Merge the author's requirements.txt with the new one. The author's own pins stand."""
     changed = installed.names(_merged_lines(own, base, ""))
     came = base.splitlines()
     kept = (
@@ -97,7 +97,7 @@ def _merged(own: str, base: str, new: str) -> str | None:
 
 
 def _keep_edited_templates(folder: Path) -> None:
-    """One that was edited where it lay goes where it overrides ours."""
+    """Copy each built-in template that was edited in place to where it overrides ours."""
     home, original = folder / "onrecord/kit/templates", FIRST_TEMPLATES.read_text("utf-8").split()
     for name in walk(home):
         is_edited = not {sha256(home / name), unix_sha256(home / name)} & {*original}

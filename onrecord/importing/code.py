@@ -26,7 +26,7 @@ NEARBY_BYTES = 100_000_000
 
 
 def convert(part: Part, defaults: dict[str, Any], draft: Draft) -> str:
-    """The Markdown that stands for it."""
+    """Add a cell of code to the draft's script, and give the Markdown that stands for it."""
     options = defaults | part.options
     is_included = options.get("include") is not False
     shows_code = is_included and options.get("echo") is not False
@@ -97,7 +97,10 @@ def _without_magics(code: str, draft: Draft) -> Iterator[str]:
 
 
 def _with_nearby_files(code: str, draft: Draft) -> str:
-    """Copy each file that it names and each module of its own. One from above comes into data/."""
+    """Copy the files and own modules that some code names, and give it with their new paths.
+
+    A file from a folder above comes into data/.
+    """
     for node in ast.walk(ast.parse(code)):
         text = node.value if isinstance(node, ast.Constant) else None
         if isinstance(text, str) and (moved := _copy(text, draft)):
@@ -138,7 +141,7 @@ def _imports(code: str) -> set[str]:
 
 
 def packages(draft: Draft, pinned: str) -> list[str]:
-    """Those that the script imports and that requirements.txt lacks."""
+    """The packages that the draft's script imports and that requirements.txt lacks."""
     names = (
         _imports("\n".join(draft.script)) - sys.stdlib_module_names - {"onrecord", "mpl_toolkits"}
     )

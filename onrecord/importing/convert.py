@@ -17,13 +17,13 @@ TITLE = re.compile(r"(?m)^# +(.+?)\s*(?:\{#.*\})?$")
 
 
 def slug_for(path: Path) -> str:
-    """From the file's name, or for an index, its folder's."""
+    """The slug for an imported file: from its name, or for an index, from its folder's."""
     name = path.resolve().parent.name if path.stem.lower() in ("index", "readme") else path.stem
     return "-".join(re.findall(r"[^\W_]+", re.sub(r"^\d{4}-\d\d-\d\d.(?=.)", "", name).lower()))
 
 
 def convert(source: Source, slug: str) -> Draft:
-    """The note, its script and the files that they need."""
+    """Convert a notebook or a post to a draft: the note, its script and the files they need."""
     draft = Draft(source.path, slug)
     front, parts = _with_title(source)
     body = _body(parts, _cell_defaults(front), draft)
@@ -41,7 +41,7 @@ def convert(source: Source, slug: str) -> Draft:
 
 
 def _with_title(source: Source) -> tuple[dict[str, Any], list[Part]]:
-    """Where the front matter has no title, the first top heading becomes it."""
+    """The front matter and the parts. If there is no title, the first top heading becomes it."""
     parts = list(source.parts)
     if not source.front.get("title"):
         for position, part in enumerate(parts):
@@ -52,7 +52,7 @@ def _with_title(source: Source) -> tuple[dict[str, Any], list[Part]]:
 
 
 def _cell_defaults(front: dict[str, Any]) -> dict[str, Any]:
-    """Quarto takes a cell's options from three places in the front matter."""
+    """The default options of a cell, which Quarto takes from three places in the front matter."""
     formats = front.get("format")
     html = formats.get("html") if isinstance(formats, dict) else None
     layers = (each for each in (front, html, front.get("execute")) if isinstance(each, dict))
@@ -60,7 +60,7 @@ def _cell_defaults(front: dict[str, Any]) -> dict[str, Any]:
 
 
 def _ids(parts: list[Part]) -> set[str]:
-    """Those that a link or a reference will be able to lead to."""
+    """The ids that a link or a reference will be able to lead to."""
     words = "\n".join(part.text for part in parts if part.kind == "markdown")
     ids = {slug_of(each) for each in re.findall(r"(?m)^#+ +([^{\n]+)$", words)}
     for part in parts:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 class Draft:
-    """Filled in part by part."""
+    """The files and remarks of an import, which are filled in part by part."""
 
     def __init__(self, source: Path, slug: str) -> None:
         self.source, self.slug = source, slug
@@ -16,7 +16,7 @@ class Draft:
         self._names: set[str] = set()
 
     def remark(self, text: str, lines: int = 0) -> None:
-        """`lines` is how far into the part it is."""
+        """Note something to tell the author. `lines` is how far into the part in hand it is."""
         start, _, line = self.place.rpartition(":")
         place = f"{start}:{int(line) + lines}" if line.isdecimal() else self.place
         self.remarks.append(f"{place}: {text}")
@@ -30,7 +30,7 @@ class Draft:
         return name
 
     def attach(self, name: str, content: bytes | Path) -> str:
-        """A file for the note to link to, by its path from content/."""
+        """Add a file for the note to link to, and give its path from content/."""
         name = re.sub(r"[^\w.-]+", "-", name).lstrip(".")
         while self.files.setdefault(f"content/{self.slug}/{name}", content) != content:
             name = f"x{name}"

@@ -33,14 +33,14 @@ class Prose:
         return "hidden" in self._open
 
     def within(self, text: str) -> str:
-        """Some lines, as they stand in the callouts that are open."""
+        """Indent some lines to stand in the open callouts, or drop them in a hidden division."""
         if self.is_hidden:
             return ""
         margin = "> " * self._open.count("callout")
         return "\n".join(margin + line if line else margin.rstrip() for line in text.split("\n"))
 
     def convert(self, part: Part) -> str:
-        """One part as our Markdown."""
+        """Convert one part to our Markdown."""
         made: list[str] = []
         for offset, kind, text in _runs(part.text):
             if kind == "division":
@@ -77,7 +77,7 @@ class Prose:
 
 
 def _runs(text: str) -> Iterator[tuple[int, str, str]]:
-    """Its prose, its code and its divisions' fences, each with the line on which it starts."""
+    """Split a text into prose, code and divisions' fences, each with the line it starts on."""
     outline, start, kind, held = Outline(), 0, "", list[str]()
     for number, line in enumerate(text.split("\n")):
         if outline.add(Line(line, Place(0))) in CODE:

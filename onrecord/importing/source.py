@@ -36,7 +36,7 @@ class Part(NamedTuple):
 
 
 class Source(NamedTuple):
-    """What is being imported."""
+    """A notebook or a post that has been read, and is to be imported."""
 
     path: Path
     front: dict[str, Any]
@@ -44,7 +44,7 @@ class Source(NamedTuple):
 
 
 def _jupytext(tools: Path) -> Any:
-    """Only this command needs it, so it is installed apart, and on first use."""
+    """Import Jupytext. Only this command needs it, so it is installed apart, on first use."""
     folder = tools / digest(PINS.read_text("utf-8"), sys.version)[:12]
     if not find_spec("jupytext"):
         if not folder.exists():
@@ -61,7 +61,7 @@ def _jupytext(tools: Path) -> Any:
 
 
 def read(path: Path, tools: Path) -> Source:
-    """Read a file. `tools` is where Jupytext may be installed."""
+    """Read a notebook or a post into its parts. `tools` is where Jupytext may be installed."""
     if path.suffix.lower() not in SUFFIXES:
         fix = f"Give it {', '.join(SUFFIXES)}."
         raise SeriesError(Fault(str(path), "import cannot read this", fix))
@@ -93,7 +93,10 @@ def read(path: Path, tools: Path) -> Source:
 
 
 def _format(front: dict[str, Any]) -> str:
-    """Quarto's chunks are R Markdown's, and Jupytext's own reader for it would need Quarto."""
+    """The format in which Jupytext is to read a post.
+
+    Quarto's chunks are R Markdown's, and Jupytext's own reader for Quarto would need Quarto.
+    """
     return "md" if "jupytext" in str(front.get("jupyter")) else "Rmd"
 
 
@@ -120,7 +123,7 @@ def _front(text: str, place: str) -> tuple[dict[str, Any], str]:
 
 
 def _options(cell: Any) -> tuple[str, dict[str, Any]]:
-    """From its tags, its chunk's header, and the `#|` lines at its top."""
+    """A cell's code and its options, from its tags, its header and the `#|` lines at its top."""
     options = dict(TAGS[each] for each in cell.metadata.get("tags", ()) if each in TAGS)
     options |= {name.replace(".", "-"): each for name, each in cell.metadata.items()}
     if any(each.get("output_type") == "error" for each in cell.get("outputs", ())):

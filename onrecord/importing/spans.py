@@ -37,7 +37,7 @@ class Spans:
         self._draft, self._ids, self._part, self._offset = draft, ids, part, offset
 
     def convert(self, text: str) -> str:
-        """The same as ours."""
+        """Convert some prose to our Markdown."""
         return PIECES.sub(self._piece, text)
 
     def _piece(self, match: re.Match[str]) -> str:

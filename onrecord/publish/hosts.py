@@ -6,7 +6,7 @@ FILE_BYTES, SITE_BYTES = 25 * 2**20, 10**9
 
 
 def warnings(sizes: dict[str, int]) -> list[Fault]:
-    """For a site whose files have these sizes."""
+    """Warn of each file, and of a whole site, that is too large for a common host."""
     fix = "Use another host, or keep large data elsewhere and give its address as a `source`."
     causes = {
         f"site/{path}": f"it is {size / 2**20:.0f} MiB, and Cloudflare Pages takes 25 MiB a file"

@@ -13,7 +13,7 @@ from onrecord.support.files import is_lfs_pointer, lfs_fault, stamp
 
 
 def made_by(make: Callable[[], str | bytes], key: str, articles: tuple[str, ...]) -> Output:
-    """A file whose content a function gives."""
+    """An Output whose content a function gives."""
 
     def write(out: BinaryIO) -> None:
         out.write(made.encode() if isinstance(made := make(), str) else made)
@@ -22,7 +22,7 @@ def made_by(make: Callable[[], str | bytes], key: str, articles: tuple[str, ...]
 
 
 def copy_of(path: str | Path) -> Output:
-    """A file that is published as it is."""
+    """An Output that publishes a file as it is."""
 
     def write(out: BinaryIO) -> None:
         if is_lfs_pointer(path):
@@ -34,12 +34,12 @@ def copy_of(path: str | Path) -> Output:
 
 
 def content(output: Output) -> bytes:
-    """Make a file in memory."""
+    """Make an Output in memory, and give its bytes."""
     output.write(buffer := io.BytesIO())
     return buffer.getvalue()
 
 
 def require_unchanged(name: str, as_it_ran: str, now: str) -> None:
-    """A file is published only if it has the hash that it had when its script ran."""
+    """Stop the build unless a file has the hash that it had when its script ran."""
     if now != as_it_ran:
         raise SeriesError(Fault(name, "the file changed during the build", "Build again."))

@@ -12,7 +12,7 @@ ENTRY = re.compile(r"\x01(\w+)\x02(\S+)\n*(\w*)")
 def examine(
     repository: Repository | None, plan: str, text: str, data: tuple[str, ...]
 ) -> Preregistration:
-    """Set a plan's commits against those of its data."""
+    """Find whether a plan was committed before its data, and when it was edited."""
     if repository is None:
         return Preregistration(unchecked="the site was built without the series' git history")
     if repository.shallow:
@@ -64,7 +64,10 @@ def examine(
 
 
 def _edits_in_merges(repository: Repository, path: str) -> list[Commit]:
-    """Those after which it is as in none of their parents. `--follow` passes over merges."""
+    """The merges that edited a file, leaving it as in none of their parents.
+
+    `--follow` passes over merges.
+    """
     log = repository.ask(
         *("log", "--merges", "-c", "--name-status", "--format=%x01%H%x02%cs"),
         *(repository.head, "--", f":(literal){path}"),

@@ -52,7 +52,7 @@ def _words(text: str) -> list[str]:
 
 
 def _steps(places: list[int]) -> list[int]:
-    """From each place to the next, which compresses to half as much."""
+    """Encode places as the step from each to the next, which compresses to half as much."""
     if len(places) == 1:
         return places
     places.sort()
@@ -60,7 +60,7 @@ def _steps(places: list[int]) -> list[int]:
 
 
 def _split(entries: Iterable[Entry], count: int) -> list[list[str]]:
-    """For each entry, its JSON in each part. Places in the title are negative."""
+    """Index each entry's words, and give its JSON for each part. A title's places are negative."""
     split = []
     for entry in entries:
         places: dict[str, list[int]] = defaultdict(list)
@@ -86,7 +86,7 @@ class Index:
         self._count = min(1 << (size // CHARACTERS_PER_PART).bit_length(), MOST_PARTS)
 
     def outputs(self) -> dict[str, Output]:
-        """The list of pages, and each part."""
+        """The index's files: the list of pages, and each part."""
         parts = {f"search/{n}.json": partial(self._part, n) for n in range(self._count)}
         slugs = tuple(each.note.slug for each in self._articles)
         makers: dict[str, Callable[[], str]] = {"search/index.json": self._pages, **parts}

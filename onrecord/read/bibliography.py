@@ -19,7 +19,10 @@ PUBLIC = (
 
 
 def parse(text: str, source: str) -> dict[str, Reference]:
-    """An entry that cannot be read has a fault, which matters only if it is cited."""
+    """Read the references of a BibTeX file, by key.
+
+    An entry that cannot be read has a fault, which matters only if it is cited.
+    """
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
     blocks = parse_string(re.sub(r"(?m)^[ \t]*%.*", "", text), parse_stack=[]).blocks
     strings: dict[str, str] = {}
@@ -53,7 +56,7 @@ def _follow_crossrefs(references: dict[str, Reference]) -> None:
 
 
 def second(first: Reference, again: Reference) -> Reference:
-    """The reference for a key that is given twice."""
+    """The reference to keep for a key that is given twice. It has a fault if the two differ."""
     cause = f"the key '{again.key}' is also at {first.place}"
     fault = Fault(again.place, cause, "Give one of them another key.")
     return first if first.fields == again.fields else first._replace(fault=fault)
@@ -65,14 +68,14 @@ def _readable(block: Any) -> Any:
 
 
 def _value(raw: str, strings: dict[str, str]) -> str:
-    """Without its braces or quotes, and with `#` and the file's abbreviations followed."""
+    """A field's text, without braces or quotes, and with `#` and abbreviations followed."""
     pieces = (each.strip() for each in (_joined_pieces(raw) if "#" in raw else [raw]))
     texts = (each[1:-1] if each[:1] in '{"' else strings.get(each.lower(), each) for each in pieces)
     return " ".join("".join(texts).split())
 
 
 def _joined_pieces(raw: str) -> list[str]:
-    """A value parted at each # that is outside its braces and quotes."""
+    """Split a value at each # that is outside its braces and quotes."""
     pieces, depth, is_quoted = [""], 0, False
     for token in re.findall(r'\\.|[{}"#]|[^{}"#\\]+', raw, re.S):
         depth += {"{": 1, "}": -1}.get(token, 0)

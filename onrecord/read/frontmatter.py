@@ -192,7 +192,10 @@ def _compose(front: str, source: str) -> yaml.Node:
 
 
 def _quotes(text: str) -> tuple[str, ...] | None:
-    """It errs towards too many: a page waits for these notes, and can read no others."""
+    """The slugs of the notes whose results a text reads, or None if only running it would tell.
+
+    It errs towards too many: a page waits for these notes, and can read no others.
+    """
     if "notes" not in text:
         return ()
     slugs = {bracketed or dotted for bracketed, dotted in NAMED_NOTE.findall(text)}
@@ -219,7 +222,7 @@ def with_field(text: str, name: str, value: str) -> str:
 
 
 def parse(text: str, slug: str, source: str) -> tuple[Note, Settings]:
-    """A note, and the settings that only series.md has."""
+    """Parse a Markdown file into a Note, and the settings that only series.md has."""
     text = unicodedata.normalize("NFC", text)
     if not (match := FRONT.match(text)):
         fix = "Start the file with a line of ---, then title: and the other fields, then --- again."

@@ -108,7 +108,7 @@ class Reference(NamedTuple):
 
     @property
     def bibtex(self) -> str:
-        """With only the fields that are published."""
+        """The entry as BibTeX, with only the fields that are published."""
         body = "".join(f"  {name} = {{{value}}},\n" for name, value in self.fields.items())
         return f"@{self.kind}{{{self.key},\n{body}}}\n"
 
@@ -127,5 +127,5 @@ class Series(NamedTuple):
 
     @property
     def page_and_notes(self) -> dict[str, Note]:
-        """The series' own page first."""
+        """The series' own page and then its notes, by slug."""
         return {SERIES: self.page} | self.notes

@@ -26,7 +26,7 @@ def slug_problem(slug: str) -> str:
 
 
 def _alias_problem(alias: str) -> str:
-    """An alias may be a path, such as posts/2021-11-23-bootstrap."""
+    """Why an alias cannot be used, or nothing. It may be a path: posts/2021-11-23-bootstrap."""
     first, *rest = alias.split("/")
     problems = (slug_problem(each) for each in rest if each not in RESERVED)
     return slug_problem(first) or next(filter(None, problems), "")
@@ -45,7 +45,7 @@ def script_slugs(root: Path) -> Iterator[str]:
 
 
 def no_such_note(slug: str, known: Iterable[str]) -> SeriesError:
-    """For a command that was given a slug that no note has."""
+    """The error for a command that was given a slug that no note has."""
     cause = f"there is no note '{slug}'"
     return SeriesError(Fault(f"content/{slug}.md", cause, nearest(slug, known)))
 
@@ -60,7 +60,7 @@ def find_note(series: Series, faults: list[Fault], slug: str) -> Note:
 
 
 def read_series(root: Path, cache: Cache) -> tuple[Series, list[Fault]]:
-    """The series, and the faults of any files that could not be read."""
+    """Read content/. Give the series, and the faults of any files that could not be read."""
     require_series(root)
     faults: list[Fault] = []
     notes: dict[str, Note] = {}

@@ -15,7 +15,10 @@ class CellLines(NamedTuple):
 
 
 def find(source: str, statements: list[tuple[int, int]]) -> list[CellLines]:
-    """A mark between the first and the last line of a statement, as in a string, is none."""
+    """Find a script's cells. `statements` are the first and last lines of its statements.
+
+    A mark inside a statement, as in a string, starts no cell.
+    """
     lines = source.split("\n")
     cells = [CellLines("", 1, len(lines))]
     for number, line in enumerate(lines, 1):

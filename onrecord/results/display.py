@@ -8,7 +8,7 @@ from onrecord.results.model import Dictionary, Estimate, Fields, FigureResult, S
 
 
 def as_json(result: Any) -> Any:
-    """Ordinary JSON: a table is a list of rows, and a NaN or an infinity is null."""
+    """A result as ordinary JSON: a table is a list of rows, and a NaN or an infinity is null."""
     match result:
         case float() if not math.isfinite(result):
             return None

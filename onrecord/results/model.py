@@ -36,7 +36,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Dictionary:
-    """A dict, whose keys JSON would otherwise turn into text."""
+    """A dict as a list of its items, since JSON would turn its keys into text."""
 
     items: list[tuple[Label, Any]]
 

@@ -25,7 +25,7 @@ class Axis(NamedTuple):
         return -math.floor(math.log10((self.high - self.low or 1) / FINEST))
 
     def rounded(self) -> "Axis":
-        """With its limits to its own digits."""
+        """This axis with its limits rounded to its own digits."""
         return self._replace(low=round(self.low, self.digits), high=round(self.high, self.digits))
 
 
@@ -47,7 +47,7 @@ class Plot(NamedTuple):
     layers: tuple[Layer, ...] = ()
 
     def encode(self) -> str:
-        """As JSON, which a record stores."""
+        """The plot as JSON, which a record stores."""
         return json.dumps(self, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -58,7 +58,7 @@ def decode(text: str) -> Plot:
 
 
 def _layer(loaded: Layer) -> Layer:
-    """With tuples where JSON has lists."""
+    """Restore a layer that was loaded from JSON, with tuples where that has lists."""
     axes = (Axis(*each) for each in loaded.axes)
     return loaded._replace(
         axes=tuple(each._replace(categories=tuple(map(tuple, each.categories))) for each in axes),  # type: ignore[arg-type]

@@ -37,7 +37,7 @@ class Package(NamedTuple):
 
 
 def gather(root: Path, script: str, ran: Iterable[str]) -> Code:
-    """The script, and each file that it ran and that its code names.
+    """Collect a script's code: itself, and each file that it ran and that its code names.
 
     What it found and ran without naming, such as each of a folder of submissions, is its data.
     """
@@ -56,7 +56,7 @@ def _is_named(path: str, code: Code) -> bool:
 
 
 def imported(root: Path, code: Code) -> tuple[str, ...]:
-    """The top-level names in its import statements, whatever happened to be loaded already."""
+    """The top-level names in the code's import statements, whatever was loaded already."""
     names = set()
     for path in code.files:
         with suppress(SyntaxError, ValueError):  # a style
@@ -69,7 +69,7 @@ def imported(root: Path, code: Code) -> tuple[str, ...]:
 
 
 def core_used(imports: Iterable[str], trace: Trace) -> tuple[str, ...]:
-    """Those of CORE that a script needs. What another process imports is not seen."""
+    """The packages of CORE that a script needs. What another process imports is not seen."""
     names = {*imports, *trace.modules}
     if "statsmodels" in names or PROCESS in trace.escapes:
         return CORE
@@ -77,7 +77,7 @@ def core_used(imports: Iterable[str], trace: Trace) -> tuple[str, ...]:
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:
-    """At any depth. Most nodes are expressions, which hold none."""
+    """The statements below a node, at any depth. Most nodes are expressions, which hold none."""
     for child in ast.iter_child_nodes(node):
         if not isinstance(child, ast.expr):
             yield child

@@ -36,7 +36,10 @@ def secure(note: Note, disk: Disk) -> None:
 
 
 def _matches(file: DataFile, disk: Disk) -> bool:
-    """git may have changed a text file's line ends, either way, and that changes no data."""
+    """Whether a data file has its pinned hash, with either kind of line end.
+
+    git may have changed a text file's line ends, either way, and that changes no data.
+    """
     if disk.probe("content", file.path) == file.sha256:
         return True
     unix, windows = hashlib.sha256(), hashlib.sha256()

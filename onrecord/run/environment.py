@@ -29,11 +29,11 @@ INHERITED = ("HOME", "USERPROFILE", "PYTHONPATH", "LD_LIBRARY_PATH", "OPENBLAS_C
 
 
 def script_environment(named: tuple[str, ...]) -> dict[str, str]:
-    """The variables for a script whose note names these."""
+    """The environment variables for a script whose note names these under `env`."""
     passed = (*PLUMBING, *INHERITED, *named)
     return FIXED | {name: os.environ[name] for name in passed if name in os.environ}
 
 
 def setup_digest(note: Note) -> str:
-    """Changes with a note's `inputs`, and with any variable that can change its results."""
+    """A hash of a note's `inputs`, and of every variable that can change its results."""
     return digest(note.inputs, [(name, os.environ.get(name)) for name in (*INHERITED, *note.env)])

@@ -29,7 +29,10 @@ class Environment(NamedTuple):
 
 
 def of(root: Path, note: Note) -> Environment:
-    """Made on first use, and shared by the notes that have the same pins."""
+    """The environment in which a note's script runs.
+
+    One for a note's own pins is made on first use, and shared by the notes with the same pins.
+    """
     if not (root / note.requirements).is_file():
         return Environment(sys.executable, tuple(sys.path))
     pins = sorted(installed.requirement_lines(read_text(root, note.requirements)))

@@ -16,7 +16,10 @@ FORMAT = 1
 
 
 def _hash(disk: Disk, path: str) -> str:
-    """Blind to CRLF, so that a checkout on Windows does not ask for an analysis it cannot run."""
+    """Hash an input of a frozen script.
+
+    It is blind to CRLF, so that a checkout on Windows does not ask for an analysis it cannot run.
+    """
     file = disk.root / path
     return unix_sha256(file) if file.is_file() and not is_lfs_pointer(file) else ABSENT
 
@@ -38,7 +41,7 @@ def _variables(note: Note) -> dict[str, str]:
 
 
 def load(note: Note, disk: Disk) -> tuple[Outcome | None, str]:
-    """The frozen outcome, or else why it cannot be used."""
+    """Read a note's frozen.json. Give its outcome, or else why that cannot be used."""
     name = f"{note.folder}/{FROZEN}"
     if not (disk.root / name).exists():
         return None, "it has no frozen results"

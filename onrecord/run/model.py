@@ -60,5 +60,5 @@ class Run(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Changes with anything in it."""
+        """A hash that changes with anything in the run."""
         return digest(self._replace(results=""))  # for which its digest stands

@@ -22,7 +22,7 @@ TIMES = re.compile(r"[mca]time|birthtime")
 
 
 def is_systems(path: str, code: Code, root: Path) -> bool:
-    """Whether a library used this for its own ends, as openpyxl does the table of MIME types."""
+    """Whether a library used a path for its own ends, as openpyxl does the table of MIME types."""
     if not os.path.isabs(path):
         # The environment may lie inside the series, and libraries look along the way to it.
         return path.split("/")[0] == ".onrecord" or any(
@@ -43,7 +43,7 @@ def _environments_inside(root: Path) -> list[Path]:
 
 
 def examine(note: Note, trace: Trace, code: Code, disk: Disk) -> Needs:
-    """What a script was seen to need."""
+    """Work out from a script's trace what it needs besides its code and data."""
 
     def paths(absolute: list[str]) -> set[str]:
         return {
@@ -82,7 +82,10 @@ def _own_parts(folder: str, present: set[str]) -> list[str]:
 
 
 def _obstacles(note: Note, trace: Trace, code: Code, disk: Disk) -> Iterable[str]:
-    """Each finishes "The script …", for readers, and so names nothing private."""
+    """The reasons why a script may not run from its zip.
+
+    Each finishes "The script …", for readers, and so names nothing private.
+    """
     if NETWORK in trace.escapes:
         yield NETWORK
     if trace.programs:

@@ -29,7 +29,7 @@ class _Before(NamedTuple):
 def observe(
     note: Note, pool: Pool, root: Path, fingerprint: str, outdated: Event | None = None
 ) -> tuple[Outcome, str, Trace]:
-    """The outcome, what the script printed, and all that it was seen to do."""
+    """Run a note's script. Give the outcome, what it printed, and all that it was seen to do."""
     disk = Disk(root)
     before = _look_before(note, disk)
     python, folders = environments.of(root, note)

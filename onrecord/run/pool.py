@@ -76,7 +76,10 @@ def _lifeline() -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 class Pool:
-    """The warm parent starts with the first script, and stays until the pool is closed."""
+    """Runs scripts, forking each where it can from a warm parent that has loaded the libraries.
+
+    The warm parent starts with the first script, and stays until the pool is closed.
+    """
 
     def __init__(self) -> None:
         # On macOS, system libraries that matplotlib and NumPy load do not survive a fork.
@@ -106,9 +109,9 @@ class Pool:
                 self._sockets.append(ours)
 
     def warm(self, root: Path, slugs: list[str], is_busy: bool = False) -> None:
-        """Have it import what these notes need, and take jobs. Only the first call counts.
+        """Have the warm parent import what these notes need, and take jobs.
 
-        `is_busy` says that it will have many to run.
+        Only the first call counts. `is_busy` says that it will have many to run.
         """
         self.start()
         with self._starting:
@@ -123,7 +126,7 @@ class Pool:
 
     @contextmanager
     def interrupting(self) -> Iterator[None]:
-        """While this lasts, running scripts are stopped and no more start."""
+        """Stop the running scripts, and start no more while this context lasts."""
         self._closing.set()
         try:
             yield
@@ -144,9 +147,9 @@ class Pool:
     def run(
         self, root: Path, note: Note, python: str, outdated: threading.Event | None
     ) -> tuple[Trace, str]:
-        """What the script did, and the end of what it printed. Setting `outdated` ends it.
+        """Run a note's script. Give what it did, and the end of what it printed.
 
-        `warm` must have been called.
+        Setting `outdated` ends it. `warm` must have been called.
         """
         with tempfile.TemporaryDirectory(prefix="onrecord-", ignore_cleanup_errors=True) as scratch:
             log, answer = Path(scratch, "log"), Path(scratch, "answer")

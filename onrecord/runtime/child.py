@@ -31,7 +31,10 @@ SEED = 0
 
 
 def prepare() -> tuple[str, ...]:
-    """What is the same for every script. The user's own matplotlibrc is not part of a series."""
+    """Do the setup that is the same for every script, and give the installed folders.
+
+    It resets matplotlib's style, since the user's own matplotlibrc is not part of a series.
+    """
     mpl.rcdefaults()
     mpl.style.use(figures.STYLE)
     return installed_folders()
@@ -105,7 +108,10 @@ def _restore_a_plain_start(root: str, folder: str) -> None:
 
 
 def _seed() -> None:
-    """Or else a library's own bootstrap or jitter would change a figure at every run."""
+    """Seed the random generators.
+
+    Unseeded, a library's own bootstrap or jitter would change a figure at every run.
+    """
     random.seed(SEED)
     np.random.seed(SEED)
     entropy: Any = np.random.bit_generator  # from which an unseeded default_rng() draws its seed
@@ -125,7 +131,7 @@ def _wind_down(main: types.ModuleType, wait: bool) -> None:
 
 
 def _describe(error: BaseException, root: str, script: str) -> Failure:
-    """The failure with the script's own frames, and none of ours."""
+    """Turn a script's error into a Failure, with the script's own frames and none of ours."""
     described = traceback.TracebackException.from_exception(error)
     link: traceback.TracebackException | None = described
     while link:

@@ -16,7 +16,10 @@ IMPORT = re.compile(rb"^ *(?:import %s|from %s import ([\w, ]*))" % (MODULE, MOD
 
 
 def import_heavy(root: str, slugs: list[str]) -> None:
-    """For these notes. A module that is missed here is loaded by its script."""
+    """Import the parts of SciPy and statsmodels that these notes' scripts import.
+
+    A module that is missed here is loaded by its script.
+    """
     wanted = set()
     for plain, package, names in IMPORT.findall(_code(Path(root, "analysis"), slugs)):
         wanted.add(plain or package)
@@ -27,7 +30,7 @@ def import_heavy(root: str, slugs: list[str]) -> None:
 
 
 def _code(analysis: Path, slugs: list[str]) -> bytes:
-    """That in their folders, and in each other module or folder that an import there names."""
+    """The code in these notes' folders, and in each other module or folder that it imports."""
     unread = {path.stem: path for path in analysis.glob("*.py")}
     unread |= {path.name: path for path in analysis.glob("*/")}
     code, names = bytearray(), set(slugs)

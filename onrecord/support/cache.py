@@ -25,7 +25,7 @@ def _hash(start: bytes, rest: bytes = b"") -> bytes:
 
 
 class Cache:
-    """Values in a folder. One that was stored under another `salt` is a miss."""
+    """Keeps values in a folder between builds. One stored under another `salt` is a miss."""
 
     def __init__(self, folder: Path, salt: str, read: bool = True, write: bool = True) -> None:
         self.folder, self.salt, self.read, self.write = folder, salt, read, write
@@ -67,7 +67,7 @@ class Cache:
                 write_whole(f"{self.folder}/{name}", sealed, durable=False)
 
     def hold(self, name: str, value: object, key: str) -> None:
-        """Keep it only as long as this process runs."""
+        """Keep a value only as long as this process runs."""
         self._held[name] = key, value
 
     def get(self, name: str, inputs: object, compute: Callable[[], T]) -> T:
@@ -78,7 +78,10 @@ class Cache:
         return cast(T, value)
 
     def sweep(self, slugs: Collection[str]) -> None:
-        """Keep what was just used, `SLUG.kind` for these notes, and the fixed names: `_name`."""
+        """Delete the files that are no longer needed.
+
+        It keeps what was just used, `SLUG.kind` for these notes, and the fixed names: `_name`.
+        """
         with suppress(OSError):
             for name in set(os.listdir(self.folder)) - set(self._held):
                 if not name.startswith("_") and name.rpartition(".")[0] not in slugs:

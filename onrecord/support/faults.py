@@ -39,7 +39,7 @@ class UsageError(Exception):
 
 
 def stop_on_errors(faults: list[Fault]) -> None:
-    """Raise them all, unless all are warnings."""
+    """Raise all these faults, unless all are warnings."""
     if any(not fault.warning for fault in faults):
         raise SeriesError(*faults)
 
@@ -58,5 +58,5 @@ def nearest(name: object, known: Iterable[object]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """Such as "1 note" or "2 notes"."""
+    """A number with its noun, such as "1 note" or "2 notes"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

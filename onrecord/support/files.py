@@ -21,7 +21,7 @@ def digest(*parts: object) -> str:
 
 
 def sha256(path: str | Path) -> str:
-    """Of a file's bytes."""
+    """The SHA-256 of a file's bytes."""
     with open(path, "rb", buffering=0) as file:
         is_small = os.fstat(file.fileno()).st_size < 1 << 20  # file_digest clears a large buffer
         hashed = hashlib.sha256(file.read()) if is_small else hashlib.file_digest(file, "sha256")
@@ -36,7 +36,7 @@ def unix_chunks(path: str | Path) -> Iterator[bytes]:
 
 
 def unix_sha256(path: str | Path) -> str:
-    """Of a file's bytes with CRLF as LF, which a checkout on Windows leaves the same."""
+    """The SHA-256 of a file with CRLF as LF, which a checkout on Windows leaves the same."""
     hashed = hashlib.sha256()
     for chunk in unix_chunks(path):
         hashed.update(chunk)
@@ -52,13 +52,13 @@ def is_lfs_pointer(path: str | Path) -> bool:
 
 
 def lfs_fault(place: str, name: str) -> Fault:
-    """For a Git LFS pointer that stands in place of a file."""
+    """The fault for a Git LFS pointer that stands in place of a file."""
     cause = f"{name} is a Git LFS pointer, not the file itself"
     return Fault(place, cause, "Install Git LFS, then run `git lfs pull`.")
 
 
 def stamp(path: str | Path) -> tuple[int, ...]:
-    """Changes whenever the file is written, even if its modification time is then set back."""
+    """A value that changes whenever a file is written, even if its time is then set back."""
     try:
         status = os.stat(path)
     except OSError:
@@ -73,7 +73,7 @@ def last_written(stamped: tuple[int, ...]) -> int:
 
 
 def decode(data: bytes, place: str, encoding: str = "utf-8") -> str:
-    """Text with Unix line ends. A byte-order mark overrides the encoding."""
+    """Decode bytes to text with Unix line ends. A byte-order mark overrides the encoding."""
     try:
         text: str = webencodings.decode(data, encoding, errors="strict")[0]
     except UnicodeDecodeError as error:
@@ -84,13 +84,13 @@ def decode(data: bytes, place: str, encoding: str = "utf-8") -> str:
 
 
 def read_text(root: Path, name: str) -> str:
-    """A file of the series, with Unix line ends."""
+    """Read a file of the series as text, with Unix line ends."""
     with open(os.path.join(root, name), "rb") as file:
         return decode(file.read(), name)
 
 
 def write_whole(path: str | Path, data: bytes, durable: bool = True) -> None:
-    """Leave either the old file or the new one, whenever the process or the disk gives out."""
+    """Write a file atomically: if the process or the disk gives out, it is the old or the new."""
     folder, name = os.path.split(path)
     if folder and not os.path.isdir(folder):
         os.makedirs(folder, exist_ok=True)

@@ -37,7 +37,7 @@ def metadata(folder: str, name: str) -> str:
 
 
 def packages() -> dict[str, str]:
-    """The installed versions."""
+    """The version of each installed package."""
     return {name: version for name, (version, _) in distributions(sys.path).items()}
 
 

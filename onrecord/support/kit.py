@@ -43,7 +43,7 @@ def files() -> dict[str, Path]:
 
 @cache
 def source_digest() -> str:
-    """Changes with the generator's source."""
+    """A hash of the generator's source."""
     return digest([(name, sha256(f"{PACKAGE}/{name}")) for name in _sources()])
 
 
@@ -66,7 +66,7 @@ def installs() -> list[tuple[str, str, int]]:
 
 
 def fingerprint(memo: Cache) -> str:
-    """Changes with Python, onrecord or the files of any package, and not with where they are."""
+    """A hash of Python, onrecord and the files of every package, but not of where they are."""
     installed = installs()
 
     def contents() -> str:
@@ -81,7 +81,10 @@ def fingerprint(memo: Cache) -> str:
 
 
 def _contents(folder: str) -> tuple[str, str]:
-    """By the hashes that its installer wrote down, less those of the files that it made itself."""
+    """Identify a package's files by the hashes that its installer wrote down.
+
+    The files that the installer made itself are left out.
+    """
     if not os.path.isfile(record := f"{folder}/RECORD"):
         return os.path.basename(folder), str(os.stat(folder).st_mtime_ns)
     hashed = [

@@ -109,7 +109,7 @@ class Disk:
         return [self.relative(name) for name in expand(os.path.join(self.root, pattern))]
 
     def files(self, folder: str) -> list[str]:
-        """Those below a folder, but not through a link to another, which may be vast."""
+        """The files below a folder, but not through a link to another, which may be vast."""
         return [f"{folder}/{name}" for name in _not_frozen(walk(self.root / folder))]
 
     def relative(self, path: str) -> str:
@@ -119,7 +119,7 @@ class Disk:
 
 
 class RememberingDisk(Disk):
-    """For the preview, which need not hash a file at every save unless it has been written."""
+    """A Disk that hashes a file again only once it has been written, for the preview's saves."""
 
     def __init__(self, root: Path, hashes: Hashes) -> None:
         super().__init__(root)

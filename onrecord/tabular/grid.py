@@ -33,7 +33,7 @@ def _as_text(cell: object) -> str:
 
 
 def _tidy(text: str) -> str:
-    """With plain digits, spaces and minus signs. A footnote's ¹ never becomes a digit."""
+    """A cell's text with plain digits, spaces and minus signs. A footnote's ¹ stays as it is."""
     marked = any(unicodedata.category(each) == "No" for each in text)
     return text if marked else unicodedata.normalize("NFKC", text).replace("−", "-")
 
@@ -84,7 +84,10 @@ class Column:
 
     @cached_property
     def plain(self) -> np.ndarray | None:
-        """The floats, if all are written as a program writes them. That spares the patterns."""
+        """The cells as floats, if all are written as a program writes them, or else None.
+
+        That spares the patterns.
+        """
         with suppress(pa.ArrowInvalid):
             self.text[:1].filter(self.filled[:1]).cast(pa.float64())  # fails sooner
             text = self.text if self.filled.all() else pc.if_else(self.filled, self.text, None)
@@ -98,7 +101,7 @@ class Column:
 
     @cached_property
     def words(self) -> np.ndarray:
-        """The cells that are neither numbers nor missing."""
+        """Which cells are neither numbers nor missing."""
         return np.asarray(~self.numeric & (self.plain is None and ~self.matches(ABSENT)))
 
     def uses(self, characters: str) -> bool:
@@ -151,7 +154,7 @@ class Grid:
         return list(zip(*(each.text.to_pylist() for each in starts), strict=True))
 
     def take(self, rows: np.ndarray) -> "Grid":
-        """Only the rows that are true in this mask."""
+        """The grid with only the rows that are true in this mask."""
         if not (kept := np.flatnonzero(rows)).size:
             raise TableError(f"{self.path}: the table has no rows. Check the file, and skip=.")
         if rows.all():

@@ -25,7 +25,7 @@ def has_names(row: Iterable[object], wanted: list[str]) -> bool:
 
 
 def below_header(grid: Grid, wanted: list[str], skip: Rows, keep: Rows) -> Grid:
-    """The rows of data, without any preamble."""
+    """Find the header, past any preamble, and give the rows below it under its names."""
     # Only by line: a row called Total often comes with a column called Total.
     grid = grid.take(~grid.select([each for each in skip if not isinstance(each, str)]))
     rows = grid.head()
@@ -76,7 +76,7 @@ def _shape(cell: str) -> tuple[bool, ...]:
 
 
 def data_rows(grid: Grid, missing: list[str], keep: Rows) -> Grid:
-    """Without empty rows, and without notes below the table if they say that they are notes."""
+    """Drop the empty rows, and the notes below the table if they say that they are notes."""
     counts = np.array([column.filled for column in grid.columns]).sum(axis=0, dtype=np.int32)
     grid = grid.take((counts > 0) & ~_notes(grid, counts, keep))
     grid.refuse(_headers(grid, missing) & ~grid.select(keep), "this row looks like a header")
@@ -85,7 +85,7 @@ def data_rows(grid: Grid, missing: list[str], keep: Rows) -> Grid:
 
 
 def _notes(grid: Grid, counts: np.ndarray, keep: Rows) -> np.ndarray:
-    """The rows that surely are notes. It stops at one that may be. `counts` are of filled cells."""
+    """Which rows surely are notes. It stops at one that may be. `counts` are of filled cells."""
     free, empty, widest = ~grid.select(keep), counts == 0, counts.max()
     first = next((column for column in grid.columns if column.filled.any()), grid.columns[0])
     if not first.words.any():
@@ -117,7 +117,11 @@ def _refuse_uneven(grid: Grid) -> None:
 
 
 def _headers(grid: Grid, missing: list[str]) -> np.ndarray:
-    """The header's start again, or first rows with words where the rest have numbers or dates."""
+    """Which rows look like a header.
+
+    Those are the header's start again, or first rows with words where the rest have numbers or
+    dates.
+    """
     named = [pair for pair in zip(grid.names or (), grid.columns, strict=False) if pair[0]][:2]
     found = np.full(len(grid.lines), len(named) > 1)
     found &= np.all([column.equals(name) for name, column in named], axis=0)

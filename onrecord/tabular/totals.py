@@ -48,7 +48,10 @@ def _adds_up(amounts: np.ndarray, rows: np.ndarray, label: str) -> bool:
 
 
 def _is_beyond_chance(agreeing: list[np.ndarray], row: int) -> bool:
-    """For a row under any other name. In 1, 2, 3 the last is the sum of the others by chance."""
+    """Whether a row that is not called a total sums the others too well for chance.
+
+    In 1, 2, 3 the last is the sum of the others by chance.
+    """
     digits = {f"{abs(each[row]):g}".replace(".", "").strip("0") for each in agreeing}
     evidence = len("".join(digits))
     if any(np.count_nonzero(each) > 3 for each in agreeing):

@@ -15,7 +15,7 @@ KINDS = {None: "iufbM", str: "", float: "iuf", int: "iu", bool: "b", datetime.da
 
 
 class CellError(Exception):
-    """Holds the position of a cell, and what is wrong with it."""
+    """A cell cannot be converted. Its arguments are the cell's position and what is wrong."""
 
 
 def _refuse(cells: np.ndarray, problem: str) -> None:
@@ -24,7 +24,10 @@ def _refuse(cells: np.ndarray, problem: str) -> None:
 
 
 def convert(column: Column, kind: Any, literal: bool, file_mark: str | None) -> Any:
-    """As `kind`, or else as what the cells all are. If `literal`, text is never a number."""
+    """Convert a column to `kind`, or else to what its cells all are.
+
+    If `literal`, text is never a number.
+    """
     if isinstance(column.cells, pd.Series):
         saved = column.cells.infer_objects()
         types = set(map(type, column.cells.dropna())) if column.cells.dtype == object else set()

@@ -60,7 +60,10 @@ def shown_values(html):
 
 
 def for_onrecord(root, count, more=""):
-    """With every feature on: an address for cards, listed data for zips, and records in git."""
+    """Write the series for onrecord.
+
+    Every feature is on: an address for cards, listed data for zips, and records in git.
+    """
     series = Series(root, front="url: https://example.org/")
     values = "".join(f"{{{{ values[{i}] | fixed(4) }}}}; " for i in range(10))
     body = (
@@ -94,7 +97,10 @@ def _peer_code(i, more):
 
 
 def for_mkdocs(root, count, more=""):
-    """And the same code again in scripts/, after a rehearsal, for forks_alone.py."""
+    """Write the series for MkDocs.
+
+    The same code goes into scripts/ too, after a rehearsal, for forks_alone.py.
+    """
     _write(root, "scripts/_rehearsal.py", _peer_code(0, ""))
     extensions = "markdown_extensions: [pymdownx.superfences, tables, footnotes]"
     _write(

@@ -26,7 +26,7 @@ PEERS = ["mkdocs==1.6.1", "markdown-exec", "ipykernel", "nbclient"]
 
 
 def install_peers(folder, packages=PEERS, pins="-r"):
-    """With our own pins, so that all three run the same pandas."""
+    """Install the other generators with our own pins, so that all three run the same pandas."""
     if not (folder / "bin/mkdocs").exists():
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
         pip = [folder / "bin/python", "-m", "pip", "install", "-q"]
@@ -34,7 +34,10 @@ def install_peers(folder, packages=PEERS, pins="-r"):
 
 
 def use_a_series_own_generator():
-    """With its own .venv. The tests' packages would slow every script: statsmodels loads polars."""
+    """Have the timings use a new series' generator, with its own .venv.
+
+    The tests' packages would slow every script: statsmodels loads polars.
+    """
     home = Path(tempfile.gettempdir(), "onrecord-benchmark-generator")
     subprocess.run(
         [*BUILD, "upgrade" if home.exists() else "init", home], check=True, capture_output=True
@@ -56,7 +59,7 @@ def prepared(scratch, count):
 
 
 def cold(series, repeats):
-    """As in a fresh clone: the records are there, the cache and the site are not."""
+    """Time a build as in a fresh clone: the records are there, the cache and the site are not."""
     return median(repeats, lambda: remove(series.root, ".onrecord", "site"), lambda: ours(series))
 
 
@@ -110,7 +113,7 @@ def nudge(path):
 
 
 def deploy(series, scratch, edit):
-    """From a new checkout that has the last deploy's cache, and no site."""
+    """Time a build from a new checkout that has the last deploy's cache, and no site."""
     remove(scratch, "checkout", "cache")
     ours(series)
     shutil.copytree(series.root / ".onrecord", scratch / "cache")
@@ -133,7 +136,7 @@ def forks_alone(root):
 
 
 def slow_notes(scratch, peers):
-    """Thirty notes, each of which also computes for half a second."""
+    """Time thirty notes, each of which also computes for half a second."""
     corpus.for_mkdocs(root := scratch / "mkdocs-slow", 30, corpus.HALF_A_SECOND)
     series = corpus.for_onrecord(scratch / "slow", 30, corpus.HALF_A_SECOND)
     times = {"cold": ours(series)[0]}
@@ -144,7 +147,7 @@ def slow_notes(scratch, peers):
 
 
 def first_run(scratch):
-    """Installing and building two notes, with pip's downloads cached."""
+    """Time installing and building two notes, with pip's downloads cached."""
     ours(series := corpus.for_onrecord(scratch / "first", 2), "init", scratch / "fresh")
     remove(scratch / "fresh", "content", "analysis")
     for name in ("content", "analysis"):
@@ -174,7 +177,10 @@ def edit_loop(series, scratch):
 
 
 def against_mkdocs(scratch, peers, repeats):
-    """In rounds, so that a busy spell slows both. MkDocs runs everything, whatever changed."""
+    """Time onrecord and MkDocs in rounds, so that a busy spell slows both.
+
+    MkDocs runs everything, whatever changed.
+    """
     for count in (2, 100):
         series, root = prepared(scratch, count), scratch / f"mkdocs{count}"
         corpus.for_mkdocs(root, count)

@@ -20,7 +20,7 @@ from tests.series import REPOSITORY, Series
 
 
 def builds(name, series):
-    """The first build, one with nothing changed, and one after a prose edit."""
+    """Time the first build, one with nothing changed, and one after a prose edit."""
     timed = [ours(series), ours(series)]
     append(series.root / "content/a.md", "\nMore.\n")
     timed.append(ours(series))

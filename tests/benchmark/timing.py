@@ -17,7 +17,10 @@ print("\\n", os.waitstatus_to_exitcode(status), time.perf_counter() - started, u
 
 
 def measure(command, cwd, **options):
-    """Seconds, and the peak megabytes of the process or of the largest that it waited for."""
+    """Run a command. Give its seconds, and the peak megabytes of it or of its largest child.
+
+    A child counts only if the command waited for it.
+    """
     done = subprocess.run(
         [sys.executable, "-S", "-c", STOPWATCH, *command],
         cwd=cwd,

@@ -40,7 +40,7 @@ class Preview:
 
     @property
     def runner(self) -> Background:
-        """It sets `wake` whenever a script ends."""
+        """The runner of the preview's scripts. It sets `wake` whenever a script ends."""
         runner = self.steps.runner
         assert isinstance(runner, Background)
         runner.wake = self.wake.set
@@ -73,7 +73,10 @@ class Preview:
             self.changed.notify_all()
 
     def _outputs(self, built: Built) -> dict[str, Output]:
-        """A note that is broken for now keeps its last good page, under the error."""
+        """The files to serve. A note that is broken for now keeps its last good page.
+
+        That page is shown under the error.
+        """
         broken = built.composed.broken
         homes = tuple(f"{slug}/" for slug in broken)
         return built.site.outputs | {
@@ -83,7 +86,7 @@ class Preview:
         }
 
     def _faults(self, built: Built) -> list[Fault]:
-        """But for those that a script's next results may answer."""
+        """The faults to show, less those that a running script's results may answer."""
         pending = [
             each._replace(cause=f"a correction is pending: {each.cause}")
             for each in built.records.pending
@@ -93,7 +96,10 @@ class Preview:
         return faults + self._template_faults(built)
 
     def _template_faults(self, built: Built) -> list[Fault]:
-        """Pages are made when asked for, but a build would try an author's templates on all."""
+        """Try the author's own templates on every page, and give their faults.
+
+        The preview makes a page only when it is asked for, but a build would make them all.
+        """
         own = (self.steps.root / "templates").glob("**/*.*ml")
         if self.steps.root == kit.HOME or not any(own):
             return []
@@ -131,7 +137,10 @@ class Preview:
 
 
 def _panel(faults: list[Fault], running: list[str]) -> str:
-    """It sticks to the window's foot, but has room of its own below the page's end."""
+    """The HTML of the panel that lists the faults and the running scripts.
+
+    It sticks to the window's foot, but has room of its own below the page's end.
+    """
     if not faults and not running:
         return ""
     errors = sum(not fault.warning for fault in faults)

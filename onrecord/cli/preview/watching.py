@@ -24,7 +24,10 @@ LONGEST_FIRST_WAIT = 5
 
 
 def watch(preview: Preview, announce: Callable[[], None]) -> None:
-    """Until interrupted. `announce` is called once there is something to see."""
+    """Rebuild the preview after each change, until interrupted.
+
+    `announce` is called once there is something to see.
+    """
     stop = threading.Event()
     listener = threading.Thread(target=_listen, args=(preview.steps.root, preview.wake, stop))
     listener.start()

@@ -25,7 +25,7 @@ NO_FLAGS = (False,) * 5  # the fields of a Style after its digits
 
 
 class Style(NamedTuple):
-    """A chain of number filters."""
+    """How a number is to be shown, as a chain of number filters has set it."""
 
     unit: str = "fixed"  # or percent, points, pvalue
     digits: int | None = None
@@ -36,7 +36,7 @@ class Style(NamedTuple):
     interval: bool = False  # an Estimate's interval without its value
 
     def then(self, name: str, digits: object = None) -> "Style":
-        """With one more filter applied."""
+        """This style with one more filter applied."""
         if digits is not None and not (isinstance(digits, int) and 0 <= digits <= MOST_DIGITS):
             fix = f"Give a whole number from 0 to {MOST_DIGITS}, as in {name}(2)."
             raise UsageError(f"{name}({digits!r}) has no valid number of digits", fix)
@@ -46,7 +46,7 @@ class Style(NamedTuple):
         return style if name == "fixed" else style._replace(**{name: True})  # type: ignore[arg-type]
 
     def text(self, value: float) -> str:
-        """A number in this style."""
+        """Write a number in this style."""
         is_plain = self.unit == "fixed" and self[2:] == NO_FLAGS
         if is_plain and type(value) is float and self.digits is not None:
             # Away from a tie, Python rounds as we do, and ten times as fast.
@@ -73,7 +73,7 @@ class Style(NamedTuple):
         return "+" if self.signed and rounded > 0 else ""
 
     def fitted(self, values: Iterable[float]) -> "Style":
-        """With the same digits for all of these values, where none were asked for."""
+        """This style with digits that suit all of these values, unless digits were asked for."""
         if self.digits is not None or self.unit == "pvalue" or self.words:
             return self
         scale = 1 if self.unit == "fixed" else 100
@@ -103,12 +103,15 @@ def parse(text: str) -> Style:
 
 
 def rounded(value: float, digits: int) -> float:
-    """Half away from zero, as numbers are shown."""
+    """Round a number as it would be shown: half away from zero."""
     return float(_round(_decimal(value, digits), digits))
 
 
 def _decimal(value: float, places: int = 0) -> Decimal:
-    """Without the floating-point noise that could tip a rounding, but with all that is shown."""
+    """A number as a Decimal, without the floating-point noise that could tip a rounding.
+
+    It keeps every digit that will be shown.
+    """
     if isinstance(value, int):
         return Decimal(value)
     exact = Decimal(float.__repr__(value))

@@ -39,7 +39,10 @@ class Typed(NamedTuple):
         return shown == typed
 
     def is_surely(self, number: Number) -> bool:
-        """Of a result that it `is_of`. Many a year or a setting is some result, once rounded."""
+        """Whether a match that `is_of` found is more than an accident of rounding.
+
+        Many a year or a setting is some result, once rounded.
+        """
         return bool(self.value % 1) or number.value == self.value
 
     def written(self, number: Number) -> str:
@@ -53,7 +56,10 @@ class Typed(NamedTuple):
 
 
 def read(text: str, start: int, end: int) -> Typed | None:
-    """The numeral between these places. A hyphen after a word or a digit is no sign."""
+    """Parse the numeral between these places, or give None if no number format writes it so.
+
+    A hyphen after a word or a digit is no sign.
+    """
     for signs in (".", "-−+"):
         if start and text[start - 1] in signs and not text[max(0, start - 2) : start - 1].isalnum():
             start -= 1
@@ -72,7 +78,7 @@ def read(text: str, start: int, end: int) -> Typed | None:
 
 
 def numbers(results: dict[str, Any], with_cells: bool = False) -> list[Number]:
-    """The single results, and if asked, those in tables and lists too."""
+    """List the numbers among a script's results, and if asked, those in tables and lists too."""
     named = ((name, each) for name, each in results.items() if name != SCRIPT)
     return [found for name, each in named for found in _within(name, each, with_cells)]
 

@@ -112,7 +112,7 @@ LOOK_BACK = 60
 
 
 def without(text: str, literals: tuple[str, ...]) -> str:
-    """With these phrases hidden, and all else that is not prose."""
+    """Mask these phrases in a text, and all else that is not prose."""
     if literals:
         characters = list(text)
         for match in _phrases(literals).finditer(text):
@@ -131,7 +131,10 @@ def find(text: str) -> list[tuple[int, int]]:
 
 
 def could_be_results(text: str) -> Iterator[tuple[int, int]]:
-    """Every numeral but those that no result could be, whatever its value."""
+    """Where each numeral starts and ends, but for those that no result could be.
+
+    That does not depend on a numeral's value.
+    """
     passed = 0
     for match in NUMERAL.finditer(text):
         start, before = match.start(), text[max(0, match.start() - LOOK_BACK) : match.start()]
@@ -148,7 +151,7 @@ def could_be_results(text: str) -> Iterator[tuple[int, int]]:
 
 
 def phrase(text: str, start: int, end: int) -> str:
-    """A number with the word after it, or else before it, for `literals`."""
+    """The phrase to list a number by in `literals`: with the word after it, or else before it."""
     after, before = (
         re.match(r"%?[ -][A-Za-z]+|%", text[end:]),
         re.search(r"\b[A-Za-z]+ \Z", text[max(0, start - 20) : start]),
@@ -158,7 +161,7 @@ def phrase(text: str, start: int, end: int) -> str:
 
 
 def quote(text: str, start: int, end: int) -> str:
-    """A number with a few words around it."""
+    """Quote a number for a message, with a few words around it."""
     before = re.search(r"\S*[ ]?\Z", text[max(0, start - 20) : start])
     after = re.match(r"\S*(?: \S+)?", text[end : end + 30])
     assert before and after

@@ -47,7 +47,7 @@ class Work:
         self.year = _plain(fields.get("year") or fields.get("date", "")[:4]) or "n.d."
 
     def entry(self) -> str:
-        """Its HTML in the list of references."""
+        """The work's entry in the list of references, as HTML."""
         title, address = _html(self.fields.get("title", "")), self._address()
         if address.startswith(("https://", "http://")):
             title = f'<a href="{escape(address)}">{title or escape(address)}</a>'
@@ -95,7 +95,7 @@ def _decoder() -> Any:
 
 
 def as_text(latex: str) -> str:
-    """TeX as plain text, where no markup can stand."""
+    """Convert TeX to plain text, for places where no markup can stand."""
     return str(_decoder().latex_to_text(latex))
 
 

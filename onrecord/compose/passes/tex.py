@@ -33,7 +33,7 @@ BREAK = "\\\\"
 
 @dataclass
 class Group:
-    """What is in braces, or with a name, in an environment."""
+    """A part of a formula that is in braces, or if it has a `name`, in that environment."""
 
     name: str
     items: list["Item"]
@@ -44,7 +44,7 @@ Numbering = Callable[[str, str], str]  # from a label and a tag, either may be e
 
 
 def parse(tex: str) -> list[Item]:
-    """A formula as its commands, characters and groups."""
+    """Parse a formula into its commands, characters and groups."""
     if re.search(r"\d%", tex):
         raise UsageError("in maths, % hides the rest of the line", "Write \\%.")
     opened = [Group("", [])]
@@ -67,12 +67,12 @@ def parse(tex: str) -> list[Item]:
 
 
 def write(items: list[Item]) -> str:
-    """A parsed formula as TeX that math-core takes."""
+    """Write a parsed formula as TeX that math-core takes."""
     return "".join(_written(list(items)))
 
 
 def _take(items: list[Item]) -> str:
-    """The next argument."""
+    """Remove a command's next argument from `items`, and give it as TeX."""
     while items and items[0] in (" ", "\n"):
         items.pop(0)
     taken = items.pop(0) if items else ""
@@ -102,7 +102,10 @@ def _written(items: list[Item]) -> Iterator[str]:
 
 
 def _text(command: str, words: str) -> str:
-    """math-core takes no maths inside text, so the two are set side by side."""
+    """Write a command such as `\\text`, whose words may hold maths.
+
+    math-core takes no maths inside text, so the two are set side by side.
+    """
     words = re.sub(r"(\\[%&$#_{}]) ", r"\1{} ", words)  # or the space is lost
     parts = enumerate(re.split(r"(?<!\\)\$", words))
     pieces = [f"{{{part}}}" if position % 2 else f"{command}{{{part}}}" for position, part in parts]
@@ -146,7 +149,7 @@ def _without_marks(items: list[Item], marks: dict[str, str]) -> list[Item]:
 
 
 def numbered(items: list[Item], label: str, numbering: Numbering) -> tuple[list[Item], str]:
-    """A displayed formula with its rows' numbers as tags, and the number of the whole."""
+    """Number a displayed formula. Give it with its rows' numbers as tags, and its own number."""
     seen = [each for each in items if each not in (" ", "\n")]
     outer = seen[0] if len(seen) == 1 and isinstance(seen[0], Group) else Group("", [])
     plain = outer.name.rstrip("*")

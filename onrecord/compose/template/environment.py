@@ -45,7 +45,10 @@ class Compiled(NamedTuple):
 
 
 class _Parser(Parser):
-    """Reports a tag that is never closed at its own line, and not at the end of the note."""
+    """Jinja's parser, but a tag that is never closed is reported at its own line.
+
+    Jinja would report it at the end of the note.
+    """
 
     def parse_statement(self) -> Any:
         line = self.stream.current.lineno
@@ -62,7 +65,10 @@ class Notes(dict[str, Quoted]):
 
 
 class _Environment(jinja2.Environment):
-    """Looks a name up among the results before Python's methods, so `d.items` can be a result."""
+    """Jinja's environment, but a name is looked up among the results before Python's methods.
+
+    So `d.items` can be a result.
+    """
 
     @staticmethod
     def concat(pieces: Iterable[str], /) -> str:
@@ -138,7 +144,7 @@ class Templates:
         return Faulty(name=name, error=UsageError(f"'{name}' is not a result of this note", fix))
 
     def compile(self, passage: Passage) -> Compiled:
-        """A fault goes to the stash."""
+        """Compile a passage's Jinja. A fault goes to the stash."""
         source, bare = shield(passage, self.stash)
         if "{" not in source:
             return Compiled(None, bare, passage.line, needs_results=False)
@@ -162,7 +168,10 @@ class Templates:
         return Compiled(template, bare, passage.line)
 
     def render(self, compiled: Compiled, names: dict[str, Any] | None) -> list[Line]:
-        """Without results, or after a fault, the words that were typed can still be checked."""
+        """Fill a compiled passage in with results, and give its lines of Markdown.
+
+        Without results, or after a fault, it gives the typed words, which can still be checked.
+        """
         if compiled.template and names is not None:
             self.names, self.ledger.results = names, names.keys() - {"notes"}
             try:

@@ -27,7 +27,7 @@ def for_jinja(result: Any) -> Any:
 
 
 class Fields(list[Any]):
-    """Read by name, or as a tuple is."""
+    """A named tuple or the like, which a note reads by name or by position."""
 
     def __init__(self, plain: model.Fields) -> None:
         self._named = {name: for_jinja(each) for name, each in plain.items}
@@ -86,7 +86,10 @@ class Row(dict[str, Any]):
 
 
 class TableView:
-    """Read by row label, then column. A loop gives its rows, or a Series' values."""
+    """A table as a note reads it: by row label, then column.
+
+    A loop gives its rows, or a Series' values.
+    """
 
     def __init__(self, plain: model.TableResult) -> None:
         self.plain = plain
@@ -94,7 +97,10 @@ class TableView:
 
     @cached_property
     def labels(self) -> list[tuple[Any, ...]]:
-        """The index, or where that only counts, as few columns as tell the rows apart."""
+        """Each row's labels.
+
+        They are the index, or where that only counts, as few columns as tell the rows apart.
+        """
         if self.plain.labelled or self.plain.series:
             return list(map(tuple, self.plain.index))
         columns = list(zip(*self.plain.rows, strict=True))
@@ -154,7 +160,7 @@ class TableView:
         return list(map(self.label, self.labels))
 
     def values(self) -> list[Any]:
-        """Its rows, or a Series' values."""
+        """The table's rows, or a Series' values."""
         return list(self)
 
     def items(self) -> list[tuple[Any, Any]]:

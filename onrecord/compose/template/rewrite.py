@@ -19,7 +19,7 @@ CAPTURES = (nodes.Macro, nodes.AssignBlock, nodes.FilterBlock, nodes.CallBlock)
 
 
 def _apply(name: str, subject: Any, *arguments: Any, line: int) -> nodes.Filter:
-    """A call of one of our filters. Anything that is not a node yet is a constant."""
+    """Build a call of one of our filters. Anything that is not a node yet is a constant."""
     first, *rest = (
         each if isinstance(each, nodes.Node) else nodes.Const(each, lineno=line)
         for each in (subject, *arguments)
@@ -37,7 +37,7 @@ class ClaimTag(Extension):
     tags = {"claim"}  # noqa: RUF012
 
     def parse(self, parser: Parser) -> nodes.Node:
-        """The test is the block's first statement."""
+        """Parse a claim into a block whose first statement is its test."""
         line = next(parser.stream).lineno
         test = nodes.ExprStmt(parser.parse_expression(), lineno=line)
         body = parser.parse_statements(("name:endclaim",), drop_needle=True)
@@ -46,7 +46,10 @@ class ClaimTag(Extension):
 
 
 class Rewriter(NodeTransformer):
-    """`sites` is the page's list, to which the template refers by position."""
+    """Rewrites a parsed template so that all it prints and tests goes through the ledger.
+
+    `sites` is the page's list, to which the template refers by position.
+    """
 
     def __init__(
         self, environment: Environment, stash: Stash, sites: list[Site], tree: nodes.Template
@@ -62,7 +65,7 @@ class Rewriter(NodeTransformer):
         return _apply("_site", len(self.sites) - 1, line=site.line)
 
     def visit(self, node: Any, *args: Any, **kwargs: Any) -> Any:
-        """A constant is marked as typed, and a claim's operands are noted."""
+        """Rewrite any node. A constant is marked as typed, and a claim's operands are noted."""
         if (
             isinstance(node, nodes.Expr)
             and not isinstance(node, nodes.Name | nodes.NSRef | nodes.Slice)
@@ -95,11 +98,14 @@ class Rewriter(NodeTransformer):
                 self.patterns.append((PLACEHOLDERS.sub("x", each.value), each.lineno))
 
     def _mark(self, line: int) -> str:
-        """Text that a template may yet compare or trim takes the line that prints it."""
+        """A token that says which line of the note the text after it comes from.
+
+        Text that a template may yet compare or trim gets none, and takes the line that prints it.
+        """
         return "" if self._is_captured else self.stash.token(line, MARK)
 
     def visit_Output(self, node: nodes.Output) -> list[nodes.Node]:
-        """Typed text gets a mark for each line, and every expression prints through the ledger."""
+        """Mark each line of typed text, and print every expression through the ledger."""
         statements: list[nodes.Node] = []
         texts = ["", *(getattr(each, "data", "") for each in node.nodes), ""]
         taken = 0  # of the next text's characters, which are printed already
@@ -136,7 +142,7 @@ class Rewriter(NodeTransformer):
         return [_print(nodes.TemplateData(self._mark(site.line), lineno=site.line), shown)]
 
     def visit_Filter(self, node: nodes.Filter) -> nodes.Node:
-        """A number of digits is never shown, and need not be marked as typed."""
+        """Rewrite a filter. Its number of digits is never shown, so is not marked as typed."""
         has_digits = [type(each) for each in node.args] == [nodes.Const] and not node.kwargs
         if not (has_digits and node.name in formats.FILTERS and node.node):
             return self.generic_visit(node)
@@ -144,7 +150,7 @@ class Rewriter(NodeTransformer):
         return node
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
-        """Each piece of `a ~ b` keeps its own name."""
+        """Rewrite `a ~ b` so that each piece keeps its own name."""
         sites = [self._site(self._source.at(each)) for each in node.nodes]
         pieces = (
             nodes.Tuple([self.visit(each), site], "load")
@@ -153,7 +159,7 @@ class Rewriter(NodeTransformer):
         return _apply("_prose", *pieces, line=node.lineno)
 
     def visit_Call(self, node: nodes.Call) -> nodes.Node:
-        """One of our functions is first given the Site of its first argument."""
+        """Rewrite a call of one of our functions to pass the Site of its first argument first."""
         if not (isinstance(node.node, nodes.Name) and node.node.name in self._functions):
             return self.generic_visit(node)
         given = [*node.args, *(each.value for each in node.kwargs)]
@@ -180,7 +186,7 @@ class Rewriter(NodeTransformer):
         return nodes.Concat(pieces).set_lineno(text.lineno, override=True)  # type: ignore[return-value]
 
     def visit_If(self, node: nodes.If) -> nodes.Node:
-        """Each branch says when it starts and ends."""
+        """Rewrite an `if` so that each branch tells the ledger when it starts and ends."""
         if node.elif_:
             first, *rest = node.elif_
             node.else_ = [nodes.If(first.test, first.body, rest, node.else_, lineno=first.lineno)]
@@ -199,7 +205,7 @@ class Rewriter(NodeTransformer):
         return node
 
     def visit_Block(self, node: nodes.Block) -> Any:
-        """A claim becomes a check, and then its words."""
+        """Rewrite a claim as a check, followed by its words."""
         if node.name != "{claim}":
             return self.generic_visit(node)
         test, line = node.body.pop(0).node, node.lineno  # type: ignore[attr-defined]
@@ -213,7 +219,7 @@ class Rewriter(NodeTransformer):
 
 
 def _merged(statements: list[nodes.Node]) -> list[nodes.Node]:
-    """The same in fewer nodes. Jinja walks them all several times to compile them."""
+    """Join neighbouring output into fewer nodes, which Jinja walks several times to compile."""
     merged: list[nodes.Node] = []
     for statement in statements:
         last = merged[-1] if merged else None

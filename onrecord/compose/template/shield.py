@@ -26,7 +26,7 @@ STATEMENT = re.compile(r"[ \t>]*(?=\{%|\{#[\s-]|<!--)")
 
 
 def shield(passage: Passage, stash: Stash) -> tuple[str, str]:
-    """The source for Jinja, and the Markdown that there is without it."""
+    """Give a passage as source that is safe for Jinja, and as Markdown without its Jinja."""
     source, bare, line = [], [], passage.line
     for kind, part in _with_values(_parts(passage.text + "\n")):
         breaks = "\n" * part.count("\n")
@@ -56,7 +56,7 @@ def _blank(text: str) -> str:
 
 
 def _unmoved(text: str, parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
-    """Only what stands in the text as it was, and the gaps between."""
+    """Lay the parts over the text: those that stand in it as they were, and the gaps between."""
     position = 0
     for kind, part in parts:
         if (start := text.find(part if kind != "end" else "\0", position)) >= 0 and part:
@@ -67,7 +67,10 @@ def _unmoved(text: str, parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str,
 
 
 def _with_values(parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
-    """In maths and <pre>, a tag has spaces inside its braces, and TeX's `{{a}}` has none."""
+    """Split the Jinja tags out of maths and <pre>.
+
+    There, a tag has spaces inside its braces, and TeX's `{{a}}` has none.
+    """
     for kind, part in parts:
         is_open = kind == "maths" or (kind == "raw" and part.startswith("<pre"))
         if not is_open:
@@ -78,7 +81,7 @@ def _with_values(parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
 
 
 def _parts(text: str) -> Iterator[tuple[str, str]]:
-    """All of a text in order, each part with its kind."""
+    """Split all of a text into parts, in order, each with its kind."""
     outline, position = Outline(), 0
     while position < len(text):
         line = text[position : text.index("\n", position)]
@@ -120,7 +123,7 @@ def _next(text: str, position: int, pattern: re.Pattern[str]) -> tuple[str, int,
 
 
 def _tag_end(text: str, start: int) -> int:
-    """A tag can hold strings and dicts, so the first `}}` need not end it."""
+    """Find where a tag ends. It can hold strings and dicts, so the first `}}` need not end it."""
     depth = 0
     for match in IN_TAG.finditer(text, start):
         depth += {"{": 1, "}": -1, "%}": -1}.get(match[0], 0)

@@ -40,7 +40,7 @@ def _rank(node: nodes.Node) -> int:
 
 
 class Sites:
-    """What one template's variables are made from."""
+    """Names one template's expressions, and traces what its variables are made from."""
 
     def __init__(self, template: nodes.Template) -> None:
         self._aliases: dict[str, list[nodes.Node | None]] = defaultdict(list)

@@ -18,7 +18,10 @@ class TableData(NamedTuple):
 
 
 def gather(source: Any, wants_index: bool) -> TableData:
-    """`wants_index` asks for a table's index even where that only counts its rows."""
+    """Turn whatever a note gave to `table` into a TableData.
+
+    `wants_index` asks for a table's index even where that only counts its rows.
+    """
     if isinstance(source, TableView):
         return _from_table(source, wants_index)
     if isinstance(source, Fields):
@@ -49,7 +52,10 @@ def _from_table(table: TableView, wants_index: bool) -> TableData:
 
 
 def _from_rows(rows: list[Any]) -> TableData:
-    """A table's own rows keep their labels, as after `sort` or `selectattr`."""
+    """Make a table of a list of rows.
+
+    A table's own rows keep their labels, as after `sort` or `selectattr`.
+    """
     if not rows or not all(isinstance(each, Row) for each in rows):
         return TableData(
             [f"row {number}" for number in range(1, len(rows) + 1)], [], _columns(rows)

@@ -13,7 +13,7 @@ IT = "{it}"
 
 
 class Typed:
-    """A constant of the note. Picking it out from among results does not make it one."""
+    """Marks a constant that the author typed. Picked out from among results, it is still typed."""
 
     def __abs__(self) -> Any:
         return as_typed(super().__abs__())  # type: ignore[misc]
@@ -23,7 +23,7 @@ TYPED = {kind: type(kind.__name__, (Typed, kind), {}) for kind in (int, float, s
 
 
 def as_typed(value: Any) -> Any:
-    """A constant of the template, marked as typed by hand."""
+    """Mark a constant of the template as typed by hand."""
     if type(value) in (list, tuple):
         return type(value)(map(as_typed, value))
     if type(value) is dict:
@@ -36,7 +36,7 @@ class Markdown(str):
 
 
 class Estimate(model.Estimate):
-    """It can be scaled or shifted by a number."""
+    """An estimate as a note reads it, which can be scaled or shifted by a number."""
 
     def _map(self, change: Callable[[float], float], other: object = 0) -> "Estimate":
         if not isinstance(other, int | float):
@@ -80,7 +80,7 @@ class Formatted(str):
     texts: list[str]
 
     def __new__(cls, source: float | Estimate, style: Style) -> "Formatted":
-        """A number that is missing cannot be shown."""
+        """Format a number or an estimate. One that is missing is an error."""
         numbers = parts(source)
         if missing := list(filter(is_missing, numbers)):
             raise UsageError(f"{IT} is {missing[0]}", "Make the script report a finite number.")
@@ -102,7 +102,7 @@ class Prose(str):
     pieces: tuple[tuple[Any, Any], ...]
 
     def __new__(cls, *pieces: tuple[Any, Any]) -> "Prose":
-        """Each piece is a value, with its Site if it has one of its own."""
+        """Join the pieces. Each is a value, with its Site if it has one of its own."""
         self = super().__new__(cls, "".join(_as_words(value) for value, _ in pieces))
         self.pieces = pieces
         return self
@@ -118,7 +118,7 @@ def parts(source: Any) -> list[Any]:
 
 
 def arrange(texts: list[str], style: Style, interval: str = "[{}, {}]") -> str:
-    """One number, or an estimate's three."""
+    """Lay out the text of one number, or of an estimate's three."""
     if len(texts) == 1:
         return texts[0]
     ends = interval.format(*texts[1:])
@@ -126,10 +126,10 @@ def arrange(texts: list[str], style: Style, interval: str = "[{}, {}]") -> str:
 
 
 def is_number(value: object) -> bool:
-    """Whether it is an int or a float, and not a boolean."""
+    """Whether a value is an int or a float, and not a boolean."""
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def is_missing(value: object) -> bool:
-    """Whether it is None, NaN or infinite."""
+    """Whether a value is None, NaN or infinite."""
     return value is None or (isinstance(value, float) and not math.isfinite(value))

@@ -14,7 +14,10 @@ MOST_COMPRESSED_BYTES = 50_000_000
 
 
 def _member(name: str, size: int = 0) -> zipfile.ZipInfo:
-    """With no trace of the time or the machine, so that the same input gives the same bytes."""
+    """Make the header of a file in a zip.
+
+    It has no trace of the time or the machine, so that the same input gives the same bytes.
+    """
     member = zipfile.ZipInfo(name)
     mode = 0o040755 if member.is_dir() else 0o100644
     member.create_system, member.external_attr, member.file_size = 3, mode << 16, size
@@ -40,7 +43,10 @@ def generator() -> bytes:
 def write(
     out: BinaryIO, generator: bytes, texts: dict[str, str], root: Path, files: dict[str, str]
 ) -> None:
-    """`files` gives the SHA-256 that each must still have, where that matters."""
+    """Write a note's zip: the generator, some texts, and some files of the series.
+
+    `files` gives the SHA-256 that each must still have, where that matters.
+    """
     with zipfile.ZipFile(out, "w") as archive:
         archive.writestr(_member("build.py"), (kit.HOME / "build.py").read_bytes())
         archive.writestr(_member(kit.ARCHIVE), generator, zipfile.ZIP_STORED)

@@ -26,7 +26,10 @@ class _Line(NamedTuple):
 
 
 def _by_name(requirements: str) -> dict[str, list[_Line]]:
-    """A requirement with a path or an address is left behind, since that may be private."""
+    """Parse requirements into lines by package.
+
+    One with a path or an address is left behind, since that may be private.
+    """
     found: dict[str, list[_Line]] = {}
     for text in installed.requirement_lines(requirements):
         if match := installed.REQUIREMENT.fullmatch(text):
@@ -82,7 +85,10 @@ def _prefer(used: str, lines: list[_Line], oldest: str | None, per_python: bool)
 
 
 class Pins:
-    """The generator's requirements and the series' own, which win where both name a package."""
+    """Writes each zip's requirements.txt, from the generator's requirements and the series' own.
+
+    Where both name a package, the series' win.
+    """
 
     def __init__(self, root: Path) -> None:
         folders = [each for each in (kit.HOME, root) if (each / "requirements.txt").is_file()]
@@ -100,14 +106,20 @@ class Pins:
         return installed.distributions(sys.path)
 
     def text(self, imported: dict[str, str]) -> str:
-        """The versions that were really used, and the lock's where a Python cannot have those."""
+        """The requirements.txt for a note that imported these packages.
+
+        It pins the versions that were really used, and the lock's where a Python cannot have those.
+        """
         names = sorted(self._needed(frozenset(imported)) - {"onrecord"})
         keys = [(name, imported.get(name)) for name in names]
         self._written |= {key: self._package(*key) for key in keys if key not in self._written}
         return "".join(self._written[key] for key in keys)
 
     def _needed(self, imported: frozenset[str]) -> set[str]:
-        """The generator's packages, the note's, and those of the series' that they require."""
+        """The packages to pin.
+
+        They are the generator's, the note's, and those of the series' that they require.
+        """
         if imported not in self._closures:
             found = list(imported - self._generators)
             for name in found:

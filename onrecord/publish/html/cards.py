@@ -27,7 +27,10 @@ def _font(path: Path, size: int) -> ImageFont.FreeTypeFont:
 
 
 def _face(templates: dict[str, Path], name: str, text: str) -> Path:
-    """The site's fonts cover Western European text. matplotlib's covers much more."""
+    """Choose a font that can draw a text.
+
+    The site's fonts cover Western European text. matplotlib's covers much more.
+    """
     if name in templates and all(ord(each) < 256 or each in "–—‘’“”…−€" for each in text):
         return templates[name]
     matplotlib = find_spec("matplotlib")
@@ -53,7 +56,10 @@ def card(templates: dict[str, Path], title: str, series: str, author: str) -> by
 
 @lru_cache(MOST_REMEMBERED)
 def _drawn(heading: tuple[str, Path], series: tuple[str, Path], author: tuple[str, Path]) -> bytes:
-    """Each is some words and their font. A build draws many ahead of need."""
+    """Draw a card as a PNG. Each argument is some words and their font.
+
+    It is cached, since a build draws many ahead of need.
+    """
     title, face = heading
     # Drawn in shades of one ink and given a palette: a quarter of the time that RGB takes to save.
     image = Image.new("L", (WIDTH, HEIGHT))

@@ -22,7 +22,10 @@ class Listing(NamedTuple):
 
 
 def tag_address(tag: str) -> str:
-    """Tags that differ only in case or spacing are one. C, C# and C++ are not."""
+    """The address of a tag's list of notes.
+
+    Tags that differ only in case or spacing are one. C, C# and C++ are not.
+    """
     name = re.sub(r"[^\w\s-]", lambda match: f" {ord(match[0]):x} ", tag.casefold())
     return f"tags/{'-'.join(name.split())}/"
 

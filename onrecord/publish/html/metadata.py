@@ -51,7 +51,7 @@ def schema(article: Article, site: Site) -> dict[str, Any]:
 
 
 def bibtex(article: Article, site: Site) -> str:
-    """The entry under "Cite as"."""
+    """The BibTeX entry that a page shows under "Cite as"."""
 
     def latex(text: str) -> str:
         return re.sub(r"[\\~^&%$#_{}]", lambda match: LATEX.get(match[0], f"\\{match[0]}"), text)
@@ -77,7 +77,7 @@ def bibtex(article: Article, site: Site) -> str:
 
 
 def correction_id(article: Article, correction: Correction) -> str:
-    """For the feed."""
+    """The id of a correction's entry in the feed."""
     note_id = article.record.record.id if article.record else ""
     return correction.feed or f"{note_id}#correction-{correction.id}"
 
@@ -87,7 +87,7 @@ def _is_organisation(name: str) -> bool:
 
 
 def _licence(text: str) -> object:
-    """schema.org takes an address or a work, and no bare name."""
+    """A licence as schema.org takes it: an address or a work, and never a bare name."""
     if common := re.fullmatch(r"CC[ -](BY(?:-NC)?(?:-SA|-ND)?)[ -](\d\.\d)", text, re.I):
         return f"https://creativecommons.org/licenses/{common[1].lower()}/{common[2]}/"
     is_address = re.fullmatch(r"https?://\S+", text)

@@ -21,7 +21,7 @@ from onrecord.runtime.cells import outputs
 
 
 class _Printed(io.TextIOBase):
-    """Stands for stdout, which still gets everything."""
+    """Stands in for stdout to keep what a cell prints. The real one still gets everything."""
 
     def __init__(self, shown: list[Any]) -> None:
         self._shown, self._real = shown, sys.stdout
@@ -40,7 +40,10 @@ class _Printed(io.TextIOBase):
 
 
 class Notebook:
-    """Only the `wanted` cells' output is kept. With None or "*", every cell's is."""
+    """Runs a script cell by cell, and keeps the output of the `wanted` cells.
+
+    With None or "*", every cell's is kept.
+    """
 
     def __init__(self, path: str, root: str, wanted: Collection[str] | None) -> None:
         self._path, self._root, self._wanted = path, root, wanted
@@ -71,7 +74,7 @@ class Notebook:
 
     @contextmanager
     def _until_exit(self) -> Iterator[None]:
-        """A script may end early with sys.exit(), and still have its results."""
+        """Let a script end early with sys.exit(), and still have its results."""
         try:
             yield
         except SystemExit as exit:
@@ -92,7 +95,7 @@ class Notebook:
     def _run_cell(
         self, body: list[ast.stmt], lines: list[str], names: dict[str, Any], shown: list[Any] | None
     ) -> list[Any] | None:
-        """Give its output, unless there is no list to keep that in."""
+        """Run one cell and give its output, unless there is no `shown` list to keep that in."""
         self._shown, self._drawn, value = shown, set(), None
         with redirect_stdout(sys.stdout if shown is None else _Printed(shown)):
             if not self._has_exited:
@@ -145,6 +148,6 @@ class Notebook:
 
 
 def _ends_in_semicolon(statement: ast.stmt, lines: list[str]) -> bool:
-    """Which in a notebook hides its value."""
+    """Whether a statement ends in a semicolon, which in a notebook hides its value."""
     line = lines[(statement.end_lineno or 0) - 1].encode()
     return line[statement.end_col_offset :].lstrip().startswith(b";")

@@ -37,7 +37,7 @@ SHOWING = (
 
 
 def of(value: Any) -> tuple[str | FigureResult | Styled, Any]:
-    """With the matplotlib figure that this shows, if any."""
+    """What a notebook would show of a value, and the matplotlib figure that this is, if any."""
     if _is_drawn_already(value):
         return "", None
     if (drawn := libraries.figure_of(value)) or isinstance(value, figure.Figure):
@@ -58,7 +58,10 @@ def of(value: Any) -> tuple[str | FigureResult | Styled, Any]:
 
 
 def _is_drawn_already(value: Any) -> bool:
-    """What a call that draws gives back. The figure itself comes at the cell's end."""
+    """Whether a value is what a call that draws gives back, and so is not to be shown.
+
+    The figure itself comes at the cell's end.
+    """
     if isinstance(value, np.ndarray) and value.dtype == object:
         return any(map(_is_matplotlibs, np.ravel(value)[:4]))
     if isinstance(value, list | tuple):
@@ -75,7 +78,7 @@ def _is_matplotlibs(value: Any) -> bool:
 
 
 def _picture(value: Any) -> FigureResult | None:
-    """An image, such as Pillow's."""
+    """An image, such as Pillow's, as a figure. Anything else gives None."""
     if libraries.home(value) != "PIL" or not hasattr(value, "_repr_png_"):
         return None
     (holder := figure.Figure()).add_axes((0, 0, 1, 1)).imshow(value.convert("RGB"))

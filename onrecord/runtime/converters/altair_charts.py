@@ -15,7 +15,7 @@ TITLES = ("title-text", "title-subtitle", "axis-title", "legend-title")
 
 
 def convert(chart: Any) -> FigureResult:
-    """With only the fields that it uses."""
+    """Convert an Altair chart to a figure, with only the fields of its data that it uses."""
     try:
         import vl_convert
     except ImportError:
@@ -40,7 +40,7 @@ def convert(chart: Any) -> FigureResult:
 
 
 def _can_zoom(spec: dict[str, Any]) -> bool:
-    """Whether it is one layer on two continuous axes, and has no interaction of its own."""
+    """Whether to add zooming: for one layer on two continuous axes, with no interaction yet."""
     channels = [spec.get("encoding", {}).get(each, {}) for each in "xy"]
     is_continuous = all(each.get("type") in ("quantitative", "temporal") for each in channels)
     is_summed = any("bin" in each or "aggregate" in each for each in channels)
@@ -48,7 +48,10 @@ def _can_zoom(spec: dict[str, Any]) -> bool:
 
 
 def _with_used_fields(spec: dict[str, Any]) -> dict[str, Any]:
-    """Altair embeds the whole DataFrame, under a name that is a hash of it."""
+    """A chart's specification without the fields of its data that it does not use.
+
+    Altair embeds the whole DataFrame, under a name that is a hash of it.
+    """
     datasets = spec.pop("datasets", {})
     settings = {
         text.replace("\\", "")
@@ -80,7 +83,10 @@ def _marks(scene: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def _described(items: list[dict[str, Any]]) -> dict[str, Any]:
-    """Vega says what each mark stands for, after any aggregating, as "x: 1; y: 2"."""
+    """The values that some marks stand for, by column.
+
+    Vega describes each mark, after any aggregating, as "x: 1; y: 2".
+    """
     rows = []
     for item in items:
         if description := item.get("description"):

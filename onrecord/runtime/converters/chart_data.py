@@ -36,7 +36,10 @@ def strings(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
 def to_figure(
     svg: str, words: list[str], plotted: list[Plotted], library: str, spec: Any
 ) -> FigureResult:
-    """`svg` is its still picture, and `library` draws `spec` in the browser."""
+    """Make the result for a chart, unless it is over the limit of size.
+
+    `svg` is its still picture, and `library` draws `spec` in the browser.
+    """
     layers = tuple(_layer(each) for each in plotted if each.columns)
     made = FigureResult(svg, Plot(tuple(words), layers).encode(), library, json.dumps(spec))
     if len(made.svg) + len(made.spec) > limits.FIGURE_BYTES:
@@ -59,7 +62,10 @@ def _layer(plotted: Plotted) -> Layer:
 
 
 def _axis(title: str, column: pd.Series) -> tuple[Axis, Any]:
-    """With the place of each value on it. What is not all numbers is taken as categories."""
+    """An axis for a column, and each value's place on it.
+
+    What is not all numbers is taken as categories.
+    """
     is_numeric = column.dtype.kind in "iuf"
     numbers = pd.to_numeric(column if is_numeric else column.astype(str), errors="coerce")
     if len(column) and np.isfinite(numbers).all():

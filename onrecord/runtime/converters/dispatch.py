@@ -24,7 +24,10 @@ YEARS = range(1800, 2200)
 
 @singledispatch
 def convert(value: Any, name: str) -> Any:
-    """The result for an object. Those of libraries that may not be loaded are told apart here."""
+    """Convert a reported object to a result.
+
+    Objects of libraries that may not be loaded are told apart here, and the rest by their type.
+    """
     from onrecord.runtime.converters import styled
 
     if made := libraries.chart_of(value) or styled.of(value):
@@ -129,7 +132,7 @@ def _table(frame: pd.DataFrame, name: str, series: bool = False) -> TableResult:
 
 
 def _label(key: Any, name: str) -> Label:
-    """A dict's key or a row's label."""
+    """Convert a dict's key or a row's label to text or a number."""
     if isinstance(key, tuple):
         return " ".join(str(_label(part, name)) for part in key if part != "")
     if isinstance(label := convert(key, name), datetime.date):
@@ -140,7 +143,10 @@ def _label(key: Any, name: str) -> Label:
 
 
 def _is_labelled(index: pd.Index, series: bool) -> bool:
-    """Unnamed whole numbers mostly just count the rows, even after sorting or filtering."""
+    """Whether an index names its rows.
+
+    Unnamed whole numbers mostly just count the rows, even after sorting or filtering.
+    """
     if index.name is not None or not pd.api.types.is_integer_dtype(index.dtype):
         return True
     if sorted(index) == list(range(len(index))):

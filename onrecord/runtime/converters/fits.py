@@ -12,7 +12,7 @@ Z = NormalDist().inv_cdf(0.975)
 
 
 def coefficients(fit: Any) -> pd.DataFrame | None:
-    """None for what is not a fitted model."""
+    """A fitted model's table of terms, or None for what is not a fitted model."""
     kinds = {kind.__name__ for kind in type(getattr(fit, "_results", fit)).__mro__}
     for kind, convert in SPECIAL.items():
         if kind in kinds:
@@ -32,7 +32,7 @@ def _table(terms: Any, estimate: Any, interval: Any, se: Any, p: Any) -> pd.Data
 
 
 def _terms(fit: Any) -> list[Any]:
-    """A fit on arrays has its names in one of several places, depending on its kind."""
+    """The names of a fit's terms. A fit on arrays has them in one of several places, by kind."""
     model, count = getattr(fit, "model", None), len(fit.params)
     places = (
         (fit.params, "index"),
@@ -58,14 +58,20 @@ def _ordinary(fit: Any) -> pd.DataFrame:
 
 
 def _mixed(fit: Any) -> pd.DataFrame:
-    """`params` has the variances in units of the residual's, and their z-tests mean nothing."""
+    """The table of a mixed model, with its variances rescaled and not tested.
+
+    `params` has the variances in units of the residual's, and their z-tests mean nothing.
+    """
     table = _ordinary(fit)
     table.iloc[fit.k_fe :] *= [fit.scale, np.nan, np.nan, np.sqrt(fit.scale), np.nan]
     return table
 
 
 def _hazards(fit: Any) -> pd.DataFrame:
-    """`summary()` gives the interval of the hazard ratio, and not of its logarithm."""
+    """The table of a Cox model, with a column of hazard ratios.
+
+    `summary()` gives the interval of the hazard ratio, and not of its logarithm.
+    """
     table = _ordinary(fit)
     ratios = np.exp(table[["estimate", "low", "high"]].to_numpy())
     return table.assign(hazard_ratio=[Estimate(*row) for row in ratios])
@@ -78,7 +84,7 @@ def _by_equation(fit: Any, equations: Any, terms: Any, name: str, interval: Any)
 
 
 def _multinomial(fit: Any) -> pd.DataFrame:
-    """The first outcome is the one that the others are compared with."""
+    """The table of a multinomial model, by outcome. The others are compared with the first."""
     outcomes = fit._get_endog_name(None, None)[1]
     return _by_equation(fit, outcomes, fit.model.exog_names, "outcome", fit.conf_int())
 

@@ -36,7 +36,7 @@ def chart_of(value: Any) -> FigureResult | None:
 
 
 def frame_of(value: Any) -> Any:
-    """A DataFrame or a Series of anything that offers the Arrow interface."""
+    """Convert anything that offers the Arrow interface to a DataFrame or a Series, or give None."""
     value = value.collect() if type(value).__name__ == "LazyFrame" else value
     if not hasattr(value, "__arrow_c_stream__") or home(value) == "pandas":
         return None
@@ -48,7 +48,7 @@ def frame_of(value: Any) -> Any:
 
 
 def fields_of(value: Any) -> dict[str, Any] | None:
-    """Of a named tuple, a dataclass or a result of SciPy's."""
+    """The fields of a named tuple, a dataclass or a result of SciPy's, or else None."""
     if hasattr(value, "_asdict"):
         return dict(value._asdict())
     if dataclasses.is_dataclass(value) and not isinstance(value, type):

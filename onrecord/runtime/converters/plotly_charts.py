@@ -23,7 +23,7 @@ CHARACTER_WIDTH, LINE_HEIGHT = 7.3, 16  # in pixels, of the still picture's type
 
 
 def convert(chart: Any) -> FigureResult:
-    """With a list of its values for a still picture."""
+    """Convert a Plotly chart to a figure, with a list of its values for a still picture."""
     spec = json.loads(chart.to_json())
     if any(MAPS.search(trace.type) for trace in chart.data):
         raise ValueError(ELSEWHERE.format("its map"))
@@ -51,7 +51,10 @@ def _columns(trace: Any) -> dict[str, Any]:
 
 
 def _listing(plotted: list[Plotted]) -> str:
-    """Plotly draws only in a browser, so its still picture is a list of what it plots."""
+    """An SVG that lists what a chart plots, as its still picture.
+
+    Plotly draws only in a browser.
+    """
     lines = []
     for name, columns in plotted:
         if name:

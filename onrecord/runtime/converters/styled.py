@@ -24,7 +24,7 @@ ALIGNED = {"gt_right": "right", "gt_center": "center", "gt_left": "left"}
 
 
 def of(value: Any) -> Styled | None:
-    """The table, if it is one that its library has laid out."""
+    """Convert a table that its library has laid out. Anything else gives None."""
     kind = home(value), type(value).__name__
     if kind == ("pandas", "Styler"):
         return from_html(_escaped(value).to_html())
@@ -36,14 +36,17 @@ def of(value: Any) -> Styled | None:
 
 
 def words(shown: Any) -> str:
-    """Of IPython's Markdown, HTML and the like."""
+    """The text of an object of IPython's, such as Markdown or HTML."""
     if type(shown).__name__ != "HTML":
         return str(shown.data)
     return tree.parse(shown.data).text(lambda element: element.tag in UNSEEN)
 
 
 def _escaped(styler: Any) -> Any:
-    """A Styler takes text for HTML. What its formats do not touch should stay text."""
+    """A copy of a Styler that escapes the text that its formats do not touch.
+
+    A Styler takes text for HTML.
+    """
 
     def escaping(shown: Any) -> Any:
         return lambda cell: (
@@ -72,13 +75,13 @@ def _summary(summary: Any) -> Styled:
 
 
 def _simple(table: Any) -> str:
-    """One of statsmodels' SimpleTables."""
+    """One of statsmodels' SimpleTables as HTML."""
     title = f"<caption>{escape(table.title)}</caption>" if table.title else ""
     return f"<table>{title}{''.join(map(_simple_row, table))}</table>"
 
 
 def _simple_row(row: Any) -> str:
-    """Without the day and the time of the run."""
+    """A row of a SimpleTable as HTML, without the day and the time of the run."""
     texts = [cell.data if isinstance(cell.data, str) else cell.format(0, "txt") for cell in row]
     texts = [each.strip() for each in texts]
     for position, text in enumerate(texts):
@@ -92,7 +95,7 @@ def _simple_row(row: Any) -> str:
 
 
 def from_html(html: str) -> Styled:
-    """Only the tags and the styles that a table needs are kept."""
+    """Make a library's HTML safe to show, keeping only the tags and styles that a table needs."""
     root = tree.parse(UNPRINTABLE.sub("\ufffd", html))
     if len(root.find("td")) > limits.STYLED_CELLS:
         raise ValueError(f"The table is over the limit of {limits.STYLED_CELLS:,} cells.")

@@ -31,12 +31,12 @@ PACKAGE_FOLDER = re.compile(r".*-packages[\\/]([^\\/.]+)")
 
 
 def file_of(module: str) -> str:
-    """Without asking the module, which may import lazily."""
+    """A loaded module's file, found without asking the module, which may import lazily."""
     return getattr(sys.modules.get(module), "__dict__", {}).get("__file__") or ""
 
 
 def package_of(file: str) -> str:
-    """By its folder, since a module may be filed under any name."""
+    """The installed package that a file is in, by folder: a module may be filed under any name."""
     return match[1] if (match := PACKAGE_FOLDER.search(file)) else ""
 
 

@@ -76,7 +76,10 @@ class Hooks:
                 self.tracer.watch("kind", candidate)
 
     def _watch_arrow(self, pyarrow: Any) -> None:
-        """These two open a path in C++. All of pyarrow's other readers expand `~` in it first."""
+        """Watch pyarrow's OSFile and memory_map, which open a path in C++.
+
+        All of pyarrow's other readers expand `~` in it first.
+        """
         tracer = self.tracer
 
         class OSFile(pyarrow.OSFile):  # type: ignore[misc]
@@ -193,7 +196,10 @@ class Hooks:
 
 
 def _compile_source(path: str) -> CodeType:
-    """From source: after an edit that keeps size and time, Python would trust an old .pyc."""
+    """Compile a module from its source.
+
+    After an edit that keeps size and time, Python would trust an old .pyc.
+    """
     with open(path, "rb") as file:
         return compile(file.read(), path, "exec", dont_inherit=True)
 

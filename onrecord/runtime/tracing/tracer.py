@@ -25,7 +25,7 @@ START = "_onrecord_start"
 def _unobserved(
     method: Callable[Concatenate["Tracer", P], None],
 ) -> Callable[Concatenate["Tracer", P], None]:
-    """The tracer looks at files too, and must not hear of its own looking."""
+    """Hide a method's own looking at files from the tracer."""
 
     @wraps(method)
     def guarded(tracer: "Tracer", /, *arguments: P.args, **options: P.kwargs) -> None:
@@ -40,7 +40,10 @@ def _unobserved(
 
 
 class Tracer:
-    """Made in the script's folder, just before the script starts."""
+    """Notes what one script does with files, and makes a Trace of that.
+
+    It is made in the script's folder, just before the script starts.
+    """
 
     def __init__(self, folder: str, installed: tuple[str, ...]) -> None:
         self.installed = installed
@@ -91,28 +94,28 @@ class Tracer:
 
     @_unobserved
     def watch(self, aspect: str, path: object) -> None:
-        """A change here could change the results, though the script need not have used it."""
+        """Note a path whose change could change the results, though the script may not use it."""
         self._see(aspect, path)
 
     @_unobserved
     def opens(self, path: object) -> None:
-        """The script opens a file to read it."""
+        """Note that the script opens a file to read it."""
         self._see("content", path)
 
     @_unobserved
     def looks(self, aspect: str, path: object) -> None:
-        """It asks whether a path is there, or for its size or times."""
+        """Note that the script asks whether a path is there, or for its size or times."""
         self._find(aspect, path)
 
     @_unobserved
     def follows(self, path: object) -> None:
-        """It asks where a link leads."""
+        """Note that the script asks where a link leads."""
         if place := self._see("link", path):
             self._links.add(place)
 
     @_unobserved
     def lists(self, path: object, aspect: str) -> None:
-        """It lists a folder, and so learns this aspect of each entry."""
+        """Note that the script lists a folder, and so learns this aspect of each entry."""
         if (folder := self.place(path)) and os.path.isdir(folder):
             self._found.add(folder)
             for name in set(os.listdir(folder)) - {"__pycache__", ".DS_Store", "frozen.json"}:
@@ -120,13 +123,13 @@ class Tracer:
 
     @_unobserved
     def globs(self, pattern: str, recursive: bool, hidden: bool) -> None:
-        """It expands a pattern."""
+        """Note that the script expands a pattern."""
         for match in glob.glob(pattern, recursive=recursive, include_hidden=hidden):
             self._find("kind", match)
 
     @_unobserved
     def hands_over(self, path: object, library: str) -> None:
-        """Compiled code is given a file, a folder or a glob, to read or to write."""
+        """Note that compiled code is given a file, a folder or a glob, to read or to write."""
         if (place := self.place(path)) is None or place in self._wrote:
             return
         if not os.path.isfile(place):
@@ -139,7 +142,7 @@ class Tracer:
 
     @_unobserved
     def writes(self, path: object, whole: bool = True) -> None:
-        """It writes a file. Unless `whole`, what was there before still matters."""
+        """Note that the script writes a file. Unless `whole`, what was there still matters."""
         if (place := self.place(path)) and not os.path.isdir(place):  # as for a nameless file
             self._written_into.add(os.path.dirname(place))
             self._touched.add(place)
@@ -148,7 +151,7 @@ class Tracer:
 
     @_unobserved
     def makes(self, path: object) -> None:
-        """It makes a folder."""
+        """Note that the script makes a folder."""
         if place := self.place(path):
             if place.startswith("/dev/shm/") and not os.path.exists(place):  # as joblib's is
                 self.scratch += (os.path.join(place, ""),)
@@ -157,18 +160,18 @@ class Tracer:
 
     @_unobserved
     def runs(self, path: object) -> None:
-        """It runs a file as code."""
+        """Note that the script runs a file as code."""
         if place := self.place(path):
             self._ran.add(place)
 
     @_unobserved
     def runs_text(self, hashes: set[str]) -> None:
-        """It runs code from a string, which may be the text of a file that it read."""
+        """Note that the script runs a string, which may be the text of a file that it read."""
         self._ran |= {path for path in self._stamps if self._seen["content", path] in hashes}
 
     @_unobserved
     def starts(self, command: list[str]) -> None:
-        """Another program, which is taken to read the files that its arguments name."""
+        """Note that the script starts a program, which is taken to read the files it is given."""
         program, *arguments = command or [""]
         is_python = os.path.basename(program).startswith("python")
         if program != sys.executable:
@@ -179,7 +182,7 @@ class Tracer:
                 self._ran.add(place)
 
     def escape(self, how: str) -> None:
-        """It does something by which it may read unseen."""
+        """Note that the script does something by which it may read unseen."""
         if how not in self._escapes:
             self._escapes.append(how)
 
@@ -189,7 +192,10 @@ class Tracer:
         return next(filter(is_lfs_pointer, self._stamps), "")
 
     def finish(self, results: str, inherited: set[str]) -> Trace:
-        """`inherited` are the folders on its path that are not the series' own."""
+        """Stop watching, and give the Trace.
+
+        `inherited` are the folders on the script's path that are not the series' own.
+        """
         self.watching = False
         modules = sorted(takewhile(START.__ne__, reversed(sys.modules)))
         changed = {path for path, was in self._stamps.items() if stamp(path) != was}

@@ -24,7 +24,7 @@ class Drawn(NamedTuple):
 
 
 def of(axes: Any) -> Iterator[Drawn]:
-    """All that is visible in a panel."""
+    """What each visible artist of a panel has drawn."""
     done: set[Any] = set()
     for group in axes.containers:
         if isinstance(group, container.ErrorbarContainer):
@@ -40,7 +40,7 @@ def of(axes: Any) -> Iterator[Drawn]:
 
 
 def colours(artist: Any) -> Any:
-    """One colour or several, as rows of RGBA."""
+    """An artist's colour or colours, as rows of RGBA."""
     for getter in ("get_facecolor", "get_color", "get_edgecolor"):
         with suppress(AttributeError, ValueError):
             if (rows := colors.to_rgba_array(getattr(artist, getter)())).size and rows[:, 3].any():
@@ -49,7 +49,7 @@ def colours(artist: Any) -> Any:
 
 
 def _floats(values: Any) -> Any:
-    """With NaN for what is masked."""
+    """An array as floats, with NaN for what is masked."""
     return np.ma.filled(np.ma.array(values, dtype=float), np.nan)
 
 
@@ -67,7 +67,7 @@ def _drawn(axes: Any, artist: Any) -> Drawn:
 
 
 def _bars(group: Any, bars: list[Any]) -> Drawn:
-    """Each is the middle of its far end, and of its near end if that is not at zero."""
+    """A set of bars as points: the middle of each far end, and of each near end not at zero."""
     is_horizontal = group.orientation == "horizontal"
     boxes = np.array([[*bar.get_xy(), bar.get_width(), bar.get_height()] for bar in bars], float)
     across, start, width, length = boxes[:, [1, 0, 3, 2]].T if is_horizontal else boxes.T
@@ -95,7 +95,10 @@ def _points(axes: Any, artist: Any) -> Any:
 
 
 def _in_data(axes: Any, transform: Any, points: Any) -> Any:
-    """A coordinate that is not the data's, as along a line at zero, becomes infinity."""
+    """Convert points to the data's coordinates.
+
+    A coordinate that is not the data's, as along a line at zero, becomes infinity.
+    """
     points = _floats(points).reshape(-1, 2)
     # Before 3.11, matplotlib had only the misspelling.
     contains = getattr(transform, "contains_branch_separately", None)

@@ -38,7 +38,7 @@ Style = dict[str, str]
 
 
 def to_svg(figure: Any, name: str) -> str:
-    """Draw a figure. `name` is for the error if it is too large."""
+    """Draw a figure as SVG. `name` is for the error if it is too large."""
     _rasterise_crowds(figure)
     legibility.mend_ticks(figure)
     needs_panel = legibility.mend_labels(figure) or legibility.has_own_ground(figure)
@@ -90,7 +90,10 @@ def _tidy(element: ElementTree.Element) -> Style:
 
 
 def _can_be_themed(styled: tuple[ElementTree.Element, Style]) -> bool:
-    """Pixels cannot be recoloured, and a colour of the script's own must suit both schemes."""
+    """Whether an element can take the page's colours, light or dark.
+
+    Pixels cannot be recoloured, and a colour of the script's own must suit both schemes.
+    """
     element, style = styled
     own = {style.get("fill", ""), style.get("stroke", "")} - {"", "none", *PALETTE}
     is_text = element.tag in ("text", "tspan")
@@ -116,7 +119,7 @@ def _marks(layer: Any) -> int:
 
 
 class _Renderer(RendererSVG):
-    """Notes where text lands, so that no label is cut off.
+    """An SVG renderer that notes where text lands, so that no label is cut off.
 
     `bbox_inches="tight"` would do the same by laying the whole figure out a second time.
     """
@@ -156,7 +159,7 @@ class _Renderer(RendererSVG):
 
 
 def _draw(figure: Any) -> tuple[str, Bbox, float]:
-    """The SVG, the box in points that holds all of it, and the usual size of its text."""
+    """Draw a figure. Give the SVG, the box in points that holds it all, and its usual text size."""
     out = io.StringIO()
     width, height = figure.get_size_inches()
     dpi, figure.dpi = figure.dpi, 72

@@ -14,14 +14,14 @@ PALEST = 0.6  # of luminance. Ink that has turned pale could not be seen on anyt
 
 
 def luminance(colour: Any) -> float:
-    """As WCAG defines it, from 0 to 1."""
+    """A colour's luminance as WCAG defines it, from 0 to 1."""
     rgb = np.array(colors.to_rgb(colour))
     linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
     return float(linear @ [0.2126, 0.7152, 0.0722])
 
 
 def contrast(one: Any, other: Any) -> float:
-    """As WCAG defines it, from 1 to 21."""
+    """The contrast of two colours as WCAG defines it, from 1 to 21."""
     dark, light = sorted(map(luminance, (one, other)))
     return (light + 0.05) / (dark + 0.05)
 
@@ -34,19 +34,19 @@ def suits_the_dark(colour: str, is_text: bool) -> bool:
 
 
 def panel_colour(figure: Any) -> str:
-    """What is behind a figure that is shown as drawn."""
+    """The colour behind a figure that is shown as drawn."""
     *rgb, alpha = figure.get_facecolor()
     return str(colors.to_hex(tuple(rgb))) if alpha > 0.5 else "#ffffff"
 
 
 def has_own_ground(figure: Any) -> bool:
-    """Whether it has a background that is not white."""
+    """Whether a figure has a background that is not white."""
     grounds = (each.get_facecolor() for each in (figure, *figure.axes))
     return any(alpha > 0.1 and min(rgb) < 1 for *rgb, alpha in grounds)
 
 
 def mend_ticks(figure: Any) -> None:
-    """A dark style leaves them in the page's ink."""
+    """Make the tick labels white on a dark figure. A dark style leaves them in the page's ink."""
     if contrast("black", panel_colour(figure)) < FOR_TEXT:
         for axes in figure.axes:
             axes.tick_params(which="both", labelcolor="white")

@@ -44,7 +44,7 @@ def _title(axes: Any) -> str:
 
 
 def _key(legends: list[Any]) -> Key:
-    """For each colour that has only one entry."""
+    """The legends' words by colour, for each colour that has only one entry."""
     entries: dict[str, set[str]] = {}
     for legend in legends:
         for handle, words in zip(legend.legend_handles, legend.get_texts(), strict=False):
@@ -63,7 +63,7 @@ def _axis(axis: Any) -> Axis:
 
 
 def _categories(axis: Any) -> tuple[tuple[float, str], ...]:
-    """Ticks that were set one apart, and whose words are not just their places."""
+    """An axis' categories: ticks set one apart, whose words are not just their places."""
     if type(axis.get_major_locator()).__name__ not in ("FixedLocator", "StrCategoryLocator"):
         return ()
     ticks = np.asarray(axis.get_majorticklocs(), float)
@@ -93,7 +93,7 @@ def _layers(axes: Any, key: Key) -> Iterator[Layer]:
 
 
 def _by_label(drawn: Drawn, key: Key, listed: set[str]) -> Iterator[tuple[str, Any]]:
-    """Its points under the words that a reader knows them by: its own label, or its colours'."""
+    """Group an artist's points by the words a reader knows them by: its label, or its colours'."""
     artist, points, colours, _ = drawn
     if not len(points):
         return
@@ -110,7 +110,10 @@ def _by_label(drawn: Drawn, key: Key, listed: set[str]) -> Iterator[tuple[str, A
 
 
 def _rounded(points: Any, space: tuple[Axis, ...]) -> tuple[tuple[Mark, ...], bool]:
-    """Those in view, once each, and whether any is not. Infinity spans the panel."""
+    """Round points to marks. Give those in view, once each, and whether any is out of view.
+
+    Infinity spans the panel.
+    """
     points, is_cropped = np.array(points, float), False
     for column, axis in zip(points.T, space, strict=True):
         if axis.is_log:
