@@ -45,10 +45,10 @@ def state() -> str:
         python, lib = os.path.realpath(PYTHON), os.path.join(VENV, "lib")
         names = sorted(os.listdir(lib), reverse=True) if os.path.isdir(lib) else []
         folders = [os.path.join(lib, name) for name in names]
-    have = installed.distributions(os.path.join(each, "site-packages") for each in folders)
+    have = installed.distributions(os.path.join(folder, "site-packages") for folder in folders)
     matches = map(installed.REQUIREMENT.fullmatch, installed.requirement_lines(pins))
     found = [have.get(installed.canonical(match["name"])) for match in matches if match]
-    return "\n".join([pins, ascii(python), *(each[0] for each in found if each)])
+    return "\n".join([pins, ascii(python), *(package[0] for package in found if package)])
 
 
 def is_ready() -> bool:
@@ -111,11 +111,11 @@ def install_in_parallel(pip: list[str]) -> bool:
     shares = ([line for line in lines if installed.names(line) & own] for own in portions)
     quiet = subprocess.DEVNULL
     started = [
-        subprocess.Popen([*pip, *install, *each], stdout=quiet, stderr=quiet)
-        for each in shares
-        if each
+        subprocess.Popen([*pip, *install, *share], stdout=quiet, stderr=quiet)
+        for share in shares
+        if share
     ]
-    statuses = [each.wait() for each in started]
+    statuses = [process.wait() for process in started]
     return not any(statuses) and not subprocess.run([*pip, "check"], capture_output=True).returncode
 
 
@@ -128,10 +128,10 @@ def install() -> None:
             sys.exit(f"Could not set up .venv: the reason is above. {advice()}")
 
     print("Installing the pinned packages into .venv. This happens once.", file=sys.stderr)
-    its = ask("import sys; print(ascii((sys.version, sys.base_prefix)))")
-    is_another = its != ascii((sys.version, sys.base_prefix))
+    venv_python = ask("import sys; print(ascii((sys.version, sys.base_prefix)))")
+    is_another_python = venv_python != ascii((sys.version, sys.base_prefix))
     # One that works is kept, whichever Python made it: its owner may have put more into it.
-    remake = not INSIDE and (not its or (is_another and os.path.exists(UNFINISHED)))
+    remake = not INSIDE and (not venv_python or (is_another_python and os.path.exists(UNFINISHED)))
     if remake:
         empty_venv()
     open(UNFINISHED, "w").close()

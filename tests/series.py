@@ -149,10 +149,10 @@ class Series:
             yield name.encode() + b"\n" + data
             if name.endswith(".zip"):
                 archive = zipfile.ZipFile(io.BytesIO(data))
-                for each in archive.namelist():
-                    yield from unpacked(each, archive.read(each))
+                for member in archive.namelist():
+                    yield from unpacked(member, archive.read(member))
 
-        return b"\n".join(piece for each in self.site().items() for piece in unpacked(*each))
+        return b"\n".join(piece for file in self.site().items() for piece in unpacked(*file))
 
     def records(self):
         folder = self.root / "content"
@@ -171,7 +171,9 @@ class Series:
 
     def body(self, address="a"):
         divisions = self.page(address).iter("div")
-        return next(each for each in divisions if "text" in each.get("class", "").split())
+        return next(
+            division for division in divisions if "text" in division.get("class", "").split()
+        )
 
     def text(self, address="a"):
         return words(self.body(address))

@@ -199,7 +199,7 @@ def test_a_note_may_not_read_what_another_writes(series):
 def test_damaged_files_are_made_again(series, folder, damage):
     series.shows("{{ x }}")
     good = series.site()
-    for path in [each for each in (series.root / folder).rglob("*") if each.is_file()]:
+    for path in [path for path in (series.root / folder).rglob("*") if path.is_file()]:
         data = path.read_bytes()
         path.unlink()
         if damage != "delete":

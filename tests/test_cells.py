@@ -44,7 +44,7 @@ def test_output_is_what_a_notebook_shows(series, code, shown):
 
 def test_figures_come_in_their_place_and_once(series):
     output(series, "plt.plot([1]); plt.show(); print('between'); plt.plot([2]); plt.gcf()")
-    assert [each.tag for each in series.body()] == ["figure", "pre", "figure"]
+    assert [element.tag for element in series.body()] == ["figure", "pre", "figure"]
     series.note('@fig-f\n\n{{ output("c", id="f", caption="Lines") }}')
     assert series.build() and "Figure 1. Lines" in series.text()
 
@@ -112,7 +112,9 @@ def test_a_styled_table_keeps_its_spanners_notes_and_colours(series):
 gt = GT(df[["x", "y"]]).tab_spanner("Both", ["x", "y"]).tab_source_note("A note").data_color("y")
 report(gt=gt, styled=df[["y"]].style.highlight_max(color="yellow").format(lambda v: f"<i onclick=a>{v}</i><script>b</script>"))"""
     series.shows("{{ table(gt) }}\n\n{{ table(styled) }}", FRAME + script)
-    cells = {words(each): each for each in series.body().iter() if each.tag in ("td", "th")}
+    cells = {
+        words(element): element for element in series.body().iter() if element.tag in ("td", "th")
+    }
     assert (cells["Both"].get("colspan"), "A note" in cells) == ("2", True)
     assert cells["4.0"].get("style") == "background-color:yellow"
     assert "onclick" not in series.read("site/a/index.html")

@@ -40,7 +40,7 @@ def test_an_entry_is_set_properly(series, fields, more, expected):
 )
 def test_an_entry_links_to_its_work(series, fields, address):
     links = entry(series, f"title={{T}}, {fields}").iter("a")
-    assert next((each.get("href") for each in links), None) == address
+    assert next((link.get("href") for link in links), None) == address
 
 
 def test_one_authors_works_of_one_year_get_letters(series):

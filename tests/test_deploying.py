@@ -110,7 +110,7 @@ def own_build(folder, *arguments):
 
 def test_a_new_series_carries_the_generator_as_one_file_and_can_copy_a_template(series, tmp_path):
     series.build("init", str(new := tmp_path / "new"))
-    assert len([each for each in new.rglob("*") if each.is_file()]) == 10
+    assert len([path for path in new.rglob("*") if path.is_file()]) == 10
     own_build(new, "template", "note.html")
     assert (new / "templates/note.html").read_bytes() == (
         REPOSITORY / "templates/note.html"
@@ -147,9 +147,9 @@ def test_a_series_of_the_first_release_is_upgraded_and_keeps_its_authors_changes
         "pybtex" in pins,
     ) == (True, True, False)
     assert all(
-        each in old.read(".github/workflows/pages.yml") for each in ("name: Mine", "--locked")
+        text in old.read(".github/workflows/pages.yml") for text in ("name: Mine", "--locked")
     )
     assert "private/" in old.read(".gitignore")
-    assert [each.name for each in (old.root / "templates").rglob("*.*")] == ["custom.css"]
+    assert [path.name for path in (old.root / "templates").rglob("*.*")] == ["custom.css"]
     own_build(old.root)
     assert old.read("site/assets/custom.css") == "p { color: red }"

@@ -66,9 +66,9 @@ def test_the_manual_names_everything(series):
         f"{limits.TABLE_CELLS:,}",
         f"{limits.PARAGRAPH_CHARACTERS:,}",
         f"{limits.NESTING} deep",
-        *(f"{each // 10**6} MB" for each in megabytes),
+        *(f"{size // 10**6} MB" for size in megabytes),
     ]
-    assert [each for each in stated if f"| {each} |" not in PAGES["reference.md"]] == []
+    assert [limit for limit in stated if f"| {limit} |" not in PAGES["reference.md"]] == []
 
 
 @pytest.mark.parametrize(

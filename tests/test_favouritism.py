@@ -66,8 +66,8 @@ def test_they_equal_ols_with_dummy_variables(ratings):
     }
     for way, found in favouritism.three_ways(ratings).items():
         assert list(found) == list(own.columns)
-        for model, each in found.items():
-            assert (each.value, each.low, each.high) == expected[way][model]
+        for model, estimate in found.items():
+            assert (estimate.value, estimate.low, estimate.high) == expected[way][model]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -75,17 +75,17 @@ def test_in_a_balanced_design_all_three_average_to_the_aggregate(seed):
     ratings = simulated(7, seed)
     ratings["score"] **= 2  # the identity needs no additive model
     for found in favouritism.three_ways(ratings).values():
-        assert np.mean([each.value for each in found.values()]) == approx(
+        assert np.mean([estimate.value for estimate in found.values()]) == approx(
             favouritism.aggregate(ratings).value
         )
 
 
 def test_only_the_two_way_estimator_recovers_what_was_planted():
     ratings = simulated(3000)
-    found = pd.DataFrame(favouritism.three_ways(ratings)).map(lambda each: each.value)
+    found = pd.DataFrame(favouritism.three_ways(ratings)).map(lambda estimate: estimate.value)
     assert found.idxmax().to_dict() == {"naive": "a", "within": "b", "two_way": "c"}
     assert found.two_way.tolist() == approx(PLANTED.favouritism.tolist(), abs=0.04)
-    generosity = [each.value for each in favouritism.two_way(ratings).generosity.values()]
+    generosity = [estimate.value for estimate in favouritism.two_way(ratings).generosity.values()]
     assert generosity == approx((PLANTED.generosity - PLANTED.generosity.mean()).tolist(), abs=0.04)
 
 
@@ -95,10 +95,11 @@ def test_intervals_cover_at_their_nominal_rate():
         ratings = simulated(20, seed)
         found = favouritism.two_way(ratings).favouritism
         models += [
-            each.low <= PLANTED.favouritism[name] <= each.high for name, each in found.items()
+            estimate.low <= PLANTED.favouritism[name] <= estimate.high
+            for name, estimate in found.items()
         ]
-        each = favouritism.aggregate(ratings)
-        aggregates.append(each.low <= PLANTED.favouritism.mean() <= each.high)
+        estimate = favouritism.aggregate(ratings)
+        aggregates.append(estimate.low <= PLANTED.favouritism.mean() <= estimate.high)
     assert (np.mean(models), np.mean(aggregates)) == approx((0.95, 0.95), abs=0.025)
 
 
@@ -128,7 +129,7 @@ def test_the_script_runs_on_other_peoples_ratings(series, theirs):
     assert results["ratings"] == len(ratings) - 1
     expected = favouritism.two_way(ragged().iloc[1:]).favouritism
     assert {row["model"]: row["two_way"]["value"] for row in results["estimates"]} == {
-        names[model]: approx(each.value) for model, each in expected.items()
+        names[model]: approx(estimate.value) for model, estimate in expected.items()
     }
 
 

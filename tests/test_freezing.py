@@ -80,7 +80,7 @@ def test_results_frozen_by_the_first_release_are_used_and_leak_no_data(series):
     series.build()
     saved = json.loads(series.read("analysis/a/frozen.json"))
     saved |= {"code": saved["code"] + saved["data"], "data": []}
-    old = {name: each for name, each in saved.items() if name not in ("listed", "needs", "pins")}
+    old = {name: field for name, field in saved.items() if name not in ("listed", "needs", "pins")}
     series.write("analysis/a/frozen.json", json.dumps(old))
     assert series.build("--fresh").ran == []
     assert b"hush" not in series.published()

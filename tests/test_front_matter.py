@@ -67,7 +67,7 @@ def test_dates_of_every_form_sort_together(series):
     for slug, date in dates.items():
         series.note("Body.", slug=slug, date=date)
     series.build()
-    assert [each.get("data-note") for each in series.page("").iter("li")] == ["d", "c", "a", "b"]
+    assert [item.get("data-note") for item in series.page("").iter("li")] == ["d", "c", "a", "b"]
     assert series.page().find(".//a[@rel='prev']").get("href") == "../c/"
     assert series.page().find(".//a[@rel='next']").get("href") == "../b/"
 
@@ -75,8 +75,8 @@ def test_dates_of_every_form_sort_together(series):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_from_windows_give_the_same_site_in_any_locale(series, tmp_path, encoding):
     other = Series(tmp_path / "Zoë's séries")
-    for each in (series, other):
-        each.note(
+    for copy in (series, other):
+        copy.note(
             "Ça va: {{ who }}.\n\n- a\n- b", "report(who='Zoë')", slug="café", title="Déjà vu"
         )
     for name in ("content/café.md", "content/series.md"):

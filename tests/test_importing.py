@@ -120,7 +120,7 @@ def test_adopt_rewrites_only_what_equals_one_result_and_keeps_the_page(series):
 
 def test_an_old_post_says_that_its_numbers_were_typed_and_is_on_record(series):
     series.shows("It was 88%.", None, front="numbers: typed")
-    assert all("typed, not computed" in series.whole(each) for each in ("", "a"))
+    assert all("typed, not computed" in series.whole(address) for address in ("", "a"))
     series.replace("content/a.md", "88", "89")
     assert "88% → 89%" in series.fail()
 
@@ -140,7 +140,8 @@ def test_order_tags_pages_and_paths(series):
     )
     series.build()
     titles = {
-        each: [words(e) for e in series.page(each).iter("h2")] for each in ("", "page/2", "tags/c")
+        address: [words(e) for e in series.page(address).iter("h2")]
+        for address in ("", "page/2", "tags/c")
     }
     assert (len(titles[""]), titles[""][0]) == (50, "Note 51")
     assert titles["page/2"] == titles["tags/c"] == ["Note 1", "Note 0"]

@@ -161,11 +161,11 @@ def test_a_full_disk_leaves_the_site_and_the_record(series, room):
 
 def test_corrections_made_at_once_are_all_kept(series):
     series.shows("{{ x }}")
-    running = [series.start("correct", "a", "--reason", f"Reason {each}.") for each in "ABC"]
-    for each in running:
-        each.communicate(timeout=60)
-    assert [each.returncode for each in running] == [0, 0, 0]
-    assert all(f"Reason {each}." in series.text() for each in "ABC")
+    running = [series.start("correct", "a", "--reason", f"Reason {letter}.") for letter in "ABC"]
+    for process in running:
+        process.communicate(timeout=60)
+    assert [process.returncode for process in running] == [0, 0, 0]
+    assert all(f"Reason {letter}." in series.text() for letter in "ABC")
 
 
 @pytest.mark.parametrize(

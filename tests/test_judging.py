@@ -29,7 +29,7 @@ def three(estimate):
 def pairs():
     folder = REPOSITORY / "analysis/mt-bench/data"
     return judging.comparisons(
-        *(pd.read_csv(folder / f"mt_bench_{each}.csv") for each in ("human", "gpt4_pair"))
+        *(pd.read_csv(folder / f"mt_bench_{name}.csv") for name in ("human", "gpt4_pair"))
     )
 
 
@@ -41,7 +41,7 @@ def own(pairs):
 
 def test_agreement(pairs):
     assert (len(pairs), len(judging.decisive(pairs)), (pairs.votes == 1).sum()) == (1814, 1078, 853)
-    assert {name: three(each) for name, each in judging.agreement(pairs).items()} == {
+    assert {name: three(estimate) for name, estimate in judging.agreement(pairs).items()} == {
         "accuracy": approx((0.8840, 0.8636, 0.9018), abs=5e-5),
         "sensitivity": approx((0.8891, 0.8608, 0.9122), abs=5e-5),
         "specificity": approx((0.8782, 0.8467, 0.9040), abs=5e-5),

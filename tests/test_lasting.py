@@ -17,7 +17,7 @@ from tests.series import REPOSITORY, words
 def ids(series):
     feed = feedparser.parse(series.read("site/feed.xml"))
     assert not feed.bozo
-    return {feed.feed.id, *(each.id for each in feed.entries)}
+    return {feed.feed.id, *(entry.id for entry in feed.entries)}
 
 
 def rename(series, old, new):
@@ -70,7 +70,7 @@ def test_a_retraction_shows_wherever_the_note_does(series):
     series.shows("{{ x }}", front="summary: So.")
     card = series.site()["a/card.png"]
     series.correct("--kind", "retraction", reason="False.")
-    assert all("Retracted: A note" in series.whole(each) for each in ("b", "a/plan"))
+    assert all("Retracted: A note" in series.whole(address) for address in ("b", "a/plan"))
     assert series.page().find(".//meta[@name='description']").get("content") == "Retracted: False."
     assert "retracted" in json.loads(series.read("site/a/results.json"))
     assert series.site()["a/card.png"] != card
@@ -97,31 +97,31 @@ def test_the_description_is_in_schema_orgs_types_and_an_organisation_is_one_auth
         {
             row["label"]: row
             for row in csv.DictReader(
-                (release / f"schemaorg-current-https-{each}.csv").read_text("utf-8").splitlines()
+                (release / f"schemaorg-current-https-{kind}.csv").read_text("utf-8").splitlines()
             )
         }
-        for each in ("types", "properties")
+        for kind in ("types", "properties")
     )
 
     def names(cell):
-        return {each.rpartition("/")[2] for each in cell.split(", ") if each}
+        return {address.rpartition("/")[2] for address in cell.split(", ") if address}
 
     def lineage(kind):
         return {kind}.union(*map(lineage, names(types[kind]["subTypeOf"])))
 
     def check(thing):
         for name, value in thing.items():
-            for each in (value if isinstance(value, list) else [value]) if name[0] != "@" else ():
+            for item in (value if isinstance(value, list) else [value]) if name[0] != "@" else ():
                 assert names(properties[name]["domainIncludes"]) & lineage(thing["@type"]), name
                 kinds = (
-                    lineage(each["@type"])
-                    if isinstance(each, dict)
+                    lineage(item["@type"])
+                    if isinstance(item, dict)
                     else {"URL"}
-                    if "://" in str(each)
+                    if "://" in str(item)
                     else {"Text", "Date", "Number"}
                 )
                 assert names(properties[name]["rangeIncludes"]) & kinds, name
-                check(each) if isinstance(each, dict) else None
+                check(item) if isinstance(item, dict) else None
 
     for licence in ("CC BY 4.0", "Ours"):
         series.series(front=f"url: https://example.org/\nlicense: {licence}")
@@ -133,7 +133,7 @@ def test_the_description_is_in_schema_orgs_types_and_an_organisation_is_one_auth
                     series.page(address).find(".//script[@type='application/ld+json']").text
                 )
             )
-    assert [each["@type"] for each in described["author"]] == ["Organization", "Person"]
+    assert [author["@type"] for author in described["author"]] == ["Organization", "Person"]
     assert "{{Centre for Ethics and Society} and Tests}" in series.whole()
 
 

@@ -8,7 +8,7 @@ MATHML = "{http://www.w3.org/1998/Math/MathML}"
 
 
 def rows(series):
-    return [words(each).replace("\u2061", "") for each in series.body().iter(f"{MATHML}mtr")]
+    return [words(row).replace("\u2061", "") for row in series.body().iter(f"{MATHML}mtr")]
 
 
 @pytest.mark.parametrize(

@@ -26,9 +26,9 @@ def chosen(text, python, system="linux"):
         "python_version": python.rpartition(".")[0],
         "sys_platform": system,
     }
-    lines = [Requirement(each) for each in requirement_lines(text) if not each.startswith("-r")]
-    apply = [each for each in lines if not each.marker or each.marker.evaluate(environment)]
-    versions = {canonical(each.name): str(each.specifier).removeprefix("==") for each in apply}
+    lines = [Requirement(line) for line in requirement_lines(text) if not line.startswith("-r")]
+    apply = [line for line in lines if not line.marker or line.marker.evaluate(environment)]
+    versions = {canonical(line.name): str(line.specifier).removeprefix("==") for line in apply}
     assert len(versions) == len(apply)
     return versions
 
@@ -52,9 +52,9 @@ def test_the_lock_holds_on_each_python(python):
 @pytest.mark.parametrize("python", PYTHONS)
 def test_the_lock_of_the_tests_is_whole_and_agrees_with_the_other(python):
     tests = chosen((REPOSITORY / "tests/requirements.txt").read_text("utf-8"), python)
-    assert {each for each in PROJECT["dependency-groups"]["test"] if isinstance(each, str)} <= set(
-        tests
-    )
+    assert {
+        entry for entry in PROJECT["dependency-groups"]["test"] if isinstance(entry, str)
+    } <= set(tests)
     assert tests | chosen(LOCK, python) == chosen(LOCK, python) | tests
 
 
@@ -93,11 +93,15 @@ def test_a_zip_has_statsmodels_and_scipy_only_for_a_script_that_may_use_them(
 
 
 def test_nothing_that_the_generator_needs_is_left_out_of_a_zip():
-    needed = {Requirement(each).name for each in PROJECT["project"]["dependencies"]}
+    needed = {Requirement(line).name for line in PROJECT["project"]["dependencies"]}
     needed.remove("statsmodels")
     for name in (names(LOCK) - FOR_SCRIPTS) & {*packages()}:
         required = map(Requirement, metadata.requires(name) or ())
-        needed |= {canonical(each.name) for each in required if "extra" not in str(each.marker)}
+        needed |= {
+            canonical(requirement.name)
+            for requirement in required
+            if "extra" not in str(requirement.marker)
+        }
     assert names(LOCK) - needed == FOR_SCRIPTS
 
 
@@ -151,14 +155,16 @@ def test_a_reader_gets_the_version_that_was_used_or_else_the_locks(
     zipped, lines, installed, expected
 ):
     text = zipped(lines, **installed)
-    assert [chosen(text, each).get("dummy") for each in ("3.11.0", "3.12.0", "3.13.0")] == expected
+    assert [
+        chosen(text, python).get("dummy") for python in ("3.11.0", "3.12.0", "3.13.0")
+    ] == expected
 
 
 def test_an_old_compiled_version_is_not_asked_of_a_later_python(zipped):
     text = zipped("dummy==2", "1", tag=COMPILED)
-    assert [chosen(text, each)["dummy"] for each in (OURS, NEXT)] == ["1", "2"]
+    assert [chosen(text, python)["dummy"] for python in (OURS, NEXT)] == ["1", "2"]
 
 
 def test_a_package_for_another_system_stays_in_the_zip(zipped):
     text = zipped("dummy==1 ; sys_platform == 'win32'")
-    assert [chosen(text, OURS, each).get("dummy") for each in ("win32", "linux")] == ["1", None]
+    assert [chosen(text, OURS, system).get("dummy") for system in ("win32", "linux")] == ["1", None]

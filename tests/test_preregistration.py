@@ -46,7 +46,7 @@ def test_a_plan_may_hold_tables_citations_and_links_within_itself(series):
     plan(series, "## Aims\n\n| n | m |\n|---|---|\n| 1 | 2 |\n\nSee [the aims](#aims) and [@k].")
     series.shows("An essay.", None)
     assert series.rows("a/plan") == [["n", "m"], ["1", "2"]]
-    assert [each.get("href") for each in series.body("a/plan").iterfind("p/a")] == [
+    assert [link.get("href") for link in series.body("a/plan").iterfind("p/a")] == [
         "#aims",
         "#ref-k",
     ]
@@ -80,10 +80,10 @@ def test_later_edits_are_listed(series):
     plan(series, PLAN + "Unsaved.\n")
     series.build()
     edits = [
-        "".join(each.itertext())
-        for each in series.page().iterfind(".//section[@aria-labelledby='_preregistration']//li")
+        "".join(item.itertext())
+        for item in series.page().iterfind(".//section[@aria-labelledby='_preregistration']//li")
     ]
-    assert [(each[:8], each.split(", ")[-1]) for each in edits[:2]] == [
+    assert [(edit[:8], edit.split(", ")[-1]) for edit in edits[:2]] == [
         (early[:8], "before the data"),
         (late[:8], "not before the data"),
     ]

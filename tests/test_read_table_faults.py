@@ -48,7 +48,7 @@ def advised(read, text, argument, **options):
 
 
 def cells(column):
-    return [None if pd.isna(each) else each for each in column]
+    return [None if pd.isna(cell) else cell for cell in column]
 
 
 def test_words_among_a_few_repeated_numbers_are_refused(read):

@@ -136,4 +136,4 @@ def test_a_preview_that_began_with_no_script_runs_two_at_once(series, tmp_path, 
         results = [job.future.result().result for job in preview.running.values()]
     finally:
         preview.close()
-    assert {type(each) for each in results} == {Outcome}
+    assert {type(result) for result in results} == {Outcome}

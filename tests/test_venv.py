@@ -68,7 +68,7 @@ class Project:
         )
 
     def build(self, python=sys.executable, **variables):
-        """Run build.py. Give what the generator ran with, and whether anything was installed first."""
+        """Run build.py. Give what the generator ran with, and whether it installed anything."""
         process = self.start(python, "build.py", **variables)
         out, err = process.communicate(timeout=300)
         assert process.returncode == 0, err
@@ -140,8 +140,10 @@ def test_a_venv_is_kept_while_it_works_and_remade_once_its_python_is_gone(projec
 def test_two_first_builds_install_once_and_a_mistyped_pin_costs_nothing(project):
     project.pin("dummy==1.0\n")
     builds = [project.start(sys.executable, "build.py") for _ in range(2)]
-    errors = "".join(each.communicate(timeout=300)[1] for each in builds)
-    assert ([each.returncode for each in builds], errors.count(INSTALLING)) == ([0, 0], 1), errors
+    errors = "".join(process.communicate(timeout=300)[1] for process in builds)
+    assert ([process.returncode for process in builds], errors.count(INSTALLING)) == ([0, 0], 1), (
+        errors
+    )
     project.pin("dummy==1.0\nmistyped==1\n")
     assert "mistyped" in project.fail()
     project.pin("dummy==1.0\n")

@@ -13,7 +13,7 @@ def job(workflow, name):
 def pages_step(action):
     """The major version of an action that publishing uses, and its inputs."""
     steps = job("pages.yml", "build")["steps"]
-    (step,) = [each for each in steps if each.get("uses", "").startswith(f"actions/{action}@v")]
+    (step,) = [step for step in steps if step.get("uses", "").startswith(f"actions/{action}@v")]
     return int(step["uses"].partition("@v")[2]), step["with"]
 
 
@@ -29,16 +29,16 @@ def test_publishing_uploads_folders_that_start_with_a_dot():
 
 def test_the_tests_run_on_three_systems_and_not_in_a_new_series(series, tmp_path):
     tests = job("tests.yml", "tests")
-    systems = {each.partition("-")[0] for each in tests["strategy"]["matrix"]["os"]}
+    systems = {runner.partition("-")[0] for runner in tests["strategy"]["matrix"]["os"]}
     assert systems == {"ubuntu", "macos", "windows"}
     assert tests["steps"][-1] == {"run": "tests/run"}
     series.build("init", str(tmp_path / "new"))
-    assert {each.name for each in (tmp_path / "new").rglob("*.yml")} == {"pages.yml"}
+    assert {path.name for path in (tmp_path / "new").rglob("*.yml")} == {"pages.yml"}
 
 
 def test_only_a_push_deploys_and_the_weekly_check_takes_no_cache():
     steps = job("pages.yml", "build")["steps"]
-    conditions = {each.get("run") or each["uses"]: each.get("if", "") for each in steps}
+    conditions = {step.get("run") or step["uses"]: step.get("if", "") for step in steps}
     assert conditions["python build.py check"] == "github.event_name == 'schedule'"
     assert conditions["actions/cache@v6"] == "github.event_name != 'schedule'"
     assert conditions['python build.py --locked --url "$ADDRESS"'] == "env.DEPLOYS == 'true'"
@@ -47,9 +47,9 @@ def test_only_a_push_deploys_and_the_weekly_check_takes_no_cache():
 
 def test_a_pull_request_that_stops_has_its_summary_and_runs_each_script_once(series):
     steps = [
-        each for each in job("pages.yml", "build")["steps"] if "pull_request" in each.get("if", "")
+        step for step in job("pages.yml", "build")["steps"] if "pull_request" in step.get("if", "")
     ]
-    build, diff = (each["run"].partition(" >>")[0].split()[2:] for each in steps)
+    build, diff = (step["run"].partition(" >>")[0].split()[2:] for step in steps)
     assert "!cancelled()" in steps[-1]["if"]
     series.shows("It is {{ x }}.", "report(x=1)")
     series.commit()

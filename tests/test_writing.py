@@ -15,7 +15,7 @@ def test_a_callout_has_its_kind_and_its_title(series):
 
 def test_inline_footnotes_are_numbered_with_the_others(series):
     series.shows("A^[One [b](https://example.org) `]`.] B[^x] C^[Three {{ x }}.]\n\n[^x]: Two.")
-    assert [words(each) for each in series.body().iter("small")] == [
+    assert [words(note) for note in series.body().iter("small")] == [
         "1 One b ].",
         "2 Two.",
         "3 Three 1.",
@@ -38,7 +38,7 @@ def test_images_and_typed_tables_are_numbered_with_the_computed_ones(series):
         : Typed {#tbl-t}
     """
     assert series.shows(body, "report(c=plt.figure())").startswith("Figure 1, Figure 2, Table 1")
-    captions = [words(each) for each in series.body().iter("figcaption")]
+    captions = [words(caption) for caption in series.body().iter("figcaption")]
     assert captions == ["Figure 1. A map", "Figure 2.", "Table 1. Typed"]
     assert series.body().find(".//img").attrib == {"alt": "Land", "src": "../p.png", "width": "50%"}
 

@@ -201,7 +201,7 @@ def main() -> None:
     default = Path.home() / ".cache/onrecord-wine"
     parser.add_argument("--cache", type=Path, default=default, help="where Python and Wine stay")
     if missing := [
-        each for each in ("wine", "micromamba", "ld", "pgrep") if not shutil.which(each)
+        program for program in ("wine", "micromamba", "ld", "pgrep") if not shutil.which(program)
     ]:
         sys.exit(f"Install {' and '.join(missing)} first: see docs/installing.md.")
     python = prepare(parser.parse_args().cache.resolve())

@@ -48,15 +48,17 @@ def adopt(
         note, _ = frontmatter.parse(text := tidy(text, results[SCRIPT]), slug, note.source)
     known, alarms = _known(results), _alarms(series, note, finished.run.results)
     text, adopted = _rewrite(text, note, alarms, known)
-    if variables := {each.expression for each in adopted.values() if each in known.variables}:
-        _report(steps.root / note.script, sorted(variables))
+    if variables := {match.expression for match in adopted.values() if match in known.variables}:
+        _append_report(steps.root / note.script, sorted(variables))
     for alarm in alarms:
         number = adopted.get(alarm)
         verdict = (
-            f"is now {alarm.typed.written(number)}" if number else _nearest(alarm.typed, known)
+            f"is now {alarm.typed.written(number)}"
+            if number
+            else _nearest_verdict(alarm.typed, known)
         )
         print(f'{note.source}:{alarm.line}: "{alarm.quote}" {verdict}')
-    rest = [each for each in alarms if each not in adopted]
+    rest = [alarm for alarm in alarms if alarm not in adopted]
     if as_literals:
         text, ending = _with_literals(text, note, rest), "are now `literals`"
     else:
@@ -71,7 +73,7 @@ def _alarms(series: Series, note: Note, results: str) -> tuple[Alarm, ...]:
     If its Jinja fails, as where it quotes another note, they come from its typed words alone.
     """
     composer = Composer(note._replace(numbers=""), series.page.literals, series.references)
-    return tuple(sorted(composer.compose("", results, {}).alarms, key=lambda each: each.line))
+    return tuple(sorted(composer.compose("", results, {}).alarms, key=lambda alarm: alarm.line))
 
 
 def _known(results: dict[str, object]) -> _Known:
@@ -79,7 +81,7 @@ def _known(results: dict[str, object]) -> _Known:
     reported = matching.numbers(results, with_cells=True)
     if not isinstance(script, Script):
         return _Known(reported, [], [])
-    values = {each.value for each in reported}
+    values = {number.value for number in reported}
     unreported = {
         name: value
         for name, value in script.variables
@@ -107,7 +109,11 @@ def _equal_to(typed: Typed, known: _Known) -> list[Number]:
     is_round = len(re.sub(r"\D", "", typed.text).strip("0")) < 2
     if (results := list(filter(typed.is_of, known.results))) or is_round:
         return results
-    return [each for each in known.variables if typed.is_of(each) and typed.is_surely(each)]
+    return [
+        variable
+        for variable in known.variables
+        if typed.is_of(variable) and typed.is_surely(variable)
+    ]
 
 
 def _rewrite(
@@ -117,7 +123,7 @@ def _rewrite(
 
     A line is edited only if it has the numeral just as often as the check found it there.
     """
-    lines, open_to_edit = text.split("\n"), typed_parts(text).split("\n")
+    lines, editable = text.split("\n"), typed_parts(text).split("\n")
     alike: dict[tuple[int, Typed], list[Alarm]] = defaultdict(list)
     for alarm in alarms:
         if alarm.typed and alarm.typed.significant > 1 and alarm.line >= note.body.line:
@@ -127,10 +133,10 @@ def _rewrite(
     for (line, typed), group in alike.items():
         same = _equal_to(typed, known)
         pattern = rf"(?<![\w.,−]){re.escape(typed.text)}(?![.,]?\d)"
-        places = [each.span() for each in re.finditer(pattern, open_to_edit[line - 1])]
+        places = [match.span() for match in re.finditer(pattern, editable[line - 1])]
         if len(same) == 1 and len(places) == len(group):
             adopted |= dict.fromkeys(group, same[0])
-            edits += [(line - 1, *each, typed.written(same[0])) for each in places]
+            edits += [(line - 1, *span, typed.written(same[0])) for span in places]
     for line, start, end, written in sorted(edits, reverse=True):
         before, after = lines[line][:start], lines[line][end:]
         # In maths, a tag may not come straight after the dollar or a brace.
@@ -139,11 +145,13 @@ def _rewrite(
     return "\n".join(lines), adopted
 
 
-def _nearest(typed: Typed | None, known: _Known) -> str:
-    everything = [each for group in known for each in group]
+def _nearest_verdict(typed: Typed | None, known: _Known) -> str:
+    everything = [alarm for group in known for alarm in group]
     if not typed or typed.significant < 2 or not everything:
         return "is typed"
-    if same := list(dict.fromkeys(each.expression for each in everything if typed.is_of(each))):
+    if same := list(
+        dict.fromkeys(number.expression for number in everything if typed.is_of(number))
+    ):
         return f"agrees with {' and '.join(same[:2])}{' and more' if len(same) > 2 else ''}"
     best = min(everything, key=typed.distance)
     verdict = (
@@ -152,7 +160,7 @@ def _nearest(typed: Typed | None, known: _Known) -> str:
     return f"{verdict} {best.value:.6g}, from {best.expression}"
 
 
-def _report(script: Path, names: list[str]) -> None:
+def _append_report(script: Path, names: list[str]) -> None:
     arguments = ", ".join(f"{name}={name}" for name in names)
     lines = f"\n\n# %%\nimport onrecord\n\nonrecord.report({arguments})\n"
     source = script.read_bytes().rstrip()
@@ -162,6 +170,6 @@ def _report(script: Path, names: list[str]) -> None:
 
 
 def _with_literals(text: str, note: Note, alarms: list[Alarm]) -> str:
-    phrases = dict.fromkeys([*note.literals, *(each.phrase for each in alarms)])
-    listed = "".join(f"  - {json.dumps(each, ensure_ascii=False)}\n" for each in phrases)
+    phrases = dict.fromkeys([*note.literals, *(alarm.phrase for alarm in alarms)])
+    listed = "".join(f"  - {json.dumps(phrase, ensure_ascii=False)}\n" for phrase in phrases)
     return frontmatter.with_field(text, "literals", f"\n{listed}") if alarms else text

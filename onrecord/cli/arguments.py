@@ -41,14 +41,18 @@ def parser(program: str) -> argparse.ArgumentParser:
     """Build the parser of the command line. `program` is how its user calls onrecord."""
     root, url, building = _shared_options()
     description = "Publish notes whose numbers are computed, kept on record and open to checking."
-    made = argparse.ArgumentParser(program, description=description, parents=[root, url, building])
-    made.add_argument("--version", action="version", version=f"onrecord {__version__}")
-    commands = made.add_subparsers(dest="command", metavar="COMMAND")
+    top_level = argparse.ArgumentParser(
+        program, description=description, parents=[root, url, building]
+    )
+    top_level.add_argument("--version", action="version", version=f"onrecord {__version__}")
+    commands = top_level.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(
-        name: str, does: str, *parents: argparse.ArgumentParser, slug: bool = False
+        name: str, purpose: str, *parents: argparse.ArgumentParser, slug: bool = False
     ) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=does, description=does, parents=[root, *parents])
+        added = commands.add_parser(
+            name, help=purpose, description=purpose, parents=[root, *parents]
+        )
         if slug:
             added.add_argument(
                 "slug", type=_slug, metavar="SLUG", help="the note's file name, without .md"
@@ -69,16 +73,16 @@ def parser(program: str) -> argparse.ArgumentParser:
     diff.add_argument("--markdown", action="store_true", help="for a pull request")
     adopt = command("adopt", "put results in place of the typed numbers that equal them", slug=True)
     adopt.add_argument("--literals", action="store_true", help="mark the rest as no results")
-    bring = command("import", "make a draft of a notebook, or of a Quarto or Markdown post")
-    bring.add_argument("file", type=Path, metavar="FILE")
-    bring.add_argument("--slug", help="default: from the file's name")
+    importing = command("import", "make a draft of a notebook, or of a Quarto or Markdown post")
+    importing.add_argument("file", type=Path, metavar="FILE")
+    importing.add_argument("--slug", help="default: from the file's name")
     command("new", "start a draft note and its script", slug=True)
     command("init", "start a series").add_argument("folder", type=Path, metavar="DIR")
     command("pin", "run a note with the versions that made its published numbers", slug=True)
     command("template", "copy out a built-in template").add_argument("name", metavar="NAME")
     upgrade = command("upgrade", "give a series this version of the generator")
     upgrade.add_argument("folder", type=Path, metavar="DIR")
-    return made
+    return top_level
 
 
 def _shared_options() -> tuple[argparse.ArgumentParser, ...]:

@@ -32,13 +32,13 @@ def import_file(root: Path, program: str, path: Path, slug: str | None) -> None:
     finally:
         if draft.remarks:
             say("\nNot converted as it was:\n  " + "\n  ".join(draft.remarks))
-        homes = (each for each in (root, kit.HOME) if (each / "requirements.txt").exists())
+        homes = (home for home in (root, kit.HOME) if (home / "requirements.txt").exists())
         if packages := code.packages(draft, read_text(next(homes), "requirements.txt")):
             say(f"\nPin these in requirements.txt: {' '.join(packages)}")
         say(f"\nPreview it with `{program} serve`. To publish it, set `draft: false`.")
 
 
 def _without_empty_output(text: str, script: Script) -> str:
-    empty = {each.name for each in script.cells if not each.outputs}
+    empty = {cell.name for cell in script.cells if not cell.outputs}
     call = re.compile(r'\n[> ]*\n[> ]*\{\{ output\("([^"]+)"\) \}\}')
     return call.sub(lambda match: "" if match[1] in empty else match[0], text)

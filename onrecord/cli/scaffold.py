@@ -13,7 +13,7 @@ FIRST = "first-note"
 
 
 def _write_note(root: Path, slug: str, draft: bool) -> list[str]:
-    title = "".join(each if each.isalpha() else " " for each in slug).split()
+    title = "".join(character if character.isalpha() else " " for character in slug).split()
     note = (STARTER / "note.md").read_text("utf-8")
     note = note.replace("TITLE", " ".join(title).capitalize() or "A new note")
     note = note.replace("DATE", datetime.date.today().isoformat()).replace(

@@ -39,12 +39,12 @@ def upgrade(folder: Path) -> None:
     if is_loose:
         (folder / "onrecord").rename(folder / SET_ASIDE)
         print(f"The old generator is in {SET_ASIDE}/. Delete it unless you changed its Python.")
-    if own := [each for each in walk(folder / "templates") if not each.startswith("assets/")]:
+    if own := [path for path in walk(folder / "templates") if not path.startswith("assets/")]:
         print(f"Your own templates may lack what is new: {', '.join(own)}.")
     print(f"{folder} now has onrecord {__version__}. Run `python build.py` there, and commit.")
 
 
-def _as_it_came(folder: Path, name: str) -> str:
+def _original_text(folder: Path, name: str) -> str:
     """The text of a project file as `init` wrote it, which the series' generator holds."""
     path = f"onrecord/kit/{name}"
     with suppress(OSError, KeyError, zipfile.BadZipFile):
@@ -56,14 +56,14 @@ def _as_it_came(folder: Path, name: str) -> str:
 
 
 def _bring_up_to_date(folder: Path, name: str) -> None:
-    base, new = _as_it_came(folder, name), read_text(kit.HOME, name)
+    base, new = _original_text(folder, name), read_text(kit.HOME, name)
     own = read_text(folder, name) if (folder / name).exists() else base
     merges = {
         "requirements.txt": _merged_pins,
         ".gitattributes": _merged_lines,
         ".gitignore": _merged_lines,
     }
-    merged = new if own == base else merges.get(name, _merged)(own, base, new)
+    merged = new if own == base else merges.get(name, _merged_by_git)(own, base, new)
     if merged is None:
         print(f"You changed {name} where this release did. Yours is kept, and ours is {name}.new.")
     write_whole(folder / (name if merged is not None else f"{name}.new"), (merged or new).encode())
@@ -71,21 +71,23 @@ def _bring_up_to_date(folder: Path, name: str) -> None:
 
 def _merged_lines(own: str, base: str, new: str) -> str:
     theirs = {*base.splitlines(), *new.splitlines()}
-    return new + "".join(f"{each}\n" for each in own.splitlines() if each not in theirs)
+    return new + "".join(f"{line}\n" for line in own.splitlines() if line not in theirs)
 
 
 def _merged_pins(own: str, base: str, new: str) -> str:
     """Merge the author's requirements.txt with the new one. The author's own pins stand."""
     changed = installed.names(_merged_lines(own, base, ""))
-    came = base.splitlines()
+    base_lines = base.splitlines()
     kept = (
-        line for line in own.splitlines() if line not in came or installed.names(line) & changed
+        line
+        for line in own.splitlines()
+        if line not in base_lines or installed.names(line) & changed
     )
-    ours = (each for each in new.splitlines() if not installed.names(each) & changed)
-    return "".join(f"{each}\n" for each in (*ours, *kept))
+    ours = (line for line in new.splitlines() if not installed.names(line) & changed)
+    return "".join(f"{line}\n" for line in (*ours, *kept))
 
 
-def _merged(own: str, base: str, new: str) -> str | None:
+def _merged_by_git(own: str, base: str, new: str) -> str | None:
     if not shutil.which("git"):
         return None
     with tempfile.TemporaryDirectory() as scratch:

@@ -41,7 +41,7 @@ def convert(part: Part, defaults: dict[str, Any], draft: Draft) -> str:
         calls.append(f'code("{name}", fold=true)' if folds else f'code("{name}")')
     if is_included and options.get("output") is not False and "%%capture" not in part.text:
         calls.append(f'output("{name}"{"".join(_output_arguments(label, options))})')
-    return "\n\n".join(f"{{{{ {each} }}}}" for each in calls)
+    return "\n\n".join(f"{{{{ {call} }}}}" for call in calls)
 
 
 def _fenced(part: Part) -> str:
@@ -122,11 +122,11 @@ def _copy(text: str, draft: Draft) -> str | None:
         f"analysis/{draft.slug}",
         f"data/{found.name}" if is_above else Path(text).as_posix(),
     )
-    files = [each for each in (found, *found.rglob("*")) if each.is_file()]
-    if sum(each.stat().st_size for each in files) > NEARBY_BYTES or name == "run.py":
+    files = [path for path in (found, *found.rglob("*")) if path.is_file()]
+    if sum(file.stat().st_size for file in files) > NEARBY_BYTES or name == "run.py":
         draft.remark(f"{text} was not copied: put it in {home}/")
         return None
-    draft.files |= {Path(home, name, each.relative_to(found)).as_posix(): each for each in files}
+    draft.files |= {Path(home, name, file.relative_to(found)).as_posix(): file for file in files}
     if not is_above:
         return None
     return f"{name}/" if text.endswith("/") else name
@@ -134,10 +134,10 @@ def _copy(text: str, draft: Draft) -> str | None:
 
 def _imports(code: str) -> set[str]:
     nodes = list(ast.walk(ast.parse(code)))
-    names = {each.name for node in nodes if isinstance(node, ast.Import) for each in node.names}
+    names = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     froms = (node for node in nodes if isinstance(node, ast.ImportFrom) and not node.level)
     names |= {node.module or "" for node in froms}
-    return {each.partition(".")[0] for each in names}
+    return {name.partition(".")[0] for name in names}
 
 
 def packages(draft: Draft, pinned: str) -> list[str]:
@@ -152,4 +152,4 @@ def packages(draft: Draft, pinned: str) -> list[str]:
         for package in PACKAGES.get(name, name.lower().replace("_", "-")).split()
         if not (find_spec(name) and name in ("PIL", "yaml", "dateutil"))
     )
-    return [each for each in wanted if not re.search(rf"(?im)^{each}(?![\w-])", pinned)]
+    return [package for package in wanted if not re.search(rf"(?im)^{package}(?![\w-])", pinned)]

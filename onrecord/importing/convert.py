@@ -55,14 +55,14 @@ def _cell_defaults(front: dict[str, Any]) -> dict[str, Any]:
     """The default options of a cell, which Quarto takes from three places in the front matter."""
     formats = front.get("format")
     html = formats.get("html") if isinstance(formats, dict) else None
-    layers = (each for each in (front, html, front.get("execute")) if isinstance(each, dict))
+    layers = (layer for layer in (front, html, front.get("execute")) if isinstance(layer, dict))
     return {name: value for layer in layers for name, value in layer.items()}
 
 
 def _ids(parts: list[Part]) -> set[str]:
     """The ids that a link or a reference will be able to lead to."""
     words = "\n".join(part.text for part in parts if part.kind == "markdown")
-    ids = {slug_of(each) for each in re.findall(r"(?m)^#+ +([^{\n]+)$", words)}
+    ids = {slug_of(heading) for heading in re.findall(r"(?m)^#+ +([^{\n]+)$", words)}
     for part in parts:
         if part.kind == "python" and part.options.get("eval") is not False:
             ids.add(str(part.options.get("label")))
@@ -88,7 +88,7 @@ def _listed(value: Any) -> list[str]:
     if not value:
         return []
     items = value if isinstance(value, list) else [value]
-    return [str(each.get("name", "") if isinstance(each, dict) else each) for each in items]
+    return [str(item.get("name", "") if isinstance(item, dict) else item) for item in items]
 
 
 def _front(front: dict[str, Any], draft: Draft) -> str:

@@ -41,36 +41,36 @@ class Prose:
 
     def convert(self, part: Part) -> str:
         """Convert one part to our Markdown."""
-        made: list[str] = []
+        converted: list[str] = []
         for offset, kind, text in _runs(part.text):
             if kind == "division":
-                made += self._division(DIVISION.sub(r"\1", text), offset)
+                converted += self._division(DIVISION.sub(r"\1", text), offset)
                 continue
-            if self._title_is_due and made and (heading := re.match(r"\s*#+ (.*)\n?", text)):
-                made[-1], text = f"{made[-1]} {heading[1]}", text[heading.end() :]
+            if self._title_is_due and converted and (heading := re.match(r"\s*#+ (.*)\n?", text)):
+                converted[-1], text = f"{converted[-1]} {heading[1]}", text[heading.end() :]
             self._title_is_due = False
             if kind == "code":
                 text = re.sub(r"^(\s*```+) ?\{\{?[.=]?(\w+)\}?(.*)\}", r"\1\2\3", text)
             elif not self.is_hidden:
                 text = Spans(self._draft, self._ids, part, offset).convert(text)
-            made.append(self.within(text))
-        return "\n".join(made).strip("\n")
+            converted.append(self.within(text))
+        return "\n".join(converted).strip("\n")
 
-    def _division(self, said: str, offset: int) -> list[str]:
-        if not said:
+    def _division(self, attributes: str, offset: int) -> list[str]:
+        if not attributes:
             del self._open[-1:]
             return [self.within("")]
-        callout = re.search(rf"callout(?:-({'|'.join(callouts.KINDS)}))?", said)
+        callout = re.search(rf"callout(?:-({'|'.join(callouts.KINDS)}))?", attributes)
         before = self.within("")
-        if HIDDEN.search(said):
+        if HIDDEN.search(attributes):
             self._open.append("hidden")
         else:
             self._open.append("callout" if callout else "plain")
         if not callout:
             fate = "left out" if self._open[-1] == "hidden" else "unwrapped"
-            self._draft.remark(f"the division {said[:40]} was {fate}", offset)
+            self._draft.remark(f"the division {attributes[:40]} was {fate}", offset)
             return [before]
-        title = re.search(r'title="([^"]*)"', said)
+        title = re.search(r'title="([^"]*)"', attributes)
         self._title_is_due = not title
         sign = f"[!{(callout[1] or 'note').upper()}] {title[1] if title else ''}"
         return [before, self.within(sign.strip())]
@@ -78,16 +78,16 @@ class Prose:
 
 def _runs(text: str) -> Iterator[tuple[int, str, str]]:
     """Split a text into prose, code and divisions' fences, each with the line it starts on."""
-    outline, start, kind, held = Outline(), 0, "", list[str]()
+    outline, start, kind, lines = Outline(), 0, "", list[str]()
     for number, line in enumerate(text.split("\n")):
         if outline.add(Line(line, Place(0))) in CODE:
-            now = "code"
+            line_kind = "code"
         else:
-            now = "division" if DIVISION.fullmatch(line) else "prose"
-        if held and (now != kind or now == "division"):
-            yield start, kind, "\n".join(held)
-            start, held = number, []
-        kind = now
-        held.append(line)
+            line_kind = "division" if DIVISION.fullmatch(line) else "prose"
+        if lines and (line_kind != kind or line_kind == "division"):
+            yield start, kind, "\n".join(lines)
+            start, lines = number, []
+        kind = line_kind
+        lines.append(line)
     closing = [outline.leaf.sign] if outline.leaf and outline.leaf.kind == "fence" else []
-    yield start, kind, "\n".join(held + closing)
+    yield start, kind, "\n".join(lines + closing)

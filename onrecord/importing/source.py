@@ -124,9 +124,9 @@ def _front(text: str, place: str) -> tuple[dict[str, Any], str]:
 
 def _options(cell: Any) -> tuple[str, dict[str, Any]]:
     """A cell's code and its options, from its tags, its header and the `#|` lines at its top."""
-    options = dict(TAGS[each] for each in cell.metadata.get("tags", ()) if each in TAGS)
-    options |= {name.replace(".", "-"): each for name, each in cell.metadata.items()}
-    if any(each.get("output_type") == "error" for each in cell.get("outputs", ())):
+    options = dict(TAGS[tag] for tag in cell.metadata.get("tags", ()) if tag in TAGS)
+    options |= {name.replace(".", "-"): value for name, value in cell.metadata.items()}
+    if any(output.get("output_type") == "error" for output in cell.get("outputs", ())):
         options["error"] = True
     lines, given = cell.source.lstrip("\n").split("\n"), []
     while lines and (match := OPTION.fullmatch(lines[0])):

@@ -103,7 +103,7 @@ class Spans:
             return None if is_embedded else target
         if target.startswith("#"):
             spellings = target[1:], slug_of(name[1:])
-            return next((f"#{each}" for each in spellings if each in self._ids), None)
+            return next((f"#{spelling}" for spelling in spellings if spelling in self._ids), None)
         file = self._draft.source.parent / unquote(re.split("[?#]", target)[0]).lstrip("/")
         is_there = len(target) < 250 and file.suffix.lower() in ATTACHABLE and file.is_file()
         return self._draft.attach(file.name, file) if is_there else None

@@ -34,7 +34,7 @@ def examine(
     as_committed = committed.decode("utf-8-sig", "replace").replace("\r\n", "\n")
     found = Preregistration(
         plan=added,
-        edits=tuple((each, False) for each in reversed(edits)),
+        edits=tuple((edit, False) for edit in reversed(edits)),
         uncommitted=as_committed != text,
     )
     histories = [[] if os.path.isabs(path) else _history(repository, path) for path in data]
@@ -59,7 +59,7 @@ def examine(
     return found._replace(
         order="before" if plan_first else order,
         data=earliest,
-        edits=tuple((each, precedes_data(each)) for each, _ in found.edits),
+        edits=tuple((edit, precedes_data(edit)) for edit, _ in found.edits),
     )
 
 

@@ -40,10 +40,10 @@ def _entries(article: Article) -> Iterator[Entry]:
     yield Entry(home, article.title, f"{page.summary.text} {page.body.text}")
     if article.plan:
         yield Entry(f"{home}plan/", f"Plan for: {article.title}", article.plan.body.text)
-    for each in (each for each in article.public_notices if each.correction.own):
-        values = (text or "" for line in each.lines[:50] for text in (line.old, line.new))
-        title = f"{each.correction.kind.capitalize()}: {each.correction.title}"
-        yield Entry(each.changes, title, " ".join([each.reason.body.text, *values]))
+    for notice in (notice for notice in article.public_notices if notice.correction.own):
+        values = (text or "" for line in notice.lines[:50] for text in (line.old, line.new))
+        title = f"{notice.correction.kind.capitalize()}: {notice.correction.title}"
+        yield Entry(notice.changes, title, " ".join([notice.reason.body.text, *values]))
 
 
 def _words(text: str) -> list[str]:
@@ -51,7 +51,7 @@ def _words(text: str) -> list[str]:
     return (WORD if max(text, default="") < IDEOGRAPHS[0] else WORD_OR_IDEOGRAPH).findall(text)
 
 
-def _steps(places: list[int]) -> list[int]:
+def _deltas(places: list[int]) -> list[int]:
     """Encode places as the step from each to the next, which compresses to half as much."""
     if len(places) == 1:
         return places
@@ -67,12 +67,12 @@ def _split(entries: Iterable[Entry], count: int) -> list[list[str]]:
         title = _words(entry.title)
         for place, word in enumerate([*title, "", *_words(entry.text)], -len(title) - 1):
             places[word].append(place)
-        for word in [each for each in places if "-" in each]:
+        for word in [word for word in places if "-" in word]:
             for piece in word.split("-"):
                 places[piece] += places[word]
         parts: list[dict[str, list[int]]] = [{} for _ in range(count)]
         for word in filter(None, places):
-            parts[(ord(word[0]) * 31 + ord(word[1:2] or " ")) % count][word] = _steps(places[word])
+            parts[(ord(word[0]) * 31 + ord(word[1:2] or " ")) % count][word] = _deltas(places[word])
         split.append(list(map(_json, parts)))
     return split
 
@@ -82,29 +82,29 @@ class Index:
 
     def __init__(self, articles: Iterable[Article], cache: Cache) -> None:
         self._cache, self._articles = cache, list(articles)
-        size = sum(len(each.page.body.text) for each in self._articles)
+        size = sum(len(article.page.body.text) for article in self._articles)
         self._count = min(1 << (size // CHARACTERS_PER_PART).bit_length(), MOST_PARTS)
 
     def outputs(self) -> dict[str, Output]:
         """The index's files: the list of pages, and each part."""
         parts = {f"search/{n}.json": partial(self._part, n) for n in range(self._count)}
-        slugs = tuple(each.note.slug for each in self._articles)
+        slugs = tuple(article.note.slug for article in self._articles)
         makers: dict[str, Callable[[], str]] = {"search/index.json": self._pages, **parts}
         return {path: made_by(make, "", slugs) for path, make in makers.items()}
 
     def _pages(self) -> str:
         entries = (entry for article in self._articles for entry in _entries(article))
-        pages = [(each.address, each.title) for each in entries]
+        pages = [(entry.address, entry.title) for entry in entries]
         return _json({"parts": self._count, "pages": pages})
 
     def _part(self, number: int) -> str:
-        return f"[{','.join(each[number] for each in self._split)}]"
+        return f"[{','.join(parts[number] for parts in self._split)}]"
 
     @cached_property
     def _split(self) -> list[list[str]]:
         return [entry for article in self._articles for entry in self._split_one(article)]
 
     def _split_one(self, article: Article) -> list[list[str]]:
-        keys = [each and each.key for each in (article.page, article.plan, article.record)]
+        keys = [source and source.key for source in (article.page, article.plan, article.record)]
         split = partial(_split, _entries(article), self._count)
         return self._cache.get(f"{article.note.slug}.words", (keys, self._count), split)

@@ -33,7 +33,9 @@ def parse(text: str, source: str) -> dict[str, Reference]:
             strings[entry.key.lower()] = _value(entry.value, strings)
         elif isinstance(entry, Entry):
             made = Reference(entry.key, entry.entry_type, _fields(entry, strings), place)
-            found[entry.key] = second(found[entry.key], made) if entry.key in found else made
+            found[entry.key] = (
+                merge_duplicate(found[entry.key], made) if entry.key in found else made
+            )
         elif entry is None and (key := re.match(r"@\w+\s*[{(]\s*([^\s,]+)", block.raw or "")):
             fault = Fault(place, f"'{key[1]}' is not valid BibTeX", "Check its braces and commas.")
             found[key[1]] = Reference(key[1], "", {}, place, fault)
@@ -42,20 +44,20 @@ def parse(text: str, source: str) -> dict[str, Reference]:
 
 
 def _fields(entry: Entry, strings: dict[str, str]) -> dict[str, str]:
-    raw = {each.key.lower(): each.value for each in reversed(entry.fields)}
+    raw = {field.key.lower(): field.value for field in reversed(entry.fields)}
     return {name: _value(raw[name], strings) for name in (*PUBLIC, "crossref") if name in raw}
 
 
 def _follow_crossrefs(references: dict[str, Reference]) -> None:
-    by_case = {key.lower(): each for key, each in references.items()}
-    for each in references.values():
-        if parent := by_case.get(each.fields.pop("crossref", "").lower()):
+    by_case = {key.lower(): reference for key, reference in references.items()}
+    for reference in references.values():
+        if parent := by_case.get(reference.fields.pop("crossref", "").lower()):
             inherited = {"booktitle": parent.fields.get("title", "")} | parent.fields
             for name, value in inherited.items():
-                each.fields.setdefault(name, value)
+                reference.fields.setdefault(name, value)
 
 
-def second(first: Reference, again: Reference) -> Reference:
+def merge_duplicate(first: Reference, again: Reference) -> Reference:
     """The reference to keep for a key that is given twice. It has a fault if the two differ."""
     cause = f"the key '{again.key}' is also at {first.place}"
     fault = Fault(again.place, cause, "Give one of them another key.")
@@ -69,8 +71,10 @@ def _readable(block: Any) -> Any:
 
 def _value(raw: str, strings: dict[str, str]) -> str:
     """A field's text, without braces or quotes, and with `#` and abbreviations followed."""
-    pieces = (each.strip() for each in (_joined_pieces(raw) if "#" in raw else [raw]))
-    texts = (each[1:-1] if each[:1] in '{"' else strings.get(each.lower(), each) for each in pieces)
+    pieces = (piece.strip() for piece in (_joined_pieces(raw) if "#" in raw else [raw]))
+    texts = (
+        piece[1:-1] if piece[:1] in '{"' else strings.get(piece.lower(), piece) for piece in pieces
+    )
     return " ".join("".join(texts).split())
 
 

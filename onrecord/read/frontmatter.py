@@ -71,7 +71,7 @@ def _slugs(node: yaml.Node) -> tuple[str, ...]:
 
 
 def _tags(node: yaml.Node) -> tuple[str, ...]:
-    tags = (each.strip() for text in _texts(node) for each in text.split(","))
+    tags = (tag.strip() for text in _texts(node) for tag in text.split(","))
     return tuple(dict.fromkeys(filter(None, tags)))
 
 
@@ -191,7 +191,7 @@ def _compose(front: str, source: str) -> yaml.Node:
     return node
 
 
-def _quotes(text: str) -> tuple[str, ...] | None:
+def _quoted_slugs(text: str) -> tuple[str, ...] | None:
     """The slugs of the notes whose results a text reads, or None if only running it would tell.
 
     It errs towards too many: a page waits for these notes, and can read no others.
@@ -206,7 +206,7 @@ def _quotes(text: str) -> tuple[str, ...] | None:
     return tuple(sorted(slugs))
 
 
-def _outputs(text: str) -> tuple[str, ...] | None:
+def _shown_cells(text: str) -> tuple[str, ...] | None:
     names = re.findall(
         r"""output(?<!\woutput)\(\s*(?:name=)?(?:["']([^"'\\\n]+)["']\s*[,)])?""", text
     )
@@ -245,7 +245,7 @@ def parse(text: str, slug: str, source: str) -> tuple[Note, Settings]:
     settings = Settings(**{name: fields.pop(name) for name in SETTINGS if name in fields})
     body = Passage(text[match.end() :], text.count("\n", 0, match.end()) + 1)
     # A draft keeps every cell's output, so that showing another does not run its script again.
-    is_open = fields.get("draft") and not fields.get("freeze")
-    fields["outputs"] = None if is_open else _outputs(text)
-    fields |= {"body": body, "front": match[0], "quotes": _quotes(text)}
+    keeps_all_output = fields.get("draft") and not fields.get("freeze")
+    fields["outputs"] = None if keeps_all_output else _shown_cells(text)
+    fields |= {"body": body, "front": match[0], "quotes": _quoted_slugs(text)}
     return Note(slug, source, digest(text), **fields), settings

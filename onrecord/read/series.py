@@ -28,7 +28,7 @@ def slug_problem(slug: str) -> str:
 def _alias_problem(alias: str) -> str:
     """Why an alias cannot be used, or nothing. It may be a path: posts/2021-11-23-bootstrap."""
     first, *rest = alias.split("/")
-    problems = (slug_problem(each) for each in rest if each not in RESERVED)
+    problems = (slug_problem(part) for part in rest if part not in RESERVED)
     return slug_problem(first) or next(filter(None, problems), "")
 
 
@@ -115,8 +115,10 @@ def _references(texts: dict[str, str]) -> dict[str, Reference]:
     for source, text in texts.items():
         from onrecord.read import bibliography
 
-        for key, each in bibliography.parse(text, source).items():
-            found[key] = bibliography.second(found[key], each) if key in found else each
+        for key, reference in bibliography.parse(text, source).items():
+            found[key] = (
+                bibliography.merge_duplicate(found[key], reference) if key in found else reference
+            )
     return found
 
 

@@ -13,7 +13,7 @@ def as_json(result: Any) -> Any:
         case float() if not math.isfinite(result):
             return None
         case list():
-            return [as_json(each) for each in result]
+            return [as_json(item) for item in result]
         case Estimate():
             return {part: as_json(number) for part, number in vars(result).items()}
         case datetime.date():
@@ -21,7 +21,7 @@ def as_json(result: Any) -> Any:
         case Styled():
             return {"table": "html"}
         case Dictionary() | Fields():
-            return {str(key): as_json(each) for key, each in result.items}
+            return {str(key): as_json(value) for key, value in result.items}
         case TableResult():
             header, *rows = _grid(result)
             return [dict(zip(header, as_json(row), strict=True)) for row in rows]
@@ -36,7 +36,7 @@ def as_text(name: str, result: Any) -> str:
         lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
         return "\n    ".join([f"{name} =", *lines])
     if isinstance(result, Dictionary | Fields) and result.items:
-        return "\n".join(as_text(f"{name}.{key}", each) for key, each in result.items)
+        return "\n".join(as_text(f"{name}.{key}", value) for key, value in result.items)
     return f"{name} = {_short(result)}"
 
 

@@ -138,10 +138,10 @@ def decode(text: str) -> dict[str, Any]:
 
 def _revived(value: Any) -> Any:
     if isinstance(value, list):
-        return [_revived(each) if isinstance(each, list | dict) else each for each in value]
+        return [_revived(item) if isinstance(item, list | dict) else item for item in value]
     if not isinstance(value, dict):
         return value
-    fields = {name: _revived(each) for name, each in value.items()}
+    fields = {name: _revived(field) for name, field in value.items()}
     if (kind := fields.pop("type")) != "date":
         return KINDS[kind](**fields)
     has_time = "T" in fields["iso"]

@@ -54,13 +54,13 @@ class Plot(NamedTuple):
 def decode(text: str) -> Plot:
     """A plot from its JSON."""
     words, layers = json.loads(text or "[[], []]")
-    return Plot(tuple(words), tuple(_layer(Layer(*each)) for each in layers))
+    return Plot(tuple(words), tuple(_layer(Layer(*fields)) for fields in layers))
 
 
 def _layer(loaded: Layer) -> Layer:
     """Restore a layer that was loaded from JSON, with tuples where that has lists."""
-    axes = (Axis(*each) for each in loaded.axes)
+    axes = (Axis(*fields) for fields in loaded.axes)
     return loaded._replace(
-        axes=tuple(each._replace(categories=tuple(map(tuple, each.categories))) for each in axes),  # type: ignore[arg-type]
+        axes=tuple(axis._replace(categories=tuple(map(tuple, axis.categories))) for axis in axes),  # type: ignore[arg-type]
         marks=tuple(map(tuple, loaded.marks)),
     )

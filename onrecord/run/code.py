@@ -62,7 +62,7 @@ def imported(root: Path, code: Code) -> tuple[str, ...]:
         with suppress(SyntaxError, ValueError):  # a style
             for node in _statements(ast.parse((root / path).read_bytes())):
                 if isinstance(node, ast.Import):
-                    names |= {each.name for each in node.names}
+                    names |= {alias.name for alias in node.names}
                 elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                     names.add(node.module)
     return tuple(sorted({name.partition(".")[0] for name in names}))

@@ -38,8 +38,8 @@ def of(root: Path, note: Note) -> Environment:
     pins = sorted(installed.requirement_lines(read_text(root, note.requirements)))
     named = installed.names("\n".join(pins))
     lock = installed.requirement_lines(read_text(kit.HOME, "requirements.txt"))
-    pins += [each for each in lock if installed.names(each) & {*LOCKED} - named]
-    pins += [each for each in FLEXIBLE if each not in named]
+    pins += [line for line in lock if installed.names(line) & {*LOCKED} - named]
+    pins += [name for name in FLEXIBLE if name not in named]
     home = root / FOLDER / digest(pins, sys.version, sys.base_prefix)[:12]
     paths = sysconfig.get_paths("venv", {"base": home, "platbase": home})
     python = os.path.join(paths["scripts"], "python.exe" if os.name == "nt" else "python")

@@ -67,7 +67,7 @@ def _faults(note: Note, run: Run, absent: list[str]) -> tuple[Fault, ...]:
         faults.append(Fault(note.source, cause, LIST_IT, warning=True))
     if run.obstacles:
         cause = "the note's zip may not reproduce it, and its page says so"
-        detail = [f"The script {each}." for each in run.obstacles]
+        detail = [f"The script {obstacle}." for obstacle in run.obstacles]
         fixes = []
         if absent:
             detail.append(f"Not in the zip: {', '.join(absent[:5])}")

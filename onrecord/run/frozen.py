@@ -31,7 +31,7 @@ def _members(disk: Disk, aspect: str, path: str) -> list[str]:
     return [f"{path}/{name}" for name in sorted(names) if name not in ("__pycache__", FROZEN)]
 
 
-def _variables(note: Note) -> dict[str, str]:
+def _hashed_variables(note: Note) -> dict[str, str]:
     # Slow to hash, since the file is committed and a variable may be a password.
     return {
         name: hashlib.pbkdf2_hmac("sha256", os.fsencode(value), os.fsencode(name), 100_000).hex()
@@ -56,7 +56,7 @@ def load(note: Note, disk: Disk) -> tuple[Outcome | None, str]:
             "outputs": (),
             "pins": saved["packages"],
         } | saved
-        if reason := _change(saved, note, disk):
+        if reason := _stale_reason(saved, note, disk):
             return None, reason
         present = [path for path in saved["code"] if (disk.root / path).is_file()]
         code = gather(disk.root, note.script, present).files
@@ -78,7 +78,7 @@ def load(note: Note, disk: Disk) -> tuple[Outcome | None, str]:
         raise SeriesError(Fault(name, f"the frozen results cannot be read: {error}", fix)) from None
 
 
-def _change(saved: dict[str, Any], note: Note, disk: Disk) -> str:
+def _stale_reason(saved: dict[str, Any], note: Note, disk: Disk) -> str:
     for path, was in saved["inputs"].items():
         now = _hash(disk, path)
         if now != was and (now != ABSENT or path in saved["listed"]):
@@ -90,7 +90,10 @@ def _change(saved: dict[str, Any], note: Note, disk: Disk) -> str:
         gone = [path for path in files if not (disk.root / path).exists()]
         if 0 < len(gone) < len(files):
             return f"{min(gone)} is gone"
-    if saved["named"] != list(note.inputs or ()) or _variables(note).items() - saved["env"].items():
+    if (
+        saved["named"] != list(note.inputs or ())
+        or _hashed_variables(note).items() - saved["env"].items()
+    ):
         return "its `inputs` or `env` changed"
     return ""
 
@@ -104,7 +107,7 @@ def _private_sets(saved: dict[str, Any]) -> list[set[str]]:
     sets: dict[str, set[str]] = {}
     for _, path, members in sorted(saved["folders"], key=lambda folder: folder[1]):
         # A glob through a tree of folders makes one set.
-        top = next((each for each in sets if path.startswith(f"{each}/")), path)
+        top = next((parent for parent in sets if path.startswith(f"{parent}/")), path)
         sets.setdefault(top, set()).update(used.intersection(members))
     return list(sets.values())
 
@@ -135,7 +138,7 @@ def save(note: Note, outcome: Outcome, disk: Disk) -> None:
         "folders": folders,
         "named": list(note.inputs or ()),
         "listed": [file.path for file in note.data],
-        "env": _variables(note),
+        "env": _hashed_variables(note),
         "code": outcome.code,
         "data": outcome.data,
         "needs": outcome.needs,

@@ -21,13 +21,13 @@ NAMES_THE_ROOT = "names the series' folder on its author's computer"
 TIMES = re.compile(r"[mca]time|birthtime")
 
 
-def is_systems(path: str, code: Code, root: Path) -> bool:
+def is_system_path(path: str, code: Code, root: Path) -> bool:
     """Whether a library used a path for its own ends, as openpyxl does the table of MIME types."""
     if not os.path.isabs(path):
         # The environment may lie inside the series, and libraries look along the way to it.
         return path.split("/")[0] == ".onrecord" or any(
-            each.is_relative_to(root / path) or (root / path).is_relative_to(each)
-            for each in _environments_inside(root)
+            environment.is_relative_to(root / path) or (root / path).is_relative_to(environment)
+            for environment in _environments_inside(root)
         )
     homes = (*SYSTEM, sys.prefix, sys.base_prefix, os.environ.get("SYSTEMROOT", "/usr"))
     return bool(SETTINGS.search(path)) or any(
@@ -39,7 +39,7 @@ def is_systems(path: str, code: Code, root: Path) -> bool:
 @cache
 def _environments_inside(root: Path) -> list[Path]:
     prefix = Path(sys.prefix)
-    return [each for each in (prefix, prefix.resolve()) if each.is_relative_to(root)]
+    return [path for path in (prefix, prefix.resolve()) if path.is_relative_to(root)]
 
 
 def examine(note: Note, trace: Trace, code: Code, disk: Disk) -> Needs:
@@ -47,7 +47,9 @@ def examine(note: Note, trace: Trace, code: Code, disk: Disk) -> Needs:
 
     def paths(absolute: list[str]) -> set[str]:
         return {
-            path for path in map(disk.relative, absolute) if not is_systems(path, code, disk.root)
+            path
+            for path in map(disk.relative, absolute)
+            if not is_system_path(path, code, disk.root)
         }
 
     found, made = paths(trace.found), paths(trace.made)
@@ -78,7 +80,7 @@ def _parents(paths: Iterable[str]) -> set[str]:
 def _own_parts(folder: str, present: set[str]) -> list[str]:
     """The names in a folder's path that the zip would not show anyway."""
     above = {folder, *_parents([folder])} - present
-    return [posixpath.basename(each) for each in above]
+    return [posixpath.basename(path) for path in above]
 
 
 def _obstacles(note: Note, trace: Trace, code: Code, disk: Disk) -> Iterable[str]:
@@ -93,11 +95,11 @@ def _obstacles(note: Note, trace: Trace, code: Code, disk: Disk) -> Iterable[str
     if TIMES.search(code.text) and any(aspect == "times" for aspect, _ in trace.seen):
         yield "asks when a file was changed"
     links = map(disk.relative, trace.links)
-    if any(not (os.path.isabs(each) or is_systems(each, code, disk.root)) for each in links):
+    if any(not (os.path.isabs(link) or is_system_path(link, code, disk.root)) for link in links):
         yield "asks where a link leads"
     from_home = f"~/{os.path.relpath(disk.root, Path.home())}" if os.name != "nt" else "\0"
     spellings = {str(disk.root), disk.root.as_posix(), repr(str(disk.root))[1:-1], from_home}
-    if any(re.search(rf"[\"']{re.escape(each)}[\\/\"']", code.text) for each in spellings):
+    if any(re.search(rf"[\"']{re.escape(spelling)}[\\/\"']", code.text) for spelling in spellings):
         yield NAMES_THE_ROOT
     if any(name in os.environ for name in note.env):
         yield "takes settings from its environment"

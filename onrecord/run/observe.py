@@ -18,7 +18,7 @@ from onrecord.support.files import digest, is_lfs_pointer, lfs_fault, stamp
 from onrecord.support.probes import Disk
 
 
-class _Before(NamedTuple):
+class _StateBefore(NamedTuple):
     """A note's folder and its `inputs`, just before its script starts."""
 
     inputs: set[str]
@@ -45,14 +45,14 @@ def observe(
             changed.append(file)
     seen = {(aspect, disk.relative(path)): state for (aspect, path), state in trace.seen.items()}
     code = gather(root, note.script, [path for path in ran if (root / path).is_file()])
-    data = {path for path in read if not needs.is_systems(path, code, root)} | before.inputs
+    data = {path for path in read if not needs.is_system_path(path, code, root)} | before.inputs
 
     imports = imported(root, code)
     imports += core_used(imports, trace)
     direct = providers(imports, folders, fingerprint)
     used = providers((*imports, *trace.modules), folders, fingerprint)
     needed = needs.examine(note, trace, code, disk)
-    if trace.borrows or any(each.is_local for each in used.values()):
+    if trace.borrows or any(package.is_local for package in used.values()):
         local = "imports a package that only its author's computer has"
         needed = needed._replace(obstacles=(*needed.obstacles, local))
     unseen = sorted(trace.escapes, key=NETWORK.__eq__) if note.inputs is None else []
@@ -66,8 +66,8 @@ def observe(
         needs=needed,
         unseen=next(iter(unseen), ""),
         changed_during_run=next(iter(changed), ""),
-        packages={name: each.version for name, each in direct.items()},
-        pins={name: each.version for name, each in used.items() if not each.is_local},
+        packages={name: package.version for name, package in direct.items()},
+        pins={name: package.version for name, package in used.items() if not package.is_local},
         outputs=note.outputs,
         root=str(root) if needs.NAMES_THE_ROOT in needed.obstacles else "",
         setup=setup_digest(note),
@@ -76,8 +76,10 @@ def observe(
     return outcome, output, trace
 
 
-def _look_before(note: Note, disk: Disk) -> _Before:
-    patterns = [posixpath.normpath(posixpath.join(note.folder, each)) for each in note.inputs or ()]
+def _look_before(note: Note, disk: Disk) -> _StateBefore:
+    patterns = [
+        posixpath.normpath(posixpath.join(note.folder, pattern)) for pattern in note.inputs or ()
+    ]
     inputs = _inputs(note, patterns, disk)
     if note.inputs is None:
         aspect, beside = "files", disk.files(note.folder)
@@ -85,9 +87,9 @@ def _look_before(note: Note, disk: Disk) -> _Before:
         aspect, beside = "names", disk.expand(note.folder)
     stamps = {file: stamp(disk.root / file) for file in sorted({*beside, *inputs})}
     seen = {("content", file): disk.probe("content", file) for file in stamps}
-    seen |= {("names", each): disk.probe("names", each) for each in patterns}
+    seen |= {("names", pattern): disk.probe("names", pattern) for pattern in patterns}
     seen[aspect, note.folder] = disk.probe(aspect, note.folder)
-    return _Before(inputs, stamps, seen)
+    return _StateBefore(inputs, stamps, seen)
 
 
 def _inputs(note: Note, patterns: list[str], disk: Disk) -> set[str]:

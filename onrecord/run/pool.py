@@ -118,8 +118,8 @@ class Pool:
             pipe = self._parent.stdin if self._parent else None
             if pipe and not pipe.closed:
                 lanes = self._sockets if is_busy else self._sockets[: len(slugs)]
-                for each in lanes:
-                    self._lanes.put(each)
+                for lane in lanes:
+                    self._lanes.put(lane)
                 expected = Expected(str(root), slugs, len(lanes), is_busy)
                 with suppress(BrokenPipeError), pipe:  # if it has died, its first job says so
                     pipe.write(json.dumps(expected).encode())

@@ -124,9 +124,9 @@ def _wind_down(main: types.ModuleType, wait: bool) -> None:
     if wait:
         threading._shutdown()  # type: ignore[attr-defined]
     atexit._run_exitfuncs()
-    for each in [*vars(main).values(), sys.__stdout__, sys.__stderr__]:
-        if isinstance(each, io.IOBase) and not each.closed:
-            each.flush()
+    for value in [*vars(main).values(), sys.__stdout__, sys.__stderr__]:
+        if isinstance(value, io.IOBase) and not value.closed:
+            value.flush()
     gc.disable()
 
 

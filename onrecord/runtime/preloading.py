@@ -21,15 +21,15 @@ def import_heavy(root: str, slugs: list[str]) -> None:
     A module that is missed here is loaded by its script.
     """
     wanted = set()
-    for plain, package, names in IMPORT.findall(_code(Path(root, "analysis"), slugs)):
+    for plain, package, names in IMPORT.findall(_reachable_code(Path(root, "analysis"), slugs)):
         wanted.add(plain or package)
-        wanted.update(package + b"." + each for each in re.findall(rb"\w+", names))
+        wanted.update(package + b"." + member for member in re.findall(rb"\w+", names))
     for name in sorted(wanted):
         with suppress(Exception):  # a function's name, or a fault that its script will report
             import_module(name.decode())
 
 
-def _code(analysis: Path, slugs: list[str]) -> bytes:
+def _reachable_code(analysis: Path, slugs: list[str]) -> bytes:
     """The code in these notes' folders, and in each other module or folder that it imports."""
     unread = {path.stem: path for path in analysis.glob("*.py")}
     unread |= {path.name: path for path in analysis.glob("*/")}

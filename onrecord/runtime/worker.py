@@ -38,7 +38,7 @@ def main() -> None:
     if mode == "spawn":
         _spawned(json.loads(arguments[0]), int(arguments[1]))
     else:
-        _forking([int(each) for each in arguments])
+        _forking([int(descriptor) for descriptor in arguments])
 
 
 def kill_group(leader: int) -> None:
@@ -108,18 +108,20 @@ def _forking(sockets: list[int]) -> None:
     if expected.is_busy:
         rehearse()
     gc.freeze()  # so that no child's collector touches, and so copies, the parent's pages
-    mine = next((each for each in sockets[1 : expected.lanes] if os.fork() == 0), sockets[0])
-    for other in set(sockets) - {mine}:
+    own_socket = next(
+        (socket for socket in sockets[1 : expected.lanes] if os.fork() == 0), sockets[0]
+    )
+    for other in set(sockets) - {own_socket}:
         os.close(other)
-    child.run(_lane(mine, rehearse), installed)
+    child.run(_lane(own_socket, rehearse), installed)
 
 
 def _lane(socket: int, rehearse: Callable[[], None]) -> dict[str, str]:
     """Serve jobs until the generator hangs up. This returns only in a child, with its job."""
-    ended, ring = os.pipe()
-    os.set_blocking(ring, False)
+    wakeup_read, wakeup_write = os.pipe()
+    os.set_blocking(wakeup_write, False)
     signal.signal(signal.SIGCHLD, lambda *_: None)
-    signal.set_wakeup_fd(ring)
+    signal.set_wakeup_fd(wakeup_write)
     with suppress(ConnectionError):
         for served, line in enumerate(iter(lambda: os.read(socket, 1 << 16), b"")):
             if served == 1:  # for a single script it would cost more than it saves
@@ -130,16 +132,16 @@ def _lane(socket: int, rehearse: Callable[[], None]) -> dict[str, str]:
                 os.setsid()
                 signal.set_wakeup_fd(-1)
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-                for descriptor in (socket, ended, ring):
+                for descriptor in (socket, wakeup_read, wakeup_write):
                     os.close(descriptor)
                 gc.enable()
                 return job
             try:
                 os.write(socket, b"%15d\n" % pid)
                 while not (waited := os.waitpid(pid, os.WNOHANG))[0]:
-                    if socket in select.select([socket, ended], [], [])[0]:
+                    if socket in select.select([socket, wakeup_read], [], [])[0]:
                         raise ConnectionError
-                    os.read(ended, 64)
+                    os.read(wakeup_read, 64)
             except ConnectionError:
                 os.kill(pid, signal.SIGKILL)
                 shutil.rmtree(os.path.dirname(job["log"]), ignore_errors=True)

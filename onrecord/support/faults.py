@@ -48,7 +48,7 @@ def nearest(name: object, known: Iterable[object]) -> str:
     """A sentence that offers the closest known name, or else lists some."""
     import difflib
 
-    names = [str(each) for each in known]
+    names = [str(candidate) for candidate in known]
     if close := difflib.get_close_matches(str(name), names, 1):
         return f"Did you mean '{close[0]}'?"
     if not names:

@@ -43,13 +43,13 @@ class Repository(NamedTuple):
 
     def blobs(self, ids: list[str]) -> list[bytes]:
         """The contents of files, by the ids that git gave for them."""
-        wanted = "".join(f"{each}\n" for each in ids).encode()
+        wanted = "".join(f"{blob}\n" for blob in ids).encode()
         output = _succeeded(_run(self.root, "cat-file", "--batch", stdin=wanted))
         found, start = [], 0
-        for each in ids:
+        for blob in ids:
             end = output.index(b"\n", start)
             if not (size := output[start:end].split()[-1]).isdigit():
-                raise _failure(f"The object {each} is missing.")
+                raise _failure(f"The object {blob} is missing.")
             start = end + 1 + int(size) + 1
             found.append(output[end + 1 : start - 1])
         return found
@@ -84,7 +84,7 @@ def _unchecked(cause: str, fix: str) -> Fault:
 
 
 def _run(root: Path, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-    command = ["git", *(word for each in SETTINGS for word in ("-c", each)), *arguments]
+    command = ["git", *(word for setting in SETTINGS for word in ("-c", setting)), *arguments]
     environment = {name: value for name, value in os.environ.items() if name not in PATHSPEC_MODES}
     return subprocess.run(command, cwd=root, input=stdin, capture_output=True, env=environment)
 

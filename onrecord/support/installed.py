@@ -50,7 +50,7 @@ def requirement_lines(text: str) -> list[str]:
 def names(requirements: str) -> set[str]:
     """The packages that a requirements file names."""
     matches = map(REQUIREMENT.fullmatch, requirement_lines(requirements))
-    return {canonical(each["name"]) for each in matches if each}
+    return {canonical(match["name"]) for match in matches if match}
 
 
 def satisfies(requirements: str) -> bool:

@@ -70,7 +70,7 @@ def fingerprint(memo: Cache) -> str:
     installed = installs()
 
     def contents() -> str:
-        return digest(sorted(_contents(path) for _, path, _ in installed))
+        return digest(sorted(_package_digest(path) for _, path, _ in installed))
 
     system = (
         sys.platform,
@@ -80,7 +80,7 @@ def fingerprint(memo: Cache) -> str:
     return digest(sys.version, system, source_digest(), memo.get("_packages", installed, contents))
 
 
-def _contents(folder: str) -> tuple[str, str]:
+def _package_digest(folder: str) -> tuple[str, str]:
     """Identify a package's files by the hashes that its installer wrote down.
 
     The files that the installer made itself are left out.

@@ -45,7 +45,7 @@ def read_delimited(path: str, text: str, separator: str | None) -> Grid:
 def _find_separator(path: str, lines: list[str]) -> str:
     separator, *others = separators.likely(lines)
     if others:
-        options = " or ".join(f"separator={each!r}" for each in (separator, *others))
+        options = " or ".join(f"separator={candidate!r}" for candidate in (separator, *others))
         raise TableError(f"{path}: more than one separator fits. Say {options}.")
     return separator
 
@@ -58,7 +58,7 @@ def _read_uneven(path: str, lines: list[str], separator: str) -> Grid:
     if (start := _open_quote(lines, rows, spans, separator)) is not None:
         fix = "Delete the mark that opens the cell, or close it and double any inside."
         raise TableError(f"{path}:{start + 1}: a quote is never closed. {fix}")
-    columns = [Column(pa.array(each, pa.string())) for each in zip_longest(*rows, fillvalue="")]
+    columns = [Column(pa.array(cells, pa.string())) for cells in zip_longest(*rows, fillvalue="")]
     starts, widths = np.array([0, *ends[:-1]]) + 1, np.array(list(map(len, rows)))
     return Grid(path, columns, starts, widths, separator)
 

@@ -34,7 +34,7 @@ def _as_text(cell: object) -> str:
 
 def _tidy(text: str) -> str:
     """A cell's text with plain digits, spaces and minus signs. A footnote's ¹ stays as it is."""
-    marked = any(unicodedata.category(each) == "No" for each in text)
+    marked = any(unicodedata.category(character) == "No" for character in text)
     return text if marked else unicodedata.normalize("NFKC", text).replace("−", "-")
 
 
@@ -64,7 +64,7 @@ class Column:
     def distinct(self) -> tuple[np.ndarray, pa.Array]:
         """Each cell's place in a list of the different texts, and that list, tidied."""
         encoded = self.text.dictionary_encode()
-        texts = [each if each.isascii() else _tidy(each) for each in encoded.dictionary.to_pylist()]
+        texts = [text if text.isascii() else _tidy(text) for text in encoded.dictionary.to_pylist()]
         return np.asarray(encoded.indices), pa.array(texts, pa.string())
 
     def part(self, rows: slice | np.ndarray) -> "Column":
@@ -107,7 +107,7 @@ class Column:
     def uses(self, characters: str) -> bool:
         """Whether any of its numbers has one of these characters."""
         joined = bytes(self.text.filter(self.numeric).buffers()[2])
-        return any(each in joined for each in characters.encode())
+        return any(byte in joined for byte in characters.encode())
 
     @cached_property
     def marks(self) -> list[str]:
@@ -115,12 +115,12 @@ class Column:
         if self.plain is not None:
             # In most columns, the first few are enough to rule out the comma.
             start = self.text[:20].filter(self.numeric[:20]).to_pylist()
-            if not all(re.fullmatch(NUMBER[","], each, re.I) for each in start):
+            if not all(re.fullmatch(NUMBER[","], text, re.I) for text in start):
                 return ["."]
         if not self.uses(".,"):
             return list(NUMBER)
         saved = self.cells if isinstance(self.cells, pd.Series) else ()
-        marks = "." if any(isinstance(each, float) and each % 1 > 0 for each in saved) else ".,"
+        marks = "." if any(isinstance(cell, float) and cell % 1 > 0 for cell in saved) else ".,"
         return [mark for mark in marks if self.matches(NUMBER[mark])[self.numeric].all()]
 
     def floats(self, mark: str) -> np.ndarray:
@@ -128,8 +128,8 @@ class Column:
         if mark == "." and self.plain is not None:
             return self.plain
         codes, texts = self.distinct
-        bare = (re.sub(GROUPS[mark], "", each) for each in texts.to_pylist())
-        written = np.array([each.replace(mark, ".").replace("%", "e-2") for each in bare], object)
+        bare = (re.sub(GROUPS[mark], "", text) for text in texts.to_pylist())
+        written = np.array([text.replace(mark, ".").replace("%", "e-2") for text in bare], object)
         return np.where(self.numeric, written[codes], "nan").astype(float)
 
 
@@ -150,8 +150,8 @@ class Grid:
 
     def head(self) -> list[tuple[str, ...]]:
         """The first rows, as text."""
-        starts = (each.part(slice(HEAD)) for each in self.columns)
-        return list(zip(*(each.text.to_pylist() for each in starts), strict=True))
+        starts = (column.part(slice(HEAD)) for column in self.columns)
+        return list(zip(*(column.text.to_pylist() for column in starts), strict=True))
 
     def take(self, rows: np.ndarray) -> "Grid":
         """The grid with only the rows that are true in this mask."""
@@ -161,16 +161,16 @@ class Grid:
             return self
         is_one_run = kept[-1] - kept[0] + 1 == len(kept)  # which needs no copy
         part = slice(kept[0], kept[-1] + 1) if is_one_run else kept
-        columns = [each.part(part) for each in self.columns]
+        columns = [column.part(part) for column in self.columns]
         return replace(self, columns=columns, lines=self.lines[part], widths=self.widths[part])
 
     def select(self, rows: Rows) -> np.ndarray:
         """Which rows are among these, by their lines or by the text of a cell."""
         if not rows:
             return np.zeros(len(self.lines), bool)
-        found = np.isin(self.lines, [each for each in rows if not isinstance(each, str)])
-        for text in (each for each in rows if isinstance(each, str)):
-            found |= np.any([each.equals(text) for each in self.columns], axis=0)
+        found = np.isin(self.lines, [row for row in rows if not isinstance(row, str)])
+        for text in (row for row in rows if isinstance(row, str)):
+            found |= np.any([column.equals(text) for column in self.columns], axis=0)
         return found
 
     def refuse(self, rows: np.ndarray, problem: str, fix: str = "", label: str = "") -> None:

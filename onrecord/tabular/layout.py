@@ -27,7 +27,7 @@ def has_names(row: Iterable[object], wanted: list[str]) -> bool:
 def below_header(grid: Grid, wanted: list[str], skip: Rows, keep: Rows) -> Grid:
     """Find the header, past any preamble, and give the rows below it under its names."""
     # Only by line: a row called Total often comes with a column called Total.
-    grid = grid.take(~grid.select([each for each in skip if not isinstance(each, str)]))
+    grid = grid.take(~grid.select([row for row in skip if not isinstance(row, str)]))
     rows = grid.head()
     top = next((i for i, row in enumerate(rows) if wanted and has_names(row, wanted)), None)
     if top is None:
@@ -61,7 +61,7 @@ def _after_preamble(rows: list[tuple[str, ...]]) -> int:
 def _is_data(row: tuple[str, ...], below: list[tuple[str, ...]]) -> bool:
     """Whether a row is like those below it. Years or dates may name columns of other numbers."""
     repeated = 0
-    for name, *cells in zip(row, *(each for each in below if each[:2] != row[:2]), strict=True):
+    for name, *cells in zip(row, *(other for other in below if other[:2] != row[:2]), strict=True):
         if DIGITS.fullmatch(name):
             shapes = [_shape(cell) for cell in cells if cell]
             if shapes.count(_shape(name)) > len(shapes) / 2:
@@ -78,22 +78,22 @@ def _shape(cell: str) -> tuple[bool, ...]:
 def data_rows(grid: Grid, missing: list[str], keep: Rows) -> Grid:
     """Drop the empty rows, and the notes below the table if they say that they are notes."""
     counts = np.array([column.filled for column in grid.columns]).sum(axis=0, dtype=np.int32)
-    grid = grid.take((counts > 0) & ~_notes(grid, counts, keep))
-    grid.refuse(_headers(grid, missing) & ~grid.select(keep), "this row looks like a header")
+    grid = grid.take((counts > 0) & ~_note_rows(grid, counts, keep))
+    grid.refuse(_header_rows(grid, missing) & ~grid.select(keep), "this row looks like a header")
     _refuse_uneven(grid)
     return grid
 
 
-def _notes(grid: Grid, counts: np.ndarray, keep: Rows) -> np.ndarray:
+def _note_rows(grid: Grid, counts: np.ndarray, keep: Rows) -> np.ndarray:
     """Which rows surely are notes. It stops at one that may be. `counts` are of filled cells."""
-    free, empty, widest = ~grid.select(keep), counts == 0, counts.max()
+    not_kept, empty, widest = ~grid.select(keep), counts == 0, counts.max()
     first = next((column for column in grid.columns if column.filled.any()), grid.columns[0])
     if not first.words.any():
         return np.zeros(len(counts), bool)
     # A note has one cell, or two in a wide table, and the footer is the run of them at the end.
-    sparse = free & (counts <= (2 if widest > 3 else int(widest > 1)))
+    sparse = not_kept & (counts <= (2 if widest > 3 else int(widest > 1)))
     is_last = grid.lines == grid.lines[~empty][-1]
-    noted = free & first.matches(NOTE) & (sparse | is_last)
+    noted = not_kept & first.matches(NOTE) & (sparse | is_last)
     if not sparse.any() and not noted.any():
         return np.zeros(len(counts), bool)
     footer = np.logical_and.accumulate(sparse[::-1])[::-1]
@@ -116,7 +116,7 @@ def _refuse_uneven(grid: Grid) -> None:
     grid.refuse(uneven, f"this row has {sizes}", fix)
 
 
-def _headers(grid: Grid, missing: list[str]) -> np.ndarray:
+def _header_rows(grid: Grid, missing: list[str]) -> np.ndarray:
     """Which rows look like a header.
 
     Those are the header's start again, or first rows with words where the rest have numbers or

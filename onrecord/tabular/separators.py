@@ -23,16 +23,16 @@ def first_lines(text: str) -> list[str]:
 
 def likely(lines: list[str]) -> list[str]:
     """The separator of these lines, or several if they fit equally well."""
-    sample = [each for each in lines if each.strip()][:SAMPLE_LINES] or [""]
-    counts = {each: sum(each in line for line in sample) for each in CANDIDATES}
+    sample = [line for line in lines if line.strip()][:SAMPLE_LINES] or [""]
+    counts = {mark: sum(mark in line for line in sample) for mark in CANDIDATES}
     enough = max(max(counts.values()) / 2, len(sample) / 5)
-    common = [each for each, count in counts.items() if count >= enough]
+    common = [mark for mark, count in counts.items() if count >= enough]
     if not common or all(re.fullmatch(rf"[^,;\t|]*|{DECIMAL_COMMA}", line) for line in sample):
         return ["," if re.fullmatch(DECIMAL_COMMA, sample[0]) else "\t"]  # a tab gives one column
     if len(common) == 1:
         return common
     from clevercsv import Detector  # slow to import, and most files have one candidate
 
-    rows = "\n".join(line for line in sample if any(each in line for each in common))
+    rows = "\n".join(line for line in sample if any(mark in line for mark in common))
     dialect = Detector().detect(rows, delimiters=common)
     return [dialect.delimiter] if dialect and dialect.delimiter in common else common

@@ -45,7 +45,7 @@ def load(
 
 def _grid(path: Path, frame: pd.DataFrame, named: bool) -> Grid:
     names = [str(name) for name in frame.columns] if named else None
-    columns = [Column(each) for _, each in frame.items()]
+    columns = [Column(cells) for _, cells in frame.items()]
     return Grid(str(path), columns, frame.index.to_numpy(), np.full(*frame.shape), names=names)
 
 
@@ -82,9 +82,9 @@ def _workbook(path: Path, data: bytes, wanted: list[str], name: str | None) -> G
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except Exception as error:
         raise TableError(f"{path}: this is not a workbook ({error}). Save it as .xlsx.") from None
-    sheets = {each: _cells(each) for each in book.worksheets if name in (None, each.title)}
-    filled = [each for each, cells in sheets.items() if pd.notna(cells).any()]
-    fitting = [each for each in filled if any(has_names(r, wanted) for r in sheets[each][:HEAD])]
+    sheets = {sheet: _cells(sheet) for sheet in book.worksheets if name in (None, sheet.title)}
+    filled = [sheet for sheet, cells in sheets.items() if pd.notna(cells).any()]
+    fitting = [sheet for sheet in filled if any(has_names(r, wanted) for r in sheets[sheet][:HEAD])]
     if len(fitting or filled) != 1:
         raise TableError(f"{path}: its sheets are {book.sheetnames}. Choose one with sheet=.")
     (sheet,) = fitting or filled

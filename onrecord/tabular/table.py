@@ -32,7 +32,7 @@ def read_table(
     sheet: str | None = None,
 ) -> pd.DataFrame:
     """Read a CSV, TSV, Excel, JSON Lines or parquet file. docs/reading-tables.md has the rules."""
-    if any(isinstance(each, str | int) for each in (columns, unique, missing, skip, keep)):
+    if any(isinstance(option, str | int) for option in (columns, unique, missing, skip, keep)):
         raise TableError(f"{path}: columns, unique, missing, skip and keep each take a list.")
     kinds = dict(columns) if isinstance(columns, Mapping) else dict.fromkeys(columns or ())
     if not set(kinds.values()) <= set(values.KINDS):
@@ -42,19 +42,19 @@ def read_table(
 
     grid = load(Path(path), list(kinds), separator, encoding, sheet)
     literal = grid.names is not None  # JSON and parquet say what is a name, a number and a text
-    marks = [str(each) for each in missing]
+    marks = [str(value) for value in missing]
     if literal:
         grid = grid.take(~grid.select(skip))
     else:
         grid = below_header(grid, list(kinds), skip, keep)
         grid = data_rows(grid.take(~grid.select(skip)), marks, keep)
     if marks:
-        grid = replace(grid, columns=[_without(marks, each) for each in grid.columns])
+        grid = replace(grid, columns=[_blank_missing(marks, column) for column in grid.columns])
 
     mark = decimal or _decimal_mark(grid)
     refuse_totals(grid, mark or ".", keep)
     typed = {}
-    for name, column in _choose(grid, list(kinds)):
+    for name, column in _chosen_columns(grid, list(kinds)):
         try:
             typed[name] = values.convert(column, kinds.get(name), literal, mark)
         except values.CellError as error:
@@ -76,7 +76,7 @@ def _refuse_duplicates(grid: Grid, table: pd.DataFrame, unique: list[str]) -> No
         grid.refuse(repeats, problem, "Correct it, or add a column that differs to unique=.")
 
 
-def _without(marks: list[str], column: Column) -> Column:
+def _blank_missing(marks: list[str], column: Column) -> Column:
     # A program that writes -99 in one column writes -99.0 in another.
     found = column.matches("(?-i:" + "|".join(map(re.escape, marks)) + r")([.,]0+)?")
     if isinstance(column.cells, pd.Series):
@@ -86,14 +86,14 @@ def _without(marks: list[str], column: Column) -> Column:
 
 def _decimal_mark(grid: Grid) -> str | None:
     """What 1,234 and 1.234 mean, if the file's other numbers say."""
-    numeric = [each for each in grid.columns if each.numeric.sum() > each.words.sum()]
-    sure = {each.marks[0] for each in numeric if len(each.marks) == 1}
+    numeric = [column for column in grid.columns if column.numeric.sum() > column.words.sum()]
+    sure = {column.marks[0] for column in numeric if len(column.marks) == 1}
     if not sure and (grid.separator == "," or grid.path.endswith((".jsonl", ".ndjson"))):
-        return None if any(each.uses(",") for each in numeric) else "."
+        return None if any(column.uses(",") for column in numeric) else "."
     return sure.pop() if len(sure) == 1 else None
 
 
-def _choose(grid: Grid, wanted: list[str]) -> Iterator[tuple[str, Column]]:
+def _chosen_columns(grid: Grid, wanted: list[str]) -> Iterator[tuple[str, Column]]:
     pairs = enumerate(zip(grid.names or (), grid.columns, strict=False), 1)
     used = [(name, i, column) for i, (name, column) in pairs if name or column.filled.any()]
     names = [name or f"column {i}" for name, i, _ in used]
@@ -103,8 +103,8 @@ def _choose(grid: Grid, wanted: list[str]) -> Iterator[tuple[str, Column]]:
         if before and not name and not wanted:
             raise TableError(f"{grid.path}: column {i} has no name in the header. Name it, {fix}.")
     for name in wanted or names:
-        found = [i for i, each in enumerate(names) if each == name]
-        found = found or [i for i, each in enumerate(names) if fold(each) == fold(name)]
+        found = [i for i, header in enumerate(names) if header == name]
+        found = found or [i for i, header in enumerate(names) if fold(header) == fold(name)]
         if not found:
             raise TableError(f"{grid.path}: the column '{name}' is missing. {nearest(name, names)}")
         if len(found) > 1:

@@ -16,22 +16,24 @@ MOST_LABELS = 20
 
 def refuse_totals(grid: Grid, mark: str, keep: Rows) -> None:
     """Stop at a row that sums up the others. `mark` is the file's decimal mark."""
-    free = ~grid.select(keep)
-    if len(free) < 3 or not (labels := [each for each in grid.columns if each.words.any()]):
+    not_kept = ~grid.select(keep)
+    if len(not_kept) < 3 or not (
+        labels := [column for column in grid.columns if column.words.any()]
+    ):
         return
-    numbers = (each for each in grid.columns if each.numeric.sum() > 2 and each.marks)
-    amounts = [_amounts(each, mark) for each in numbers]
+    numbers = (column for column in grid.columns if column.numeric.sum() > 2 and column.marks)
+    amounts = [_amounts(column, mark) for column in numbers]
     for column in labels:
-        named = free & column.matches(f"{TOTAL}|{PERHAPS_TOTAL}")
+        named = not_kept & column.matches(f"{TOTAL}|{PERHAPS_TOTAL}")
         for label in column.text.filter(named).unique()[:MOST_LABELS].to_pylist():
             rows = named & column.equals(label)
-            adds_up = (_adds_up(each, rows, label) for each in amounts)
+            adds_up = (_adds_up(values, rows, label) for values in amounts)
             if re.fullmatch(TOTAL, label, re.I) or any(adds_up):
                 grid.refuse(rows, f"this row is a total ('{label}')", label=label)
-    for largest in {int(np.abs(each).argmax()) for each in amounts}:
-        rows = np.arange(len(free)) == largest
-        if _is_beyond_chance([each for each in amounts if _adds_up(each, rows, "")], largest):
-            grid.refuse(rows & free, "this row is a total: it is the sum of the others")
+    for largest in {int(np.abs(values).argmax()) for values in amounts}:
+        rows = np.arange(len(not_kept)) == largest
+        if _is_beyond_chance([values for values in amounts if _adds_up(values, rows, "")], largest):
+            grid.refuse(rows & not_kept, "this row is a total: it is the sum of the others")
 
 
 def _amounts(column: Column, mark: str) -> np.ndarray:
@@ -52,9 +54,9 @@ def _is_beyond_chance(agreeing: list[np.ndarray], row: int) -> bool:
 
     In 1, 2, 3 the last is the sum of the others by chance.
     """
-    digits = {f"{abs(each[row]):g}".replace(".", "").strip("0") for each in agreeing}
+    digits = {f"{abs(amounts[row]):g}".replace(".", "").strip("0") for amounts in agreeing}
     evidence = len("".join(digits))
-    if any(np.count_nonzero(each) > 3 for each in agreeing):
+    if any(np.count_nonzero(amounts) > 3 for amounts in agreeing):
         is_last = row == len(agreeing[0]) - 1
         evidence += 2 if is_last else 1
     return evidence >= 3

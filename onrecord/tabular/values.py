@@ -62,7 +62,7 @@ def _holds_amounts(column: Column) -> bool:
         return not column.filled.any()
     if not column.words.any():
         return True
-    numbers, words = (column.text.filter(each) for each in (column.numeric, column.words))
+    numbers, words = (column.text.filter(mask) for mask in (column.numeric, column.words))
     return len(numbers) >= len(words) or len(numbers.unique()) > len(words.unique())
 
 
@@ -93,8 +93,8 @@ def _numbers(column: Column, kind: Any, mark: str) -> Any:
     if column.uses(f"{mark}eE−") or (np.abs(floats) >= 2**63).any():
         _refuse(long & (kind is int), "is too long for an int. In columns= make its type str")
         return _names(column)
-    digits = (re.sub(r"[^-\d]", "", each) for each in column.text.to_pylist())
-    whole = [int(each) if each.strip("-") else None for each in digits]
+    digits = (re.sub(r"[^-\d]", "", text) for text in column.text.to_pylist())
+    whole = [int(text) if text.strip("-") else None for text in digits]
     return pd.array(whole, dtype="int64" if column.numeric.all() else "Int64")
 
 
@@ -108,9 +108,9 @@ def _flags(column: Column) -> Any:
 def _dates(column: Column) -> Any:
     codes, texts = column.distinct[0], column.distinct[1].to_pylist()
     parts = [re.match(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}\b", text) for text in texts]
-    day_first, month_first = (any(int(each[i]) > 12 for each in parts if each) for i in (1, 2))
+    day_first, month_first = (any(int(match[i]) > 12 for match in parts if match) for i in (1, 2))
     if day_first == month_first:
-        doubtful = np.array([bool(each and int(each[1]) != int(each[2])) for each in parts])
+        doubtful = np.array([bool(match and int(match[1]) != int(match[2])) for match in parts])
         _refuse(doubtful[codes], "could have its day or its month first. Write it as 2027-01-31")
     dates = [pd.NaT] * len(texts)
     for i, text in enumerate(texts):

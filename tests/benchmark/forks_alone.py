@@ -16,7 +16,7 @@ def wait_for_one():
 def main():
     gc.disable()
     sys.stdout = open(os.devnull, "w")  # noqa: SIM115
-    rehearsal, *scripts = (each.read_text() for each in sorted(Path(sys.argv[1]).iterdir()))
+    rehearsal, *scripts = (path.read_text() for path in sorted(Path(sys.argv[1]).iterdir()))
     exec(rehearsal, {})
     gc.freeze()
     cores = len(os.sched_getaffinity(0))

@@ -103,7 +103,7 @@ def reloads(series, repeats):
             server.terminate()
     for name, text in sources.items():
         series.write(name, text)
-    return {name: statistics.median(each) for name, each in times.items()}
+    return {name: statistics.median(seconds) for name, seconds in times.items()}
 
 
 def nudge(path):
@@ -193,7 +193,9 @@ def against_mkdocs(scratch, peers, repeats):
             if count > 2:
                 rounds[-1]["forks alone"] = forks_alone(root)
                 rounds[-1] |= edit_loop(series, scratch)
-        medians = {case: statistics.median(each[case] for each in rounds) for case in rounds[0]}
+        medians = {
+            case: statistics.median(timings[case] for timings in rounds) for case in rounds[0]
+        }
         for case, seconds in medians.items():
             compare(f"{count} notes, {case}", seconds, "MkDocs", statistics.median(their_times))
     return medians["cold"]

@@ -25,7 +25,7 @@ def builds(name, series):
     append(series.root / "content/a.md", "\nMore.\n")
     timed.append(ours(series))
     seconds, megabytes = zip(*timed, strict=True)
-    row(name, *(f"{each:.2f} s" for each in seconds), f"{max(megabytes):.0f} MB")
+    row(name, *(f"{taken:.2f} s" for taken in seconds), f"{max(megabytes):.0f} MB")
 
 
 def once(name, timed):
@@ -65,7 +65,7 @@ def notebook(series):
     kinds = ["print(d.x.mean())", "d.describe()", "d.head()", "d.y.sum()", "d.x.plot()"]
     cells = ["import pandas as pd; d = pd.read_csv('d.csv')", *kinds * 60]
     series.write("d.csv", corpus.csv(0, 100))
-    series.write("a.qmd", "".join(f"Words.\n\n```{{python}}\n{each}\n```\n\n" for each in cells))
+    series.write("a.qmd", "".join(f"Words.\n\n```{{python}}\n{cell}\n```\n\n" for cell in cells))
     once("`import` of 300 cells, 60 with figures", ours(series, "import", "a.qmd"))
     series.replace("content/a.md", "draft: true", "")
     builds("that notebook", series)

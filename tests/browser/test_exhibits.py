@@ -112,7 +112,7 @@ def test_a_citation_shows_its_reference_in_place(visit, gallery):
 def test_brackets_stretch_in_a_font_that_only_pages_with_maths_fetch(visit, gallery):
     for address, fetched in ((gallery + "../", False), (gallery, True)):
         (page := visit(address)).wait_for_load_state("networkidle")
-        assert any("math.woff2" in each for each in page.requested) == fetched
+        assert any("math.woff2" in url for url in page.requested) == fetched
     assert page.locator(".maths mo").first.bounding_box()["height"] > 50
 
 
@@ -133,9 +133,9 @@ def test_interactive_charts_have_tooltips_and_ask_nothing_of_other_hosts(visit, 
         page.locator(mark).last.hover(force=True)
         expect(page.locator(tip)).to_contain_text("47")
     expect(page.locator(".chart > svg:visible")).to_have_count(0)
-    assert (page.errors, all(each.startswith(address) for each in page.requested)) == ([], True)
+    assert (page.errors, all(url.startswith(address) for url in page.requested)) == ([], True)
     page.click(".reveal")
     assert page.evaluate("CSS.highlights.get('typed').size") == 1
     page.emulate_media(media="print")
     expect(page.locator(".chart > svg:visible")).to_have_count(2)
-    assert not any("plotly" in each for each in visit(address).requested)
+    assert not any("plotly" in url for url in visit(address).requested)

@@ -37,7 +37,9 @@ QUIET = ("network.dns.disabled", "app.update.disabledForTesting")
 def test_a_note_can_be_read_checked_and_searched(shipped, host, series, tmp_path, monkeypatch):
     shutil.copytree(shipped.root / "site", series.root / "site")
     series.write("site/reader.html", READER)
-    (tmp_path / "user.js").write_text("".join(f'user_pref("{each}", true);\n' for each in QUIET))
+    (tmp_path / "user.js").write_text(
+        "".join(f'user_pref("{setting}", true);\n' for setting in QUIET)
+    )
     asked = queue.SimpleQueue()
     monkeypatch.setattr(
         StaticHost, "log_message", lambda self, *_: "/seen/" in self.path and asked.put(self.path)

@@ -141,13 +141,13 @@ def test_a_script_that_writes_runs_once_for_a_save_and_never_for_prose(
 def test_eight_tabs_follow_prose_while_a_script_runs_on(series, served, visit):
     first = visit(served + "a/")
     tabs = [first, *(first.context.new_page() for _ in range(7))]
-    for each in tabs[1:]:
-        each.goto(served + "a/")
+    for tab in tabs[1:]:
+        tab.goto(served + "a/")
     series.script("while True: pass")
     expect(first.locator("#_faults")).to_contain_text("Running a")
     series.note("Still {{ x }}.")
-    for each in tabs:
-        expect(each.locator(".text")).to_have_text("Still 1.")
+    for tab in tabs:
+        expect(tab.locator(".text")).to_have_text("Still 1.")
 
 
 def test_the_place_and_a_closed_panel_are_kept_through_styles_and_breakages(series, served, visit):

@@ -5,10 +5,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PAGES = [
-    *(("shipped", each) for each in ("", "mt-bench/", "self-preference/", "self-preference/plan/")),
-    *(("shipped", each) for each in ("corrections/", "search/", "404.html")),
-    *(("shipped", f"code/analysis/{each}.py.html") for each in ("mt-bench/run", "charts")),
-    *(("corrected", each) for each in ("", "a/", "gone/", "corrections/")),
+    *(("shipped", path) for path in ("", "mt-bench/", "self-preference/", "self-preference/plan/")),
+    *(("shipped", path) for path in ("corrections/", "search/", "404.html")),
+    *(("shipped", f"code/analysis/{name}.py.html") for name in ("mt-bench/run", "charts")),
+    *(("corrected", path) for path in ("", "a/", "gone/", "corrections/")),
 ]
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 LINKS = "links => links.map(each => each.href)"
@@ -25,7 +25,7 @@ def test_a_page_is_whole_accessible_and_self_contained(visit, sites, site, path)
             violations = Axe().run(page)
             assert violations.violations_count == 0, violations.generate_report()
     assert page.errors == []
-    assert all(each.startswith(sites[site]) for each in page.requested)
+    assert all(url.startswith(sites[site]) for url in page.requested)
     for link in set(page.locator("a[href]").evaluate_all(LINKS)):
         if link.startswith("http://127.0.0.1"):
             address, _, fragment = link.partition("#")
@@ -110,7 +110,7 @@ def test_a_number_shows_its_source_by_keyboard(visit, sites):
 
 def test_search_loads_only_when_used(visit, sites):
     page = visit(sites["shipped"] + "search/")
-    assert not any(each.endswith("/0.json") for each in page.requested)
+    assert not any(url.endswith("/0.json") for url in page.requested)
     page.fill("input", "Cohen's LUCKY")
     expect(page.get_by_role("status")).to_have_text("1 page found")
     page.click("#_found a")

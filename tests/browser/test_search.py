@@ -25,8 +25,8 @@ def searched(tmp_path_factory, host):
 @pytest.mark.parametrize(
     ("query", "titles"),
     [
-        *((each, ["Older", "Newer"]) for each in ("GPT-4", "position bias", "“position bias”")),
-        *((each, ["Older"]) for each in ("72", "1814", "1,814", "CAFE", "評価")),
+        *((query, ["Older", "Newer"]) for query in ("GPT-4", "position bias", "“position bias”")),
+        *((query, ["Older"]) for query in ("72", "1814", "1,814", "CAFE", "評価")),
         ("forese", ["Plan for: Older"]),
         ("shard", ["Correction: Older"]),
     ],

@@ -64,12 +64,12 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def _listen(preview: Preview, host: str, port: int | None) -> ThreadingHTTPServer:
-    for each in PORTS if port is None else [port]:
+    for candidate in PORTS if port is None else [port]:
         try:
-            return ThreadingHTTPServer((host, each), partial(_Handler, preview, host))
+            return ThreadingHTTPServer((host, candidate), partial(_Handler, preview, host))
         except (OSError, OverflowError) as error:
             fault = Fault(
-                f"{host}:{each}", f"cannot listen here: {error}", "Choose another with --port."
+                f"{host}:{candidate}", f"cannot listen here: {error}", "Choose another with --port."
             )
     raise SeriesError(fault)
 

@@ -36,7 +36,7 @@ class Preview:
         self._installs = kit.installs()
         self._rendering = threading.Lock()
         self._last_good: dict[str, bytes] = {}
-        self._tried: dict[str, tuple[str, tuple[Fault, ...]]] = {}
+        self._trials: dict[str, tuple[str, tuple[Fault, ...]]] = {}
 
     @property
     def runner(self) -> Background:
@@ -58,7 +58,7 @@ class Preview:
             with self._rendering:
                 built = steps.build(url="")
             outputs, faults = self._outputs(built), self._faults(built)
-            files = digest([outputs[each].key for each in built.site.loaded if each in outputs])
+            files = digest([outputs[path].key for path in built.site.loaded if path in outputs])
         except SeriesError as error:
             faults = list(error.faults)
         except OSError as error:  # as when a file is moved just as it is read
@@ -67,7 +67,7 @@ class Preview:
             if fault not in self.state.faults:
                 say(f"{fault}\n")
         running = sorted(runner.running)
-        version = digest([(path, each.key) for path, each in outputs.items()], faults, running)
+        version = digest([(path, output.key) for path, output in outputs.items()], faults, running)
         with self.changed:
             self.state = State(outputs, faults, running, version, files)
             self.changed.notify_all()
@@ -80,19 +80,19 @@ class Preview:
         broken = built.composed.broken
         homes = tuple(f"{slug}/" for slug in broken)
         return built.site.outputs | {
-            path: each
-            for path, each in self.state.outputs.items()
+            path: output
+            for path, output in self.state.outputs.items()
             if path.startswith(homes) or (path == "index.html" and SERIES in broken)
         }
 
     def _faults(self, built: Built) -> list[Fault]:
         """The faults to show, less those that a running script's results may answer."""
         pending = [
-            each._replace(cause=f"a correction is pending: {each.cause}")
-            for each in built.records.pending
+            fault._replace(cause=f"a correction is pending: {fault.cause}")
+            for fault in built.records.pending
         ]
         waiting = tuple(f"content/{slug}.md" for slug in self.runner.running)
-        faults = [each for each in built.faults + pending if not each.place.startswith(waiting)]
+        faults = [fault for fault in built.faults + pending if not fault.place.startswith(waiting)]
         return faults + self._template_faults(built)
 
     def _template_faults(self, built: Built) -> list[Fault]:
@@ -106,9 +106,9 @@ class Preview:
         outputs = built.site.outputs
         pages = {path: outputs[path] for path in outputs if path.endswith((".html", ".xml"))}
         for path, output in pages.items():
-            if self._tried.get(path, ("",))[0] != output.key:
-                self._tried[path] = output.key, self._make(path, output)[1]
-        return list(dict.fromkeys(fault for path in pages for fault in self._tried[path][1]))
+            if self._trials.get(path, ("",))[0] != output.key:
+                self._trials[path] = output.key, self._make(path, output)[1]
+        return list(dict.fromkeys(fault for path in pages for fault in self._trials[path][1]))
 
     def _make(self, path: str, output: Output | None) -> tuple[bytes, tuple[Fault, ...]]:
         try:

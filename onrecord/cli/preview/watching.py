@@ -76,7 +76,9 @@ def _listen(root: Path, wake: threading.Event, stop: threading.Event) -> None:
 
 def _stamps(preview: Preview) -> object:
     root, paths = preview.steps.root, preview.runner.looked_at
-    git = next((each / ".git" for each in (root, *root.parents) if (each / ".git").exists()), root)
+    git = next(
+        (folder / ".git" for folder in (root, *root.parents) if (folder / ".git").exists()), root
+    )
     if git.is_file():  # of a worktree
         git = git.parent / git.read_text("utf-8").removeprefix("gitdir:").strip()
     paths |= {str(git / name) for name in ("HEAD", "logs/HEAD", "packed-refs", "FETCH_HEAD")}

@@ -78,13 +78,13 @@ class Style(NamedTuple):
             return self
         scale = 1 if self.unit == "fixed" else 100
         exact = [_decimal(value * scale) for value in values if math.isfinite(value)]
-        largest = max((each.copy_abs() for each in exact), default=Decimal(0))
+        largest = max((number.copy_abs() for number in exact), default=Decimal(0))
         if _needs_exponent(largest):
             return self
         # Three significant digits for the largest, and a little more for the sake of the others.
         most = max(0, 2 - largest.adjusted()) + (1 if largest < 1 else 2)
         digits = min(most, max(map(_digits, exact), default=0))
-        vanishes = any(each and not _round(each, digits) for each in exact)
+        vanishes = any(number and not _round(number, digits) for number in exact)
         return self if vanishes else self._replace(digits=digits)
 
 

@@ -79,8 +79,8 @@ def read(text: str, start: int, end: int) -> Typed | None:
 
 def numbers(results: dict[str, Any], with_cells: bool = False) -> list[Number]:
     """List the numbers among a script's results, and if asked, those in tables and lists too."""
-    named = ((name, each) for name, each in results.items() if name != SCRIPT)
-    return [found for name, each in named for found in _within(name, each, with_cells)]
+    named = ((name, result) for name, result in results.items() if name != SCRIPT)
+    return [found for name, result in named for found in _within(name, result, with_cells)]
 
 
 def _within(path: str, result: Any, with_cells: bool) -> Iterator[Number]:
@@ -98,9 +98,9 @@ def _within(path: str, result: Any, with_cells: bool) -> Iterator[Number]:
             parts = list(enumerate(result))
         case TableResult() if with_cells:
             for labels, row in zip(result.index, result.rows, strict=True):
-                label = ", ".join(json.dumps(each, ensure_ascii=False) for each in labels)
+                label = ", ".join(json.dumps(level, ensure_ascii=False) for level in labels)
                 named = Dictionary(list(zip(result.columns, row, strict=True)))
                 yield from _within(f"{path}[{label}]", row[0] if result.series else named, True)
-    for key, each in parts:
+    for key, part in parts:
         step = f".{key}" if str(key).isidentifier() else f"[{json.dumps(key, ensure_ascii=False)}]"
-        yield from _within(path + step, each, with_cells)
+        yield from _within(path + step, part, with_cells)

@@ -118,8 +118,8 @@ def without(text: str, literals: tuple[str, ...]) -> str:
         for match in _phrases(literals).finditer(text):
             # Where it has digits, its words may yet say what the next number is.
             hidden = r"\d" if re.search(r"\d", match[1]) else r"\S"
-            for each in re.finditer(hidden, match[1]):
-                characters[match.start() + each.start()] = HIDDEN
+            for character in re.finditer(hidden, match[1]):
+                characters[match.start() + character.start()] = HIDDEN
         text = "".join(characters)
     has_a_sign = any(map(text.__contains__, ("@", "://", "www.", "[")))
     return NOT_PROSE.sub(_hide, text) if has_a_sign or re.search(r"\n\d", f"\n{text}") else text
@@ -135,15 +135,15 @@ def could_be_results(text: str) -> Iterator[tuple[int, int]]:
 
     That does not depend on a numeral's value.
     """
-    passed = 0
+    exempt_until = 0
     for match in NUMERAL.finditer(text):
         start, before = match.start(), text[max(0, match.start() - LOOK_BACK) : match.start()]
         word = WORD_BEFORE.search(before)
         if fixed := NEVER.match(text, start):
-            passed = fixed.end()
+            exempt_until = fixed.end()
         is_labelled = MONTH_BEFORE.search(before) or (word and word["word"].lower() in LABELS)
         if (
-            start >= passed
+            start >= exempt_until
             and not is_labelled
             and not re.search(r"[^\W\d][\d.-]*\Z|[_^]\{?\Z", before[-12:])
         ):
@@ -175,7 +175,7 @@ def _hide(match: re.Match[str]) -> str:
 @cache
 def _phrases(literals: tuple[str, ...]) -> re.Pattern[str]:
     longest_first = sorted(literals, key=len, reverse=True)
-    phrases = "|".join(r"\s+".join(map(re.escape, each.split())) for each in longest_first)
+    phrases = "|".join(r"\s+".join(map(re.escape, literal.split())) for literal in longest_first)
     phrases = phrases.replace("'", "['‘’]").replace('"', '["“”]').replace("\\-\\-", "–")
     return re.compile(rf"(?<!\d)(?<!\d[.,])(?=({phrases})(?![.,]?\d))", re.I)
 
@@ -203,13 +203,15 @@ def _numerals(text: str) -> Iterator[tuple[int, int]]:
             exempt_until = setting_end
         elif MONTH_BEFORE.search(before[-12:]) and (day := DAY_NUMBER.match(text, start)):
             exempt_until = day.end()
-        elif NAME_NUMBER.match(text, start) and (_names(before) or _goes_on(text, name_end, match)):
+        elif NAME_NUMBER.match(text, start) and (
+            _follows_a_name(before) or _continues_a_name(text, name_end, match)
+        ):
             name_end = end
         else:
             yield start, end
 
 
-def _names(before: str) -> bool:
+def _follows_a_name(before: str) -> bool:
     """Whether the word before a number makes it part of a name, as in "Opus 4.8"."""
     if required := REQUIRED_VERSION.search(before):
         return required[0].split()[0].lower() not in ORDINARY
@@ -227,7 +229,7 @@ def _names(before: str) -> bool:
     return word != match["word"]
 
 
-def _goes_on(text: str, name_end: int, match: re.Match[str]) -> bool:
+def _continues_a_name(text: str, name_end: int, match: re.Match[str]) -> bool:
     """Whether this is the second number of "Python 3.11 or 3.12", "Steps 2–4" or "Llama 2 70B"."""
     if not 0 < match.start() - name_end < 12 or not (link := NAMES_GO_ON.match(text, name_end)):
         return False

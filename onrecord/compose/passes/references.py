@@ -37,11 +37,11 @@ class Work:
         self._has_more = "others" in names or len(names) > MOST_AUTHORS
         parts = (parse_single_name_into_parts(name, strict=False) for name in names[:MOST_AUTHORS])
         self._people = [
-            [_plain(" ".join(each)) for each in (part.first, part.von + part.last, part.jr)]
+            [_plain(" ".join(words)) for words in (part.first, part.von + part.last, part.jr)]
             for part in parts
             if part.last != ["others"]
         ]
-        families = [each[1] for each in self._people] or [_plain(fields.get("title", self.key))]
+        families = [person[1] for person in self._people] or [_plain(fields.get("title", self.key))]
         is_many = self._has_more or len(families) > 2
         self.who = f"{families[0]} et al." if is_many else " and ".join(families)
         self.year = _plain(fields.get("year") or fields.get("date", "")[:4]) or "n.d."
@@ -52,10 +52,14 @@ class Work:
         if address.startswith(("https://", "http://")):
             title = f'<a href="{escape(address)}">{title or escape(address)}</a>'
         sentences = f"{self._authors()} ({escape(self.year)})".strip(), title, self._venue()
-        return " ".join(each if ENDED.search(each) else f"{each}." for each in sentences if each)
+        return " ".join(
+            sentence if ENDED.search(sentence) else f"{sentence}."
+            for sentence in sentences
+            if sentence
+        )
 
     def _authors(self) -> str:
-        names = [escape(" ".join(filter(None, each))) for each in self._people]
+        names = [escape(" ".join(filter(None, person))) for person in self._people]
         if self._has_more:
             return f"{', '.join(names)} et al.".strip()
         return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
@@ -63,7 +67,7 @@ class Work:
     def _venue(self) -> str:
         fields = self.fields
         venues = (_html(ADDRESS.sub("", fields.get(name, ""))).strip(" ,:") for name in VENUES)
-        parts = [f"<i>{each}</i>" for each in venues if each][:1]
+        parts = [f"<i>{venue}</i>" for venue in venues if venue][:1]
         parts += [_html(fields[name]) for name in ("volume", "pages") if fields.get(name)]
         if not parts and (number := self._arxiv()):
             return f"arXiv:{escape(number)}"
@@ -72,17 +76,17 @@ class Work:
     def _arxiv(self) -> str:
         number = self.fields.get("eprint", "").removeprefix("arXiv:")
         archive = self.fields.get("archiveprefix") or self.fields.get("eprinttype") or "arxiv"
-        is_arxivs = re.fullmatch(r"(\d{4}\.\d{4,5}|[\w.-]+/\d{7})(v\d+)?", number)
-        return number if is_arxivs and archive.lower() == "arxiv" else ""
+        is_arxiv_id = re.fullmatch(r"(\d{4}\.\d{4,5}|[\w.-]+/\d{7})(v\d+)?", number)
+        return number if is_arxiv_id and archive.lower() == "arxiv" else ""
 
     def _address(self) -> str:
-        doi, url, said = (
+        doi, url, howpublished = (
             re.sub(r"\{?\\([_%&#~])\}?", r"\1", self.fields.get(name, ""))
             for name in ("doi", "url", "howpublished")
         )
         if doi := re.sub(r"(?i)^(https?://(dx\.)?doi\.org/|doi:\s*)", "", doi):
             return f"https://doi.org/{quote(doi, safe='/()%:;')}"
-        stated = ADDRESS.search(url) or ADDRESS.search(said)
+        stated = ADDRESS.search(url) or ADDRESS.search(howpublished)
         arxiv = self._arxiv() and f"https://arxiv.org/abs/{self._arxiv()}"
         return (stated[1] or stated[2]) if stated else arxiv
 

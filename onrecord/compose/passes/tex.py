@@ -71,7 +71,7 @@ def write(items: list[Item]) -> str:
     return "".join(_written(list(items)))
 
 
-def _take(items: list[Item]) -> str:
+def _pop_argument(items: list[Item]) -> str:
     """Remove a command's next argument from `items`, and give it as TeX."""
     while items and items[0] in (" ", "\n"):
         items.pop(0)
@@ -85,18 +85,18 @@ def _written(items: list[Item]) -> Iterator[str]:
         if isinstance(item, Group):
             yield _environment(item) if item.name else f"{{{write(item.items)}}}"
         elif item == r"\substack":
-            yield rf"\begin{{subarray}}{{c}}{_take(items)}\end{{subarray}}"
+            yield rf"\begin{{subarray}}{{c}}{_pop_argument(items)}\end{{subarray}}"
         elif item.startswith(r"\DeclareMathOperator"):
             star = "*" if item.endswith("*") else ""
-            yield rf"\def{_take(items)}{{\operatorname{star}{{{_take(items)}}}}}"
+            yield rf"\def{_pop_argument(items)}{{\operatorname{star}{{{_pop_argument(items)}}}}}"
         elif re.fullmatch(r"\\(re)?newcommand\*?", item):  # math-core has its own \R and the like
-            name = _take(items) if isinstance(items[0], Group) else str(items.pop(0))
+            name = _pop_argument(items) if isinstance(items[0], Group) else str(items.pop(0))
             yield rf"\providecommand{{{name}}}{{}}\renewcommand{{{name}}}"
         elif item == r"\mathop" and r"\limits" in items[1:3]:
             items.remove(r"\limits")
-            yield rf"\operatorname*{{{_take(items)}}}"
+            yield rf"\operatorname*{{{_pop_argument(items)}}}"
         elif TEXTS.fullmatch(item) and items and isinstance(items[0], Group):
-            yield _text(item, _take(items))
+            yield _text(item, _pop_argument(items))
         else:
             yield item
 
@@ -116,7 +116,7 @@ def _environment(group: Group) -> str:
     plain, items = group.name.rstrip("*"), list(group.items)
     name, argument = ENVIRONMENTS.get(plain, (plain, ""))
     if plain in ("alignat", "alignedat"):
-        _take(items)
+        _pop_argument(items)
     if plain == "eqnarray":  # a & = & b
         rows = [write(row).rpartition("&") for row in _rows(items)]
         items = [BREAK.join(a + (b if "&" not in a else "") + c for a, b, c in rows)]
@@ -138,7 +138,7 @@ def _without_marks(items: list[Item], marks: dict[str, str]) -> list[Item]:
     while items:
         item = items.pop(0)
         if item in (r"\label", r"\tag", r"\tag*"):
-            marks[str(item).strip("\\*")] = _take(items).replace("$", "")
+            marks[str(item).strip("\\*")] = _pop_argument(items).replace("$", "")
         elif item in (r"\nonumber", r"\notag"):
             marks["none"] = ""
         elif isinstance(item, Group):
@@ -150,15 +150,15 @@ def _without_marks(items: list[Item], marks: dict[str, str]) -> list[Item]:
 
 def numbered(items: list[Item], label: str, numbering: Numbering) -> tuple[list[Item], str]:
     """Number a displayed formula. Give it with its rows' numbers as tags, and its own number."""
-    seen = [each for each in items if each not in (" ", "\n")]
+    seen = [item for item in items if item not in (" ", "\n")]
     outer = seen[0] if len(seen) == 1 and isinstance(seen[0], Group) else Group("", [])
     plain = outer.name.rstrip("*")
-    kind, counts = ENVIRONMENTS.get(plain, (plain,))[0], not outer.name.endswith("*")
+    kind, is_unstarred = ENVIRONMENTS.get(plain, (plain,))[0], not outer.name.endswith("*")
     if kind in ("align", "gather") and not label:
         tagged: list[Item] = []
         for row in _rows(outer.items):
             tagged += _without_marks(row, marks := dict[str, str]())
-            if "tag" in marks or (counts and "none" not in marks):
+            if "tag" in marks or (is_unstarred and "none" not in marks):
                 number = numbering(marks.get("label", ""), marks.get("tag", ""))
                 tagged.append(rf"\tag{{{number}}}")
             tagged.append(BREAK)
@@ -166,6 +166,8 @@ def numbered(items: list[Item], label: str, numbering: Numbering) -> tuple[list[
     items = _without_marks(outer.items if kind == "equation" else items, marks := {})
     if BREAK in items:
         items = [Group("aligned" if "&" in items else "gathered", items)]
-    is_counted = label or marks.keys() - {"none"} or (kind in NUMBERED and counts and not marks)
+    is_counted = (
+        label or marks.keys() - {"none"} or (kind in NUMBERED and is_unstarred and not marks)
+    )
     label = label or marks.get("label", "")
     return items, numbering(label, marks.get("tag", "")) if is_counted else ""

@@ -78,9 +78,9 @@ class _Environment(jinja2.Environment):
         return self.getitem(obj, attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
-        for each in (obj, argument):
-            if isinstance(each, jinja2.Undefined):
-                return each
+        for operand in (obj, argument):
+            if isinstance(operand, jinja2.Undefined):
+                return operand
         with suppress(LookupError, TypeError):
             return obj[argument]
         allowed = OWN_NAMES.get(type(obj))
@@ -178,7 +178,7 @@ class Templates:
                 return to_lines(compiled.template.render(names), Place(compiled.line), self.stash)
             except Exception as error:
                 frames = traceback.extract_tb(error.__traceback__)
-                lines = [each.lineno for each in frames if each.filename == FILENAME]
+                lines = [frame.lineno for frame in frames if frame.filename == FILENAME]
                 explained = _explained(error)
                 self.stash.fault(
                     (lines or [0])[-1] or compiled.line,

@@ -108,8 +108,8 @@ def _join(
 ) -> Prose:
     items = list(map(make_attrgetter(environment, attribute), values) if attribute else values)
     between, last = (
-        Markdown(each) if isinstance(each, Typed) or not each else each
-        for each in (d, d if last is None else last)
+        Markdown(separator) if isinstance(separator, Typed) or not separator else separator
+        for separator in (d, d if last is None else last)
     )
     pieces = [piece for item in items for piece in (between, item)][1:]
     if len(items) > 1:

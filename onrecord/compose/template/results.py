@@ -18,7 +18,7 @@ def for_jinja(result: Any) -> Any:
         case model.Estimate():
             return Estimate(result.value, result.low, result.high)
         case model.Dictionary():
-            return {key: for_jinja(each) for key, each in result.items}
+            return {key: for_jinja(value) for key, value in result.items}
         case model.Fields():
             return Fields(result)
         case model.TableResult():
@@ -30,7 +30,7 @@ class Fields(list[Any]):
     """A named tuple or the like, which a note reads by name or by position."""
 
     def __init__(self, plain: model.Fields) -> None:
-        self._named = {name: for_jinja(each) for name, each in plain.items}
+        self._named = {name: for_jinja(value) for name, value in plain.items}
         super().__init__(list(self._named.values())[: plain.counted])
 
     def __getitem__(self, key: Any) -> Any:
@@ -50,7 +50,7 @@ class Quoted(Mapping[str, Any]):
     @cached_property
     def _results(self) -> dict[str, Any]:
         named = model.decode(self._encoded).items()
-        return {name: for_jinja(each) for name, each in named if name != model.SCRIPT}
+        return {name: for_jinja(result) for name, result in named if name != model.SCRIPT}
 
     def __getitem__(self, name: str) -> Any:
         result = self._results[name]
@@ -106,14 +106,14 @@ class TableView:
         columns = list(zip(*self.plain.rows, strict=True))
         kinds = (str | datetime.date | None, int)
         naming = [
-            each
+            column
             for kind in kinds
-            for each in columns
-            if all(isinstance(cell, kind) for cell in each)
+            for column in columns
+            if all(isinstance(cell, kind) for cell in column)
         ]
         labels = list(map(tuple, self.plain.index))
         for count in range(1, len(naming) + 1):
-            labels = [tuple(map(as_json, each)) for each in zip(*naming[:count], strict=True)]
+            labels = [tuple(map(as_json, cells)) for cells in zip(*naming[:count], strict=True)]
             if len(set(labels)) == len(labels):
                 break
         return labels
@@ -139,7 +139,7 @@ class TableView:
         if key in self._positions:
             return self._entry(self._positions[key])
         # With several index levels, `table[a][b]` is `table[a, b]`.
-        if below := [each[len(key)] for each in self.labels if each[: len(key)] == key]:
+        if below := [labels[len(key)] for labels in self.labels if labels[: len(key)] == key]:
             return {label: self[(*key, label)] for label in below}
         raise KeyError(key)
 

@@ -21,8 +21,8 @@ CAPTURES = (nodes.Macro, nodes.AssignBlock, nodes.FilterBlock, nodes.CallBlock)
 def _apply(name: str, subject: Any, *arguments: Any, line: int) -> nodes.Filter:
     """Build a call of one of our filters. Anything that is not a node yet is a constant."""
     first, *rest = (
-        each if isinstance(each, nodes.Node) else nodes.Const(each, lineno=line)
-        for each in (subject, *arguments)
+        argument if isinstance(argument, nodes.Node) else nodes.Const(argument, lineno=line)
+        for argument in (subject, *arguments)
     )
     return nodes.Filter(first, name, rest, [], None, None, lineno=line)
 
@@ -93,9 +93,9 @@ class Rewriter(NodeTransformer):
                 operands = method.iter_child_nodes()
             case _:
                 return
-        for each in operands:
-            if isinstance(each, nodes.Const) and isinstance(each.value, str):
-                self.patterns.append((PLACEHOLDERS.sub("x", each.value), each.lineno))
+        for operand in operands:
+            if isinstance(operand, nodes.Const) and isinstance(operand.value, str):
+                self.patterns.append((PLACEHOLDERS.sub("x", operand.value), operand.lineno))
 
     def _mark(self, line: int) -> str:
         """A token that says which line of the note the text after it comes from.
@@ -107,34 +107,36 @@ class Rewriter(NodeTransformer):
     def visit_Output(self, node: nodes.Output) -> list[nodes.Node]:
         """Mark each line of typed text, and print every expression through the ledger."""
         statements: list[nodes.Node] = []
-        texts = ["", *(getattr(each, "data", "") for each in node.nodes), ""]
+        texts = ["", *(getattr(child, "data", "") for child in node.nodes), ""]
         taken = 0  # of the next text's characters, which are printed already
-        for before, each, after in zip(texts, node.nodes, texts[2:], strict=False):
-            is_loops = isinstance(each, nodes.Getattr) and self._source.spell(each).startswith(
-                "loop."
-            )
-            if isinstance(each, nodes.TemplateData):
-                lines = enumerate(each.data[taken:].split("\n"), each.lineno)
+        for before, child, after in zip(texts, node.nodes, texts[2:], strict=False):
+            is_loop_field = isinstance(child, nodes.Getattr) and self._source.spell(
+                child
+            ).startswith("loop.")
+            if isinstance(child, nodes.TemplateData):
+                lines = enumerate(child.data[taken:].split("\n"), child.lineno)
                 marked = "\n".join(self._mark(line) + text for line, text in lines)
-                statements.append(_print(nodes.TemplateData(marked, lineno=each.lineno)))
+                statements.append(_print(nodes.TemplateData(marked, lineno=child.lineno)))
                 taken = 0
             # Markdown needs the digits themselves in a footnote's name and a list item's number.
-            elif is_loops and before.endswith("[^"):
-                statements.append(_print(each))
-            elif is_loops and after[:2] in (". ", ") ") and LINE_START.search(before):
-                rank = _apply("_rank", each, self._site(self._source.at(each)), line=each.lineno)
-                sign = nodes.TemplateData(after[:2], lineno=each.lineno)
-                statements.append(_print(each, sign, rank))
+            elif is_loop_field and before.endswith("[^"):
+                statements.append(_print(child))
+            elif is_loop_field and after[:2] in (". ", ") ") and LINE_START.search(before):
+                rank = _apply("_rank", child, self._site(self._source.at(child)), line=child.lineno)
+                sign = nodes.TemplateData(after[:2], lineno=child.lineno)
+                statements.append(_print(child, sign, rank))
                 taken = 2
             else:
-                statements += self._printed(each)
+                statements += self._printed(child)
         return _merged(statements)
 
     def _printed(self, node: Any) -> list[nodes.Node]:
         if isinstance(node, nodes.Concat):
-            return [each for piece in node.nodes for each in self._printed(piece)]
+            return [statement for piece in node.nodes for statement in self._printed(piece)]
         if isinstance(node, nodes.CondExpr):
-            taken, otherwise = ([_print(each)] if each else [] for each in (node.expr1, node.expr2))
+            taken, otherwise = (
+                [_print(branch)] if branch else [] for branch in (node.expr1, node.expr2)
+            )
             return [self.visit(nodes.If(node.test, taken, [], otherwise, lineno=node.lineno))]
         site = self._source.at(node)
         shown = _apply("_show", self.visit(node), len(self.sites), line=site.line)
@@ -143,7 +145,7 @@ class Rewriter(NodeTransformer):
 
     def visit_Filter(self, node: nodes.Filter) -> nodes.Node:
         """Rewrite a filter. Its number of digits is never shown, so is not marked as typed."""
-        has_digits = [type(each) for each in node.args] == [nodes.Const] and not node.kwargs
+        has_digits = [type(argument) for argument in node.args] == [nodes.Const] and not node.kwargs
         if not (has_digits and node.name in formats.FILTERS and node.node):
             return self.generic_visit(node)
         node.node = self.visit(node.node)
@@ -151,10 +153,10 @@ class Rewriter(NodeTransformer):
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
         """Rewrite `a ~ b` so that each piece keeps its own name."""
-        sites = [self._site(self._source.at(each)) for each in node.nodes]
+        sites = [self._site(self._source.at(piece)) for piece in node.nodes]
         pieces = (
-            nodes.Tuple([self.visit(each), site], "load")
-            for each, site in zip(node.nodes, sites, strict=True)
+            nodes.Tuple([self.visit(piece), site], "load")
+            for piece, site in zip(node.nodes, sites, strict=True)
         )
         return _apply("_prose", *pieces, line=node.lineno)
 
@@ -162,7 +164,7 @@ class Rewriter(NodeTransformer):
         """Rewrite a call of one of our functions to pass the Site of its first argument first."""
         if not (isinstance(node.node, nodes.Name) and node.node.name in self._functions):
             return self.generic_visit(node)
-        given = [*node.args, *(each.value for each in node.kwargs)]
+        given = [*node.args, *(keyword.value for keyword in node.kwargs)]
         subject = given[0] if given else nodes.Const("", lineno=node.lineno)
         site = self._site(self._source.at(subject)._replace(line=node.lineno))
         for keyword in node.kwargs:
@@ -180,8 +182,8 @@ class Rewriter(NodeTransformer):
             match self.environment.parse(text.value).body:
                 case [nodes.Output(nodes=found)]:
                     pieces = [
-                        nodes.Const(each.data) if isinstance(each, nodes.TemplateData) else each
-                        for each in found
+                        nodes.Const(piece.data) if isinstance(piece, nodes.TemplateData) else piece
+                        for piece in found
                     ]
         return nodes.Concat(pieces).set_lineno(text.lineno, override=True)  # type: ignore[return-value]
 
@@ -199,7 +201,9 @@ class Rewriter(NodeTransformer):
             )
             # A `break` or a `continue` would skip what came after it.
             jumps = (
-                n for n, each in enumerate(body) if isinstance(each, nodes.Break | nodes.Continue)
+                n
+                for n, statement in enumerate(body)
+                if isinstance(statement, nodes.Break | nodes.Continue)
             )
             body.insert(next(jumps, len(body)), _print(_apply("_leave", 0, line=line)))
         return node
@@ -209,7 +213,7 @@ class Rewriter(NodeTransformer):
         if node.name != "{claim}":
             return self.generic_visit(node)
         test, line = node.body.pop(0).node, node.lineno  # type: ignore[attr-defined]
-        words = " ".join("…".join(each.data for each in node.find_all(nodes.TemplateData)).split())
+        words = " ".join("…".join(text.data for text in node.find_all(nodes.TemplateData)).split())
         site = self._site(self._source.at(test)._replace(line=line))
         self._is_claim = True
         opening = _apply("_claim", self.visit(test), site, words[:160], line=line)

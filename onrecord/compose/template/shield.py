@@ -28,7 +28,7 @@ STATEMENT = re.compile(r"[ \t>]*(?=\{%|\{#[\s-]|<!--)")
 def shield(passage: Passage, stash: Stash) -> tuple[str, str]:
     """Give a passage as source that is safe for Jinja, and as Markdown without its Jinja."""
     source, bare, line = [], [], passage.line
-    for kind, part in _with_values(_parts(passage.text + "\n")):
+    for kind, part in _with_inner_tags(_parts(passage.text + "\n")):
         breaks = "\n" * part.count("\n")
         if kind == "comment" and "-->" not in part:
             stash.fault(line, "this comment is never closed", "End it with -->.")
@@ -44,9 +44,9 @@ def shield(passage: Passage, stash: Stash) -> tuple[str, str]:
 
 def typed_parts(text: str) -> str:
     """A note's text with all but its prose and maths blanked, and every place kept."""
-    parts = _with_values(_parts(text + "\n"))
+    parts = _with_inner_tags(_parts(text + "\n"))
     kept = "".join(
-        part if kind in ("prose", "maths") else _blank(part) for kind, part in _unmoved(text, parts)
+        part if kind in ("prose", "maths") else _blank(part) for kind, part in _aligned(text, parts)
     )
     return re.sub(r"\]\([^()]*\)|<[^<>]*>|https?://\S+", lambda match: _blank(match[0]), kept)
 
@@ -55,7 +55,7 @@ def _blank(text: str) -> str:
     return re.sub(".", " ", text)
 
 
-def _unmoved(text: str, parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+def _aligned(text: str, parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     """Lay the parts over the text: those that stand in it as they were, and the gaps between."""
     position = 0
     for kind, part in parts:
@@ -66,14 +66,14 @@ def _unmoved(text: str, parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str,
     yield "", text[position:]
 
 
-def _with_values(parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+def _with_inner_tags(parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     """Split the Jinja tags out of maths and <pre>.
 
     There, a tag has spaces inside its braces, and TeX's `{{a}}` has none.
     """
     for kind, part in parts:
-        is_open = kind == "maths" or (kind == "raw" and part.startswith("<pre"))
-        if not is_open:
+        takes_tags = kind == "maths" or (kind == "raw" and part.startswith("<pre"))
+        if not takes_tags:
             yield kind, part
             continue
         for position, piece in enumerate(SPACED_TAG.split(part)):
@@ -86,7 +86,7 @@ def _parts(text: str) -> Iterator[tuple[str, str]]:
     while position < len(text):
         line = text[position : text.index("\n", position)]
         if (alone := STATEMENT.match(text, position)) and not outline.is_code(line):
-            kind, start, stop = _next(text, alone.end(), IN_HTML)
+            kind, start, stop = _next_span(text, alone.end(), IN_HTML)
             # Alone on its line, it takes the line with it, so that loops make tight lists.
             if kind in ("tag", "remark", "comment") and text[stop : stop + 1] == "\n":
                 part = re.sub(r"(?=[-+]?[%#]\}\Z)|(?<=-->)\Z", "\n", text[start:stop], count=1)
@@ -107,15 +107,17 @@ def _parts(text: str) -> Iterator[tuple[str, str]]:
             yield "prose", f"{line}\n"
             position, kind = position + len(line) + 1, "end"
         while leaf not in CODE and kind != "end" and position < len(text):
-            kind, start, stop = _next(text, position, IN_HTML if leaf == "html" else IN_MARKDOWN)
+            kind, start, stop = _next_span(
+                text, position, IN_HTML if leaf == "html" else IN_MARKDOWN
+            )
             yield "prose", text[position:start]
             yield kind, text[start : (position := stop)]
             if kind in ("comment", "raw") and outline.leaf and outline.leaf.sign:
                 outline.leaf = None  # the lines that were passed over have ended it
 
 
-def _next(text: str, position: int, pattern: re.Pattern[str]) -> tuple[str, int, int]:
-    match = next((each for each in pattern.finditer(text, position) if each.lastgroup), None)
+def _next_span(text: str, position: int, pattern: re.Pattern[str]) -> tuple[str, int, int]:
+    match = next((found for found in pattern.finditer(text, position) if found.lastgroup), None)
     if match is None:
         return "end", len(text), len(text)
     start, stop = match.span()

@@ -34,7 +34,7 @@ class Site(NamedTuple):
     sources: frozenset[str]
 
 
-def _rank(node: nodes.Node) -> int:
+def _precedence(node: nodes.Node) -> int:
     ranks = (rank for rank, kind in enumerate(LOOSEST_FIRST) if isinstance(node, kind))
     return next(ranks, len(LOOSEST_FIRST))
 
@@ -76,7 +76,7 @@ class Sites:
             case nodes.If():
                 conditions += (node.test,)
             case nodes.Call(node=nodes.Name(name=name)) if name in self.macros:
-                given = [*node.args, *(each.value for each in node.kwargs)]
+                given = [*node.args, *(keyword.value for keyword in node.kwargs)]
                 for parameter in self.macros[name].args:
                     self._feeds[parameter.name] += given
             case nodes.Call(
@@ -87,10 +87,12 @@ class Sites:
             self._follow(child, conditions)
 
     def _assign(self, target: Any, values: list[nodes.Node]) -> None:
-        for each in (target, *target.find_all(nodes.Name)):
-            if name := getattr(each, "name", ""):
+        for variable in (target, *target.find_all(nodes.Name)):
+            if name := getattr(variable, "name", ""):
                 self._feeds[name] += values
-                is_plain = each is target and isinstance(each, nodes.Name) and len(values) == 1
+                is_plain = (
+                    variable is target and isinstance(variable, nodes.Name) and len(values) == 1
+                )
                 self._aliases[name].append(values[0] if is_plain else None)
 
     def at(self, node: nodes.Node) -> Site:
@@ -118,7 +120,7 @@ class Sites:
 
     def spell(self, node: Any, around: int = 0) -> str:
         """An expression as its author would write it, with its aliases written out."""
-        text, rank = self._alias(node) or (self._spell(node), _rank(node))
+        text, rank = self._alias(node) or (self._spell(node), _precedence(node))
         return f"({text})" if rank < around else text
 
     def _alias(self, node: nodes.Node) -> tuple[str, int] | None:
@@ -131,15 +133,15 @@ class Sites:
             if isinstance(value, ALIASED) and not others:
                 text = self.spell(value)
                 self._spelled[node.name] = (
-                    (text, _rank(value)) if len(text) <= LONGEST_ALIAS else None
+                    (text, _precedence(value)) if len(text) <= LONGEST_ALIAS else None
                 )
         return self._spelled[node.name]
 
     def _spell(self, node: Any) -> str:
-        rank, part = _rank(node), self.spell
+        rank, part = _precedence(node), self.spell
         given = [
             *map(part, getattr(node, "args", ())),
-            *(f"{each.key}={part(each.value)}" for each in getattr(node, "kwargs", ())),
+            *(f"{keyword.key}={part(keyword.value)}" for keyword in getattr(node, "kwargs", ())),
         ]
         match node:
             case nodes.BinExpr():
@@ -148,7 +150,10 @@ class Sites:
                 sign = "not " if isinstance(node, nodes.Not) else node.operator
                 return f"{sign}{part(node.node, rank)}"
             case nodes.Compare():
-                rest = (f"{OPERATORS[each.op]} {part(each.expr, rank + 1)}" for each in node.ops)
+                rest = (
+                    f"{OPERATORS[operand.op]} {part(operand.expr, rank + 1)}"
+                    for operand in node.ops
+                )
                 return " ".join([part(node.expr, rank + 1), *rest])
             case nodes.Filter() | nodes.Test() if node.node is not None:
                 sign = "|" if isinstance(node, nodes.Filter) else "is"
@@ -161,7 +166,7 @@ class Sites:
             case nodes.Getattr():
                 return f"{part(node.node, rank)}.{node.attr}"
             case nodes.Slice():
-                return ":".join(part(each) if each else "" for each in (node.start, node.stop))
+                return ":".join(part(bound) if bound else "" for bound in (node.start, node.stop))
             case nodes.List() | nodes.Tuple():
                 return f"[{', '.join(map(part, node.items))}]"
             case nodes.Concat():

@@ -29,11 +29,13 @@ def gather(source: Any, wants_index: bool) -> TableData:
     if isinstance(source, Mapping) and not isinstance(source, Row):
         if source and all(map(_is_model, source.values())):
             return _side_by_side(source)
-        rows = [each if isinstance(each, Mapping) else {"value": each} for each in source.values()]
+        rows = [
+            value if isinstance(value, Mapping) else {"value": value} for value in source.values()
+        ]
         return TableData(list(source), [(None, list(source))], _columns(rows))
     if hasattr(source, "__iter__") and not isinstance(source, str | Row):
         rows = list(source)
-        if all(isinstance(each, Mapping) for each in rows):
+        if all(isinstance(row, Mapping) for row in rows):
             return _from_rows(rows)
     fix = "Give it a DataFrame, a Series, a fitted model, a dict or a list of rows."
     raise UsageError("table() needs a table", fix)
@@ -42,10 +44,13 @@ def gather(source: Any, wants_index: bool) -> TableData:
 def _from_table(table: TableView, wants_index: bool) -> TableData:
     plain = table.plain
     levels = table.index_names or ([None] if wants_index else [])
-    labels = [(name, [each[level] for each in plain.index]) for level, name in enumerate(levels)]
+    labels = [
+        (name, [row_labels[level] for row_labels in plain.index])
+        for level, name in enumerate(levels)
+    ]
     cells = list(zip(*plain.rows, strict=True)) or [()] * len(plain.columns)
     columns = {
-        name: [each if type(each) is float else for_jinja(each) for each in column]
+        name: [cell if type(cell) is float else for_jinja(cell) for cell in column]
         for name, column in zip(plain.columns, cells, strict=True)
     }
     return TableData(table.keys(), labels, columns, plain.series)
@@ -56,7 +61,7 @@ def _from_rows(rows: list[Any]) -> TableData:
 
     A table's own rows keep their labels, as after `sort` or `selectattr`.
     """
-    if not rows or not all(isinstance(each, Row) for each in rows):
+    if not rows or not all(isinstance(row, Row) for row in rows):
         return TableData(
             [f"row {number}" for number in range(1, len(rows) + 1)], [], _columns(rows)
         )

@@ -27,7 +27,7 @@ def as_typed(value: Any) -> Any:
     if type(value) in (list, tuple):
         return type(value)(map(as_typed, value))
     if type(value) is dict:
-        return {as_typed(key): as_typed(each) for key, each in value.items()}
+        return {as_typed(key): as_typed(item) for key, item in value.items()}
     return TYPED[type(value)](value) if type(value) in TYPED else value
 
 

@@ -20,8 +20,8 @@ class _Line(NamedTuple):
     marker: str = ""
 
     def only_if(self, *conditions: str) -> "_Line":
-        parts = [each for each in (self.marker, *conditions) if each]
-        grouped = (f"({each})" if len(parts) > 1 and " or " in each else each for each in parts)
+        parts = [condition for condition in (self.marker, *conditions) if condition]
+        grouped = (f"({part})" if len(parts) > 1 and " or " in part else part for part in parts)
         return self._replace(marker=" and ".join(grouped))
 
 
@@ -55,7 +55,7 @@ def _is_built_per_python(folder: str) -> bool:
     return bool(re.search(r"(?m)^Tag: cp\d+-cp", installed.metadata(folder, "WHEEL")))
 
 
-def _prefer(used: str, lines: list[_Line], oldest: str | None, per_python: bool) -> list[_Line]:
+def _repinned(used: str, lines: list[_Line], oldest: str | None, per_python: bool) -> list[_Line]:
     """Put the version that was used in place of each line's, on the Pythons that can have it."""
     pin = f"=={used}"
     is_locked = any(line.versions == pin for line in lines)
@@ -80,7 +80,7 @@ def _prefer(used: str, lines: list[_Line], oldest: str | None, per_python: bool)
             can.append(f"python_version <= '{ours}'")
             cannot.append(f"python_version > '{ours}'")
         result.append(line._replace(versions=pin).only_if(*can))
-        result += [line.only_if(each) for each in cannot]
+        result += [line.only_if(condition) for condition in cannot]
     return result
 
 
@@ -91,8 +91,8 @@ class Pins:
     """
 
     def __init__(self, root: Path) -> None:
-        folders = [each for each in (kit.HOME, root) if (each / "requirements.txt").is_file()]
-        self._texts = [read_text(each, "requirements.txt") for each in folders]
+        folders = [folder for folder in (kit.HOME, root) if (folder / "requirements.txt").is_file()]
+        self._texts = [read_text(folder, "requirements.txt") for folder in folders]
         self.required = "\n".join(self._texts)
         self._closures: dict[frozenset[str], set[str]] = {}
         self._written: dict[tuple[str, str | None], str] = {}
@@ -121,16 +121,16 @@ class Pins:
         They are the generator's, the note's, and those of the series' that they require.
         """
         if imported not in self._closures:
-            found = list(imported - self._generators)
+            found = list(imported - self._generator_packages)
             for name in found:
                 about = installed.metadata(self._installed.get(name, ("", ""))[1], "METADATA")
                 required = re.findall(r"(?m)^Requires-Dist: ([\w.-]+)(?!.*\bextra\b)", about)
                 found += {*map(installed.canonical, required)} & {*self._lines} - {*found}
-            self._closures[imported] = {*self._generators, *found}
+            self._closures[imported] = {*self._generator_packages, *found}
         return self._closures[imported]
 
     @cached_property
-    def _generators(self) -> set[str]:
+    def _generator_packages(self) -> set[str]:
         return installed.names(read_text(kit.HOME, "requirements.txt")) - FOR_SCRIPTS
 
     def _package(self, name: str, imported: str | None) -> str:
@@ -143,9 +143,9 @@ class Pins:
         if not used:
             lines = [line for line in lines if line.marker]  # for another system or Python
         elif is_present and not all(is_locked):
-            lines = _prefer(used, lines, _oldest_python(folder), _is_built_per_python(folder))
+            lines = _repinned(used, lines, _oldest_python(folder), _is_built_per_python(folder))
         elif not any(is_locked):
-            lines = _prefer(used, lines, None, False)
+            lines = _repinned(used, lines, None, False)
         return "".join(
             f"{name}{extras}{versions}{f' ; {marker}' if marker else ''}\n"
             for extras, versions, marker in lines

@@ -31,7 +31,9 @@ def _face(templates: dict[str, Path], name: str, text: str) -> Path:
 
     The site's fonts cover Western European text. matplotlib's covers much more.
     """
-    if name in templates and all(ord(each) < 256 or each in "–—‘’“”…−€" for each in text):
+    if name in templates and all(
+        ord(character) < 256 or character in "–—‘’“”…−€" for character in text
+    ):
         return templates[name]
     matplotlib = find_spec("matplotlib")
     assert matplotlib and matplotlib.origin

@@ -32,7 +32,7 @@ def tag_address(tag: str) -> str:
 
 def of(articles: list[Article], order: str) -> Iterator[Listing]:
     """Every page of every list."""
-    notes = [each.note for each in (reversed(articles) if order == "newest" else articles)]
+    notes = [article.note for article in (reversed(articles) if order == "newest" else articles)]
     yield from _paged("", "", [note.slug for note in notes])
     tagged: dict[str, list[str]] = defaultdict(list)
     spellings: dict[str, str] = {}

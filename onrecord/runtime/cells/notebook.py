@@ -55,7 +55,7 @@ class Notebook:
         """Run the script with these as its globals."""
         with open(self._path, "rb") as file:
             module = ast.parse(source := decode_source(file.read()), self._path)
-        spans = [(each.lineno, each.end_lineno or 0) for each in module.body]
+        spans = [(statement.lineno, statement.end_lineno or 0) for statement in module.body]
         found, lines = cells.find(source, spans), source.split("\n")
         if len(found) == 1:
             with self._until_exit():
@@ -65,7 +65,7 @@ class Notebook:
         plt.show = lambda *_, **__: self._flush_figures()
         names["__doc__"], done = ast.get_docstring(module, clean=False), []
         for name, first, last in found:
-            body = [each for each in module.body if first <= each.lineno <= last]
+            body = [statement for statement in module.body if first <= statement.lineno <= last]
             is_wanted = name and (self._wanted is None or {name, "*"} & {*self._wanted})
             shown = self._run_cell(body, lines, names, [] if is_wanted else None)
             if name:
@@ -107,7 +107,7 @@ class Notebook:
             self._flush_figures()
         if shown is None:
             return None
-        return [each for each in map(self._finished, shown) if each != ""]
+        return [output for output in map(self._finished, shown) if output != ""]
 
     def _finished(self, output: Any) -> Any:
         is_printed = isinstance(output, io.StringIO)

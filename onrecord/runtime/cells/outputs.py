@@ -63,17 +63,17 @@ def _is_drawn_already(value: Any) -> bool:
     The figure itself comes at the cell's end.
     """
     if isinstance(value, np.ndarray) and value.dtype == object:
-        return any(map(_is_matplotlibs, np.ravel(value)[:4]))
+        return any(map(_is_from_matplotlib, np.ravel(value)[:4]))
     if isinstance(value, list | tuple):
-        return any(map(_is_matplotlibs, value[:4]))
-    return not isinstance(value, figure.Figure) and _is_matplotlibs(value)
+        return any(map(_is_from_matplotlib, value[:4]))
+    return not isinstance(value, figure.Figure) and _is_from_matplotlib(value)
 
 
-def _is_matplotlibs(value: Any) -> bool:
+def _is_from_matplotlib(value: Any) -> bool:
     if isinstance(value, artist.Artist | container.Container):
         return True
     if type(value) is list:
-        return any(map(_is_matplotlibs, value[:1]))
+        return any(map(_is_from_matplotlib, value[:1]))
     return libraries.home(value) == "matplotlib"
 
 

@@ -41,9 +41,9 @@ def convert(chart: Any) -> FigureResult:
 
 def _can_zoom(spec: dict[str, Any]) -> bool:
     """Whether to add zooming: for one layer on two continuous axes, with no interaction yet."""
-    channels = [spec.get("encoding", {}).get(each, {}) for each in "xy"]
-    is_continuous = all(each.get("type") in ("quantitative", "temporal") for each in channels)
-    is_summed = any("bin" in each or "aggregate" in each for each in channels)
+    channels = [spec.get("encoding", {}).get(side, {}) for side in "xy"]
+    is_continuous = all(channel.get("type") in ("quantitative", "temporal") for channel in channels)
+    is_summed = any("bin" in channel or "aggregate" in channel for channel in channels)
     return "mark" in spec and "params" not in spec and is_continuous and not is_summed
 
 
@@ -63,13 +63,13 @@ def _with_used_fields(spec: dict[str, Any]) -> dict[str, Any]:
     def is_used(field: str) -> bool:
         name = re.escape(field)
         pattern = rf"^{name}($|[.[])|datum(\.{name}\b|\[.{name}.\])"
-        return shows_all or any(re.search(pattern, each) for each in settings)
+        return shows_all or any(re.search(pattern, setting) for setting in settings)
 
     text, kept = json.dumps(spec), {}
     for number, (name, rows) in enumerate(datasets.items()):
-        if isinstance(rows, list) and all(isinstance(each, dict) for each in rows):
+        if isinstance(rows, list) and all(isinstance(row, dict) for row in rows):
             used = set(filter(is_used, {field for row in rows for field in row}))
-            rows = [{field: each for field, each in row.items() if field in used} for row in rows]
+            rows = [{field: value for field, value in row.items() if field in used} for row in rows]
         text = text.replace(json.dumps(name), f'"data-{number}"')
         kept[f"data-{number}"] = rows
     return dict(json.loads(text), datasets=kept)
@@ -78,8 +78,8 @@ def _with_used_fields(spec: dict[str, Any]) -> dict[str, Any]:
 def _marks(scene: dict[str, Any]) -> Iterator[dict[str, Any]]:
     if "marktype" in scene and "role" in scene:
         yield scene
-    for each in scene.get("items", ()):
-        yield from _marks(each)
+    for child in scene.get("items", ()):
+        yield from _marks(child)
 
 
 def _described(items: list[dict[str, Any]]) -> dict[str, Any]:

@@ -26,11 +26,11 @@ def strings(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
     if isinstance(value, str):
         yield name, value
     elif isinstance(value, dict):
-        for key, each in value.items():
-            yield from strings(each, key)
+        for key, item in value.items():
+            yield from strings(item, key)
     elif isinstance(value, list):
-        for each in value:
-            yield from strings(each, name)
+        for item in value:
+            yield from strings(item, name)
 
 
 def to_figure(
@@ -40,7 +40,7 @@ def to_figure(
 
     `svg` is its still picture, and `library` draws `spec` in the browser.
     """
-    layers = tuple(_layer(each) for each in plotted if each.columns)
+    layers = tuple(_layer(layer) for layer in plotted if layer.columns)
     made = FigureResult(svg, Plot(tuple(words), layers).encode(), library, json.dumps(spec))
     if len(made.svg) + len(made.spec) > limits.FIGURE_BYTES:
         megabytes = limits.FIGURE_BYTES / 1e6

@@ -56,9 +56,9 @@ def convert(value: Any, name: str) -> Any:
 
 def _fields(value: Any, fields: dict[str, Any], name: str) -> Fields:
     items = []
-    for key, each in fields.items():
+    for key, field in fields.items():
         try:
-            items.append((key, convert(each, f"{name}.{key}")))
+            items.append((key, convert(field, f"{name}.{key}")))
         except TypeError:
             if libraries.home(value) != "scipy":  # whose results also hold functions and the like
                 raise
@@ -90,7 +90,7 @@ def _list(values: Any, name: str) -> Any:
         return _fields(values, values._asdict(), name)
     if getattr(values, "ndim", 1) == 0:
         return convert(values[()], name)
-    return [convert(each, name) for each in values]
+    return [convert(value, name) for value in values]
 
 
 for kind in (list, tuple, range, np.ndarray, pd.Index, pd.api.extensions.ExtensionArray):
@@ -99,7 +99,7 @@ for kind in (list, tuple, range, np.ndarray, pd.Index, pd.api.extensions.Extensi
 
 @convert.register(Mapping)
 def _dictionary(mapping: Mapping[Any, Any], name: str) -> Dictionary:
-    return Dictionary([(_label(key, name), convert(each, name)) for key, each in mapping.items()])
+    return Dictionary([(_label(key, name), convert(value, name)) for key, value in mapping.items()])
 
 
 @convert.register(pd.Series)
@@ -125,7 +125,7 @@ def _table(frame: pd.DataFrame, name: str, series: bool = False) -> TableResult:
         columns=columns,
         rows=[[column[row] for column in cells] for row in range(len(index))],
         index=[[_label(level, name) for level in levels] for levels in labels],
-        index_names=[None if each is None else str(each) for each in index.names],
+        index_names=[None if title is None else str(title) for title in index.names],
         labelled=_is_labelled(index, series),
         series=series,
     )

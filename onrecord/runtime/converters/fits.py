@@ -79,7 +79,7 @@ def _hazards(fit: Any) -> pd.DataFrame:
 
 def _by_equation(fit: Any, equations: Any, terms: Any, name: str, interval: Any) -> pd.DataFrame:
     index = pd.MultiIndex.from_product([equations, terms], names=[name, "term"])
-    estimate, se, p = (np.asarray(each).T for each in (fit.params, fit.bse, fit.pvalues))
+    estimate, se, p = (np.asarray(values).T for values in (fit.params, fit.bse, fit.pvalues))
     return _table(index, estimate, interval, se, p)
 
 

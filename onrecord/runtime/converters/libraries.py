@@ -52,7 +52,7 @@ def fields_of(value: Any) -> dict[str, Any] | None:
     if hasattr(value, "_asdict"):
         return dict(value._asdict())
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return {each.name: getattr(value, each.name) for each in dataclasses.fields(value)}
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     if home(value) == "scipy" and type(value).__name__.endswith("Result"):
-        return {name: each for name, each in vars(value).items() if name[0] != "_"}
+        return {name: field for name, field in vars(value).items() if name[0] != "_"}
     return None

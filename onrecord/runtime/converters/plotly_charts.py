@@ -39,7 +39,9 @@ def convert(chart: Any) -> FigureResult:
 
 def _columns(trace: Any) -> dict[str, Any]:
     given = {name: trace[name] for name in PLOTTED if name in trace}
-    given = {name: each for name, each in given.items() if isinstance(each, tuple | np.ndarray)}
+    given = {
+        name: values for name, values in given.items() if isinstance(values, tuple | np.ndarray)
+    }
     for number, dimension in enumerate(getattr(trace, "dimensions", ())):
         given[dimension.label or f"column {number}"] = dimension.values
     if np.ndim(grid := given.get("z", ())) == 2:
@@ -47,7 +49,7 @@ def _columns(trace: Any) -> dict[str, Any]:
         across = np.ravel(given.get("x", range(width)))[:width]
         down = np.ravel(given.get("y", range(height)))[:height]
         given = dict(zip("xyz", map(np.ravel, (*np.meshgrid(across, down), grid)), strict=True))
-    return {name: pd.Series(list(each)) for name, each in given.items()}
+    return {name: pd.Series(list(values)) for name, values in given.items()}
 
 
 def _listing(plotted: list[Plotted]) -> str:

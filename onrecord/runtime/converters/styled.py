@@ -83,7 +83,7 @@ def _simple(table: Any) -> str:
 def _simple_row(row: Any) -> str:
     """A row of a SimpleTable as HTML, without the day and the time of the run."""
     texts = [cell.data if isinstance(cell.data, str) else cell.format(0, "txt") for cell in row]
-    texts = [each.strip() for each in texts]
+    texts = [text.strip() for text in texts]
     for position, text in enumerate(texts):
         if text in ("Date:", "Time:"):
             texts[position : position + 2] = "", ""
@@ -100,10 +100,10 @@ def from_html(html: str) -> Styled:
     if len(root.find("td")) > limits.STYLED_CELLS:
         raise ValueError(f"The table is over the limit of {limits.STYLED_CELLS:,} cells.")
     by_id: dict[str, str] = {}
-    sheet = "".join(each.inner_html() for each in root.find("style"))
+    sheet = "".join(element.inner_html() for element in root.find("style"))
     for selectors, style in RULE.findall(sheet):
-        for each in map(str.strip, selectors.split(",")):
-            by_id[each] = f"{by_id.get(each, '')};{style}"
+        for selector in map(str.strip, selectors.split(",")):
+            by_id[selector] = f"{by_id.get(selector, '')};{style}"
     return Styled("".join(map(tree.to_html, _cleaned(root, by_id))).strip())
 
 
@@ -116,7 +116,7 @@ def _cleaned(node: Node, by_id: dict[str, str]) -> list[Node]:
     style = ";".join([*aligned, by_id.get(f"#{given.get('id')}", ""), given.get("style", "")])
     if node.tag in UNSEEN or HIDDEN.search(style):
         return []
-    children = [each for child in node.children for each in _cleaned(child, by_id)]
+    children = [cleaned for child in node.children for cleaned in _cleaned(child, by_id)]
     if node.tag not in KEPT:
         return children
     attributes = {name: given[name] for name in SPANS if given.get(name, "1") != "1"}

@@ -46,17 +46,17 @@ class Hooks:
         sys.addaudithook(on_event)
         sys.meta_path.insert(0, self)
         for name in ("stat", "lstat", "access", "readlink"):
-            _before(os, name, self._looked)
+            _spy_on(os, name, self._looked)
         # These skip os.stat on Windows.
         for name in ("exists", "lexists", "isfile", "isdir", "islink"):
-            _before(os.path, name, self._looked)
-        _before(builtins, "__import__", self._imported)
-        _before(importlib, "import_module", self._imported)
-        _before(os.path, "expanduser", self._expanded)
+            _spy_on(os.path, name, self._looked)
+        _spy_on(builtins, "__import__", self._imported)
+        _spy_on(importlib, "import_module", self._imported)
+        _spy_on(os.path, "expanduser", self._expanded)
         if sys.platform != "win32":  # how multiprocessing and joblib start their workers
             import _posixsubprocess
 
-            _before(_posixsubprocess, "fork_exec", lambda *_: self.tracer.escape(PROCESS))
+            _spy_on(_posixsubprocess, "fork_exec", lambda *_: self.tracer.escape(PROCESS))
         if pyarrow := sys.modules.get("pyarrow"):
             self._watch_arrow(pyarrow)
         cached = SourceFileLoader.get_code
@@ -90,7 +90,7 @@ class Hooks:
                     tracer.writes(path, whole="w" in mode)
 
         pyarrow.OSFile = OSFile
-        _before(pyarrow, "memory_map", lambda _, path, __: tracer.opens(path))
+        _spy_on(pyarrow, "memory_map", lambda _, path, __: tracer.opens(path))
 
     def _imported(self, _: str, name: object, caller: FrameType) -> None:
         if (wanted := str(name).partition(".")[0]) in HEAVY:  # which may be loaded already
@@ -175,11 +175,11 @@ class Hooks:
             self.tracer.runs(code.co_filename)
         elif isinstance(source, bytes):  # exec(open(…).read())
             forms = source, source.replace(b"\n", b"\r\n")
-            self.tracer.runs_text({hashlib.sha256(each).hexdigest() for each in forms})
+            self.tracer.runs_text({hashlib.sha256(form).hexdigest() for form in forms})
 
     def _escaped(self, event: str, arguments: tuple[Any, ...]) -> None:
-        is_systems = arguments[:1] == ("libc.so.6",)
-        if event == "ctypes.dlopen" and (is_systems or not self.tracer.place(arguments[0])):
+        is_libc = arguments[:1] == ("libc.so.6",)
+        if event == "ctypes.dlopen" and (is_libc or not self.tracer.place(arguments[0])):
             return
         if event == "sqlite3.connect":
             self.tracer.opens(arguments[0])
@@ -187,7 +187,7 @@ class Hooks:
             command = arguments[event == "subprocess.Popen"]
             if isinstance(command, str | bytes):
                 command = os.fsdecode(command).split()
-            words = [os.fsdecode(each).strip("\"'") for each in command]
+            words = [os.fsdecode(word).strip("\"'") for word in command]
             # The platform module runs these to describe the machine.
             if words == ["uname", "-p"] or words[-1:] == ["ver"]:
                 return
@@ -204,7 +204,7 @@ def _compile_source(path: str) -> CodeType:
         return compile(file.read(), path, "exec", dont_inherit=True)
 
 
-def _before(module: object, name: str, tell: Callable[[str, object, FrameType], None]) -> None:
+def _spy_on(module: object, name: str, tell: Callable[[str, object, FrameType], None]) -> None:
     """Have a function first tell its name, its first argument and its caller."""
     function = getattr(module, name)
 

@@ -15,7 +15,7 @@ def installed_folders() -> tuple[str, ...]:
     folders += [*site.getsitepackages(), site.getusersitepackages(), str(PACKAGE)]
     folders += ["/proc", "/sys", "/usr/share/zoneinfo", "/usr/share/fonts"]
     return tuple(
-        {os.path.join(form(each), "") for each in folders for form in (str, os.path.realpath)}
+        {os.path.join(form(folder), "") for folder in folders for form in (str, os.path.realpath)}
     )
 
 

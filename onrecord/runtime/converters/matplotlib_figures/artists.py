@@ -30,7 +30,7 @@ def of(axes: Any) -> Iterator[Drawn]:
         if isinstance(group, container.ErrorbarContainer):
             done.update(group.lines[1])  # its caps are style
         elif isinstance(group, container.BarContainer):
-            bars = [each for each in group if each.get_visible()]
+            bars = [bar for bar in group if bar.get_visible()]
             if bars:
                 done.update(bars)
                 yield _bars(group, bars)
@@ -112,8 +112,8 @@ def _in_data(axes: Any, transform: Any, points: Any) -> Any:
 
 def _outline(axes: Any, transform: Any, paths: Any) -> Any:
     vertices = [
-        each.vertices if each.codes is None else each.vertices[each.codes != each.CLOSEPOLY]
-        for each in paths
+        path.vertices if path.codes is None else path.vertices[path.codes != path.CLOSEPOLY]
+        for path in paths
     ]
     return _in_data(axes, transform, np.concatenate([np.zeros((0, 2)), *vertices]))
 

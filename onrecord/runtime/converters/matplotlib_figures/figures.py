@@ -45,7 +45,7 @@ def to_svg(figure: Any, name: str) -> str:
     drawing, box, text_size = _draw(figure)
     root = ElementTree.fromstring(drawing)
     root.remove(root[0])  # a style for `*`, which would reach the whole page
-    styles = {each: _tidy(each) for each in root.iter()}
+    styles = {element: _tidy(element) for element in root.iter()}
     is_themed = not needs_panel and all(map(_can_be_themed, styles.items()))
     for element, style in styles.items():
         for part in ("fill", "stroke"):
@@ -82,7 +82,11 @@ def _tidy(element: ElementTree.Element) -> Style:
         attributes["d"] = " ".join(attributes["d"].split())
     if target := attributes.pop("{http://www.w3.org/1999/xlink}href", None):
         attributes["href"] = target
-    parts = (each.partition(":") for each in attributes.get("style", "").split(";") if each)
+    parts = (
+        declaration.partition(":")
+        for declaration in attributes.get("style", "").split(";")
+        if declaration
+    )
     style = {name.strip(): value.strip() for name, _, value in parts}
     if style.get("font-family", "").endswith("sans-serif"):
         del style["font-family"]
@@ -98,21 +102,21 @@ def _can_be_themed(styled: tuple[ElementTree.Element, Style]) -> bool:
     own = {style.get("fill", ""), style.get("stroke", "")} - {"", "none", *PALETTE}
     is_text = element.tag in ("text", "tspan")
     return element.tag != "image" and all(
-        each[0] == "#" and legibility.suits_the_dark(each, is_text) for each in own
+        colour[0] == "#" and legibility.suits_the_dark(colour, is_text) for colour in own
     )
 
 
 def _rasterise_crowds(figure: Any) -> None:
     for axes in figure.axes:
         for layer in axes.collections:
-            if _marks(layer) > MOST_MARKS:
+            if _mark_count(layer) > MOST_MARKS:
                 layer.set_rasterized(True)
         for line in axes.lines:
             if line.get_marker() not in ("None", "none", "") and len(line.get_xdata()) > MOST_MARKS:
                 line.set_rasterized(True)
 
 
-def _marks(layer: Any) -> int:
+def _mark_count(layer: Any) -> int:
     if hasattr(layer, "get_coordinates"):  # a mesh, whose paths are slow to make
         return int(layer.get_coordinates().size // 2)
     return max(len(layer.get_offsets()), len(layer.get_paths()))
@@ -174,7 +178,7 @@ def _draw(figure: Any) -> tuple[str, Bbox, float]:
         drawn = [axes.bbox for axes in figure.axes if axes.get_visible()] or [figure.bbox]
         extras = [*figure.legends, *figure.artists, *figure.lines, *figure.patches, *figure.images]
         extras += [axes.get_legend() for axes in figure.axes if axes.get_legend()]
-        drawn += [each.get_window_extent(renderer) for each in extras]
+        drawn += [artist.get_window_extent(renderer) for artist in extras]
         box = Bbox.union(drawn)
         box.update_from_data_xy(np.reshape(svg.corners, (-1, 2)), ignore=False)
         return out.getvalue(), box.padded(5), float(np.median(svg.text_sizes or [20]))

@@ -41,7 +41,7 @@ def panel_colour(figure: Any) -> str:
 
 def has_own_ground(figure: Any) -> bool:
     """Whether a figure has a background that is not white."""
-    grounds = (each.get_facecolor() for each in (figure, *figure.axes))
+    grounds = (part.get_facecolor() for part in (figure, *figure.axes))
     return any(alpha > 0.1 and min(rgb) < 1 for *rgb, alpha in grounds)
 
 
@@ -55,17 +55,17 @@ def mend_ticks(figure: Any) -> None:
 def mend_labels(figure: Any) -> bool:
     """Make black or white each label that is faint on what it lies on. Say if any is on a fill."""
     labels = [
-        each
+        label
         for axes in figure.axes
         if axes.patches or axes.images or axes.collections
-        for each in axes.texts
-        if each.get_visible() and each.get_text().strip()
+        for label in axes.texts
+        if label.get_visible() and label.get_text().strip()
     ]
     if not labels:
         return False
-    alphas = [each.get_alpha() for each in labels]
-    for each in labels:
-        each.set_alpha(0)
+    alphas = [label.get_alpha() for label in labels]
+    for label in labels:
+        label.set_alpha(0)
     width, height = map(int, figure.bbox.size)
     figure.draw(renderer := RendererAgg(width, height, figure.dpi))
     pixels, paper = np.asarray(renderer.buffer_rgba()), panel_colour(figure)
@@ -80,5 +80,5 @@ def mend_labels(figure: Any) -> bool:
         is_filled = contrast(behind, paper) > 1.05
         on_a_fill |= is_filled
         if contrast(label.get_color(), behind) < (FOR_TEXT if is_filled else 1.5):
-            label.set_color(max(("black", "white"), key=lambda each: contrast(each, behind)))
+            label.set_color(max(("black", "white"), key=lambda ink: contrast(ink, behind)))
     return on_a_fill

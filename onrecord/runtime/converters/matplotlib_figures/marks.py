@@ -18,9 +18,11 @@ Key = dict[str, str]  # a legend's words, by colour
 
 def plotted(figure: Any) -> Plot:
     """A figure's words and its layers of marks."""
-    panels = [each for top in figure.axes for each in (top, *top.child_axes) if each.get_visible()]
-    legends = [*figure.legends, *filter(None, (each.get_legend() for each in panels))]
-    key = _key(legends)
+    panels = [
+        panel for top in figure.axes for panel in (top, *top.child_axes) if panel.get_visible()
+    ]
+    legends = [*figure.legends, *filter(None, (panel.get_legend() for panel in panels))]
+    key = _legend_key(legends)
     layers = [
         layer for axes in panels if not hasattr(axes, "_colorbar") for layer in _layers(axes, key)
     ]
@@ -28,14 +30,14 @@ def plotted(figure: Any) -> Plot:
 
 
 def _words(figure: Any, panels: list[Any], legends: list[Any]) -> tuple[str, ...]:
-    texts = [each for part in (figure, *figure.subfigs) for each in part.texts]
-    texts += [each for legend in legends for each in (legend.get_title(), *legend.get_texts())]
+    texts = [label for part in (figure, *figure.subfigs) for label in part.texts]
+    texts += [label for legend in legends for label in (legend.get_title(), *legend.get_texts())]
     words = []
     for axes in panels:
         texts += axes.texts
         texts += [cell.get_text() for table in axes.tables for cell in table.get_celld().values()]
         words += [_title(axes), axes.get_xlabel(), axes.get_ylabel()]
-    words += [each.get_text() for each in texts if each.get_visible()]
+    words += [label.get_text() for label in texts if label.get_visible()]
     return tuple(filter(None, words))
 
 
@@ -43,7 +45,7 @@ def _title(axes: Any) -> str:
     return " ".join(filter(None, map(axes.get_title, ("left", "center", "right"))))
 
 
-def _key(legends: list[Any]) -> Key:
+def _legend_key(legends: list[Any]) -> Key:
     """The legends' words by colour, for each colour that has only one entry."""
     entries: dict[str, set[str]] = {}
     for legend in legends:
@@ -70,14 +72,17 @@ def _categories(axis: Any) -> tuple[tuple[float, str], ...]:
     if len(ticks) >= MOST_TICKS or not np.allclose(np.abs(np.diff(ticks)), 1):
         return ()
     labels = axis.get_major_formatter().format_ticks(list(ticks))
-    if labels == [f"{each:g}".replace("-", "−") for each in ticks]:
+    if labels == [f"{tick:g}".replace("-", "−") for tick in ticks]:
         return ()
     return tuple((float(at), str(label)) for at, label in zip(ticks, labels, strict=False) if label)
 
 
 def _layers(axes: Any, key: Key) -> Iterator[Layer]:
     plane, title, legend = (_axis(axes.xaxis), _axis(axes.yaxis)), _title(axes), axes.get_legend()
-    listed = {*key.values(), *(each.get_text() for each in (legend.get_texts() if legend else ()))}
+    listed = {
+        *key.values(),
+        *(entry.get_text() for entry in (legend.get_texts() if legend else ())),
+    }
     for drawn in artists.of(axes):
         space = PIE if isinstance(drawn.artist, patches.Wedge) else (*plane, *drawn.colour_axis)
         for label, points in _by_label(drawn, key, listed):
@@ -103,8 +108,8 @@ def _by_label(drawn: Drawn, key: Key, listed: set[str]) -> Iterator[tuple[str, A
         yield key.get(colors.to_hex(colours[0]), ""), points
     else:
         distinct = np.unique(colours, axis=0)[:MOST_COLOURS]
-        names = {tuple(each): key.get(colors.to_hex(each), "") for each in distinct}
-        labels = [names.get(tuple(each), "") for each in colours]
+        names = {tuple(colour): key.get(colors.to_hex(colour), "") for colour in distinct}
+        labels = [names.get(tuple(colour), "") for colour in colours]
         for label in dict.fromkeys(labels):
             yield label, points[np.array(labels) == label]
 
@@ -127,5 +132,8 @@ def _rounded(points: Any, space: tuple[Axis, ...]) -> tuple[tuple[Mark, ...], bo
         column[hidden] = np.nan
         is_cropped |= bool(hidden.any())
     kept = np.unique(points[~np.isnan(points).any(axis=1)], axis=0)
-    marks = (tuple(None if each == np.inf else each for each in mark) for mark in kept.tolist())
+    marks = (
+        tuple(None if coordinate == np.inf else coordinate for coordinate in mark)
+        for mark in kept.tolist()
+    )
     return tuple(marks), is_cropped
