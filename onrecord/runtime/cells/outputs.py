@@ -15,7 +15,8 @@ from matplotlib import artist, container, figure
 
 from onrecord.results.model import FigureResult, Refusal, Styled
 from onrecord.runtime.converters import libraries, styled
-from onrecord.runtime.converters.dispatch import UNPRINTABLE, convert
+from onrecord.runtime.converters.characters import UNPRINTABLE
+from onrecord.runtime.converters.dispatch import convert
 from onrecord.support import limits
 
 UNSTEADY = (

@@ -2,7 +2,6 @@
 
 import datetime
 import numbers
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
@@ -13,12 +12,11 @@ import numpy as np
 import pandas as pd
 
 from onrecord.results.model import Dictionary, Estimate, Fields, FigureResult, Label, TableResult
-from onrecord.runtime.converters import libraries
+from onrecord.runtime.converters import libraries, styled
+from onrecord.runtime.converters.characters import UNPRINTABLE
 from onrecord.runtime.converters.fits import coefficients
 from onrecord.support import limits
 
-# Characters that no HTML or XML document may hold.
-UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 YEARS = range(1800, 2200)
 
 
@@ -28,8 +26,6 @@ def convert(value: Any, name: str) -> Any:
 
     Objects of libraries that may not be loaded are told apart here, and the rest by their type.
     """
-    from onrecord.runtime.converters import styled
-
     if made := libraries.chart_of(value) or styled.of(value):
         return made
     if (fitted := coefficients(value)) is not None:

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from onrecord.results.model import Styled
-from onrecord.runtime.converters.dispatch import UNPRINTABLE
+from onrecord.runtime.converters.characters import UNPRINTABLE
 from onrecord.runtime.converters.libraries import home
 from onrecord.support import limits, tree
 from onrecord.support.tree import Element, Node, Text
