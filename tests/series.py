@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import html5lib
+import pytest
 
 from onrecord import cli
 
@@ -32,6 +33,11 @@ class Result(NamedTuple):
     @property
     def ran(self):
         return sorted(re.findall(r"\] ran (\S+)", self.err))
+
+
+def cases(names, table):
+    """Parametrize a test with a dict from each case's id to its arguments."""
+    return pytest.mark.parametrize(names, table.values(), ids=table)
 
 
 def words(element):

@@ -8,6 +8,8 @@ import time
 import pandas as pd
 import pytest
 
+from tests.series import cases
+
 
 def value(series, slug="a"):
     """Build, with no record in the way, and give what the note shows."""
@@ -51,21 +53,41 @@ def test_a_second_build_does_nothing(series, request, start):
     assert series.build("--fresh").ran == ["a"]
 
 
-@pytest.mark.parametrize(
+@cases(
     ("name", "before", "after", "expression"),
-    [
-        ("analysis/a/d.csv", "v\n1\n", "v\n2\n", "pd.read_csv('d.csv').v[0]"),
-        ("elsewhere/d.csv", "v\n1\n", "v\n2\n", "read_table('../../elsewhere/d.csv').v[0]"),
-        ("elsewhere/d.txt", "1", "2", "int(np.loadtxt('../../elsewhere/d.txt'))"),
-        ("elsewhere/d.bin", "\1", "\2", "np.memmap('../../elsewhere/d.bin', mode='r')[0]"),
-        ("analysis/shared.py", "V = 1", "V = 2", "__import__('analysis.shared').shared.V"),
-        (
+    {
+        "csv beside the script": (
+            "analysis/a/d.csv",
+            "v\n1\n",
+            "v\n2\n",
+            "pd.read_csv('d.csv').v[0]",
+        ),
+        "csv elsewhere": (
+            "elsewhere/d.csv",
+            "v\n1\n",
+            "v\n2\n",
+            "read_table('../../elsewhere/d.csv').v[0]",
+        ),
+        "loadtxt": ("elsewhere/d.txt", "1", "2", "int(np.loadtxt('../../elsewhere/d.txt'))"),
+        "memmap": (
+            "elsewhere/d.bin",
+            "\1",
+            "\2",
+            "np.memmap('../../elsewhere/d.bin', mode='r')[0]",
+        ),
+        "shared module": (
+            "analysis/shared.py",
+            "V = 1",
+            "V = 2",
+            "__import__('analysis.shared').shared.V",
+        ),
+        "matplotlib style": (
             "analysis/s.mplstyle",
             "font.size: 1",
             "font.size: 2",
             "plt.style.use('../s.mplstyle') or plt.rcParams['font.size']",
         ),
-    ],
+    },
 )
 def test_an_edit_that_keeps_size_and_time_is_seen(series, name, before, after, expression):
     path = series.write(name, before)
@@ -76,17 +98,17 @@ def test_an_edit_that_keeps_size_and_time_is_seen(series, name, before, after, e
     assert value(series) == "2"
 
 
-@pytest.mark.parametrize(
+@cases(
     "expression",
-    [
-        "len(list(Path('../../more').glob('*.py')))",
-        "len(os.listdir('../../more')) - 1",
-        "len(__import__('glob').glob('../../more/**/*.py', recursive=True))",
-        "int(os.path.exists('../../more/new.py'))",
-        "int(Path('../../more/new.py').is_file())",
-        "int(os.access('../../more/new.py', os.R_OK))",
-        "int(__import__('importlib.util').util.find_spec('more.new') is not None)",
-    ],
+    {
+        "Path.glob": "len(list(Path('../../more').glob('*.py')))",
+        "listdir": "len(os.listdir('../../more')) - 1",
+        "recursive glob": "len(__import__('glob').glob('../../more/**/*.py', recursive=True))",
+        "exists": "int(os.path.exists('../../more/new.py'))",
+        "is_file": "int(Path('../../more/new.py').is_file())",
+        "access": "int(os.access('../../more/new.py', os.R_OK))",
+        "find_spec": "int(__import__('importlib.util').util.find_spec('more.new') is not None)",
+    },
 )
 def test_a_new_file_that_the_script_looked_for_is_seen(series, expression):
     series.write("more/old.txt", "")
@@ -97,7 +119,7 @@ def test_a_new_file_that_the_script_looked_for_is_seen(series, expression):
     assert value(series) == "1"
 
 
-@pytest.mark.parametrize("expression", ["os.path.getmtime(p)", "Path(p).stat().st_mtime"])
+@cases("expression", {"getmtime": "os.path.getmtime(p)", "stat": "Path(p).stat().st_mtime"})
 def test_a_time_that_the_script_asked_for_is_seen(series, expression):
     path = series.write("other", "")
     series.note("{{ x }}", f"p = '../../other'; report(x={expression})")
@@ -112,19 +134,22 @@ def _database(path, number):
         database.execute(f"create table t as select {number} as v")
 
 
-@pytest.mark.parametrize(
+@cases(
     ("write", "expression"),
-    [
-        (
+    {
+        "joblib": (
             lambda p, n: p.write_text(str(n)),
             "int(joblib.Parallel(2)([joblib.delayed(Path(p).resolve().read_text)()])[0])",
         ),
-        (
+        "subprocess": (
             lambda p, n: p.write_text(str(n)),
             "int(__import__('subprocess').check_output(['cat', p]))",
         ),
-        (_database, "__import__('sqlite3').connect(p).execute('select v from t').fetchone()[0]"),
-    ],
+        "sqlite3": (
+            _database,
+            "__import__('sqlite3').connect(p).execute('select v from t').fetchone()[0]",
+        ),
+    },
 )
 def test_unseen_reads_run_every_time_unless_inputs_are_named(series, write, expression):
     path = series.root / "outside"
@@ -157,7 +182,7 @@ def test_a_changed_package_runs_everything_again(series, tmp_path, monkeypatch):
     assert "ran a" in series.build().err
 
 
-@pytest.mark.parametrize("restored", [False, True])
+@cases("restored", {"left changed": False, "restored": True})
 def test_an_input_saved_during_the_run_runs_it_again(series, tmp_path, restored):
     data, started, saved = (
         series.write("analysis/a/v", "1"),
@@ -227,27 +252,33 @@ def test_the_cache_does_not_grow(series):
 
 
 ARROW = {
-    "parquet": "pd.read_parquet(p).v[0]",
-    "parquet ": "__import__('pyarrow.parquet').parquet.read_table(p)['v'][0].as_py()",
-    "parquet  ": "pd.read_parquet('../../outside').v[0]",
-    "parquet   ": "read_table(p).v[0]",
-    "feather": "pd.read_feather(p).v[0]",
-    "feather ": "pa.ipc.open_file(pa.memory_map(p)).read_pandas().v[0]",
-    "feather  ": "pa.ipc.open_file(pa.OSFile(p)).read_pandas().v[0]",
-    "feather   ": "pa.ipc.open_file(p).read_pandas().v[0]",
-    "csv": "__import__('pyarrow.csv').csv.read_csv(p)['v'][0].as_py()",
-    "csv ": "__import__('pyarrow.dataset').dataset.dataset(p, format='csv').to_table()['v'][0].as_py()",
+    "read_parquet": ("parquet", "pd.read_parquet(p).v[0]"),
+    "parquet.read_table": (
+        "parquet",
+        "__import__('pyarrow.parquet').parquet.read_table(p)['v'][0].as_py()",
+    ),
+    "parquet folder": ("parquet", "pd.read_parquet('../../outside').v[0]"),
+    "our read_table": ("parquet", "read_table(p).v[0]"),
+    "read_feather": ("feather", "pd.read_feather(p).v[0]"),
+    "memory_map": ("feather", "pa.ipc.open_file(pa.memory_map(p)).read_pandas().v[0]"),
+    "OSFile": ("feather", "pa.ipc.open_file(pa.OSFile(p)).read_pandas().v[0]"),
+    "ipc.open_file": ("feather", "pa.ipc.open_file(p).read_pandas().v[0]"),
+    "csv.read_csv": ("csv", "__import__('pyarrow.csv').csv.read_csv(p)['v'][0].as_py()"),
+    "dataset": (
+        "csv",
+        "__import__('pyarrow.dataset').dataset.dataset(p, format='csv').to_table()['v'][0].as_py()",
+    ),
 }
 
 
-@pytest.mark.parametrize("freeze", ["false", "true"])
-@pytest.mark.parametrize("kind", ARROW)
-def test_what_pyarrow_reads_is_seen(series, kind, freeze):
-    path = series.write(f"outside/d.{kind.strip()}", "")
-    script = f"import pyarrow as pa; p = '../../outside/{path.name}'; report(x={ARROW[kind]})"
+@cases("freeze", {"not frozen": "false", "frozen": "true"})
+@cases(("kind", "expression"), ARROW)
+def test_what_pyarrow_reads_is_seen(series, kind, expression, freeze):
+    path = series.write(f"outside/d.{kind}", "")
+    script = f"import pyarrow as pa; p = '../../outside/{path.name}'; report(x={expression})"
     series.note("{{ x }}", script, front=f"freeze: {freeze}")
     for number in (1, 2):
-        getattr(pd.DataFrame({"v": [number]}), f"to_{kind.strip()}")(path)
+        getattr(pd.DataFrame({"v": [number]}), f"to_{kind}")(path)
         assert value(series) == str(number)
     again = series.build()
     assert (again.ran, "unpublished data" in again.err) == ([], True)
@@ -259,15 +290,27 @@ def test_the_mere_name_of_a_library_changes_nothing(series):
     assert "pyarrow" not in series.whole()
 
 
-@pytest.mark.parametrize(
+@cases(
     ("link", "targets", "expression"),
-    [
-        ("common/latest.csv", ["a/d.csv", "b/d.csv"], "read_table('../common/latest.csv').v[0]"),
-        ("common/now", ["a", "b"], "read_table('../common/now/d.csv').v[0]"),
-        ("common/now", ["a/in", "b/in"], "read_table('../common/now/../d.csv').v[0]"),
-        ("common/now", ["a", "b"], "read_table(Path('../common/now/d.csv').resolve()).v[0]"),
-        ("common/now", ["a", "b"], "' ab'.index(os.readlink('../common/now'))"),
-    ],
+    {
+        "to a file": (
+            "common/latest.csv",
+            ["a/d.csv", "b/d.csv"],
+            "read_table('../common/latest.csv').v[0]",
+        ),
+        "to a folder": ("common/now", ["a", "b"], "read_table('../common/now/d.csv').v[0]"),
+        "then up a folder": (
+            "common/now",
+            ["a/in", "b/in"],
+            "read_table('../common/now/../d.csv').v[0]",
+        ),
+        "resolved": (
+            "common/now",
+            ["a", "b"],
+            "read_table(Path('../common/now/d.csv').resolve()).v[0]",
+        ),
+        "readlink": ("common/now", ["a", "b"], "' ab'.index(os.readlink('../common/now'))"),
+    },
 )
 def test_a_link_that_is_pointed_elsewhere_is_seen(series, link, targets, expression):
     for number, folder in enumerate("ab", 1):
@@ -321,7 +364,7 @@ def test_a_script_does_not_wait_for_the_imports_of_one_that_need_not_run(series)
     assert series.process().ran == ["a"]
 
 
-@pytest.mark.parametrize("spawn", ["", "1"])
+@cases("spawn", {"fork": "", "spawn": "1"})
 def test_what_shared_modules_import_is_loaded_before_the_script(series, spawn):
     series.write("analysis/first.py", "from analysis.common import (\n    second,\n)")
     series.write("analysis/common/second.py", "from scipy import special")

@@ -2,9 +2,7 @@
 
 import json
 
-import pytest
-
-from tests.series import words
+from tests.series import cases, words
 
 FRAME = 'df = pd.DataFrame({"x": [1, 2, 3], "y": [2.5, 4, 3], "g": ["a<b>", "c", "c"], "email": "hu" + "sh"})\n'
 FIT = "import statsmodels.formula.api as smf; fit = smf.ols('y ~ x', df).fit()\n"
@@ -26,16 +24,25 @@ def test_code_shows_a_cell_as_it_ran(series):
     assert "# %% two" in series.shows("{{ code() }}", None)
 
 
-@pytest.mark.parametrize(
+@cases(
     ("code", "shown"),
-    [
-        ("print('*a* <b>'); display(1 + 1)\n'last'", "*a* <b> 2 'last'"),
-        ("1 + 1;", ""),
-        ("import warnings; warnings.warn('w'); print('1%\\r99%'); print('done')", "done"),
-        ("object(), Path('x').resolve().as_posix()", "(<object object>, 'analysis/a/x')"),
-        ("df[['g']].head(1)", "g 0 a<b> CSV"),
-        ("import polars as pl; pl.DataFrame({'q': [7]})", "shape: (1, 1)qi647CSV"),
-    ],
+    {
+        "print, display and last value": (
+            "print('*a* <b>'); display(1 + 1)\n'last'",
+            "*a* <b> 2 'last'",
+        ),
+        "semicolon": ("1 + 1;", ""),
+        "warning and progress bar": (
+            "import warnings; warnings.warn('w'); print('1%\\r99%'); print('done')",
+            "done",
+        ),
+        "address and local path": (
+            "object(), Path('x').resolve().as_posix()",
+            "(<object object>, 'analysis/a/x')",
+        ),
+        "pandas frame": ("df[['g']].head(1)", "g 0 a<b> CSV"),
+        "polars frame": ("import polars as pl; pl.DataFrame({'q': [7]})", "shape: (1, 1)qi647CSV"),
+    },
 )
 def test_output_is_what_a_notebook_shows(series, code, shown):
     assert output(series, code).replace(" ", "") == shown.replace(" ", "")
@@ -49,7 +56,10 @@ def test_figures_come_in_their_place_and_once(series):
     assert series.build() and "Figure 1. Lines" in series.text()
 
 
-@pytest.mark.parametrize("shown", ["fit.summary()", "print(fit.summary())", "fit.summary2()"])
+@cases(
+    "shown",
+    {"shown": "fit.summary()", "printed": "print(fit.summary())", "summary2": "fit.summary2()"},
+)
 def test_a_summary_has_no_date_or_time(series, shown):
     text = output(series, FIT + shown)
     assert ("R-squared" in text, "Date:" in text, "Time:" in text) == (True, False, False)
@@ -63,21 +73,21 @@ def test_output_that_is_not_asked_for_is_nowhere(series):
     assert series.build().ran == ["a"]
 
 
-@pytest.mark.parametrize(
+@cases(
     ("before", "after", "stops"),
-    [
-        ("print('mean', 1)", "print('mean', 2)", True),
-        ("print(1); print(2)", "print(2); print(1)", True),
-        ("print('mean', 1)", "print('count', 2); print('mean', 1)", False),
-        ("0.1 + 0.2 + 1e-16", "0.1 + 0.2", False),
-        ("df[['y']]", "df[['y']] * 2", True),
-        ("df.y.plot()", "df.x.plot()", True),
-        (f"{ALTAIR}; chart", f"df.y += 1; {ALTAIR}; chart", True),
-        (f"{ALTAIR}; chart", f"{ALTAIR}; chart.mark_circle().properties(width=99)", False),
-        (f"{ALTAIR}; chart.encode(x='g', y='min(y)')", f"{ALTAIR}; chart.encode(x='g', y='max(y)')", True),
-        (f"{PLOTLY}; chart.show()", f"df.y += 1; {PLOTLY}; chart.show()", True),
-        (f"{PLOTLY}; chart", f"{PLOTLY}; chart.update_layout(width=99)", False),
-    ],
+    {
+        "printed number changed": ("print('mean', 1)", "print('mean', 2)", True),
+        "lines swapped": ("print(1); print(2)", "print(2); print(1)", True),
+        "line added": ("print('mean', 1)", "print('count', 2); print('mean', 1)", False),
+        "float noise": ("0.1 + 0.2 + 1e-16", "0.1 + 0.2", False),
+        "table changed": ("df[['y']]", "df[['y']] * 2", True),
+        "plot changed": ("df.y.plot()", "df.x.plot()", True),
+        "altair data changed": (f"{ALTAIR}; chart", f"df.y += 1; {ALTAIR}; chart", True),
+        "altair restyled": (f"{ALTAIR}; chart", f"{ALTAIR}; chart.mark_circle().properties(width=99)", False),
+        "altair aggregate changed": (f"{ALTAIR}; chart.encode(x='g', y='min(y)')", f"{ALTAIR}; chart.encode(x='g', y='max(y)')", True),
+        "plotly data changed": (f"{PLOTLY}; chart.show()", f"df.y += 1; {PLOTLY}; chart.show()", True),
+        "plotly restyled": (f"{PLOTLY}; chart", f"{PLOTLY}; chart.update_layout(width=99)", False),
+    },
 )  # fmt: skip
 def test_output_is_on_the_record(series, before, after, stops):
     output(series, before)
@@ -90,16 +100,16 @@ def test_output_is_on_the_record(series, before, after, stops):
     )
 
 
-@pytest.mark.parametrize(
+@cases(
     "code",
-    [
-        "import polars as pl; t = pl.from_pandas(df[['g', 'y']])",
-        "import polars as pl; t = pl.from_pandas(df[['g', 'y']]).lazy()",
-        "import duckdb; t = duckdb.sql('select g, y from df')",
-        "import pyarrow as pa; t = pa.table(df[['g', 'y']])",
-        "t = df[['g', 'y']].style.format('{:.1f}', subset='y').hide()",
-        "from great_tables import GT; t = GT(df[['g', 'y', 'email']]).cols_hide(['email']).fmt_number('y', decimals=1)",
-    ],
+    {
+        "polars": "import polars as pl; t = pl.from_pandas(df[['g', 'y']])",
+        "lazy polars": "import polars as pl; t = pl.from_pandas(df[['g', 'y']]).lazy()",
+        "duckdb": "import duckdb; t = duckdb.sql('select g, y from df')",
+        "pyarrow": "import pyarrow as pa; t = pa.table(df[['g', 'y']])",
+        "Styler": "t = df[['g', 'y']].style.format('{:.1f}', subset='y').hide()",
+        "great_tables": "from great_tables import GT; t = GT(df[['g', 'y', 'email']]).cols_hide(['email']).fmt_number('y', decimals=1)",
+    },
 )  # fmt: skip
 def test_other_libraries_tables(series, code):
     series.shows("{{ table(t) }}", f"{FRAME}{code}; report(t=t)")
@@ -120,15 +130,15 @@ report(gt=gt, styled=df[["y"]].style.highlight_max(color="yellow").format(lambda
     assert "onclick" not in series.read("site/a/index.html")
 
 
-@pytest.mark.parametrize(
+@cases(
     "code",
-    [
-        "import seaborn as sns; chart = sns.relplot(df, x='x', y='y')",
-        "import seaborn.objects as so; chart = so.Plot(df, x='x', y='y').add(so.Dot())",
-        "import plotnine as p9; chart = p9.ggplot(df, p9.aes('x', 'y')) + p9.geom_point()",
-        ALTAIR,
-        PLOTLY,
-    ],
+    {
+        "seaborn": "import seaborn as sns; chart = sns.relplot(df, x='x', y='y')",
+        "seaborn objects": "import seaborn.objects as so; chart = so.Plot(df, x='x', y='y').add(so.Dot())",
+        "plotnine": "import plotnine as p9; chart = p9.ggplot(df, p9.aes('x', 'y')) + p9.geom_point()",
+        "altair": ALTAIR,
+        "plotly": PLOTLY,
+    },
 )
 def test_other_libraries_charts_are_cached_leak_nothing_and_reproduce(
     series, code, tmp_path_factory

@@ -1,8 +1,6 @@
 """Bibliographies as reference managers export them."""
 
-import pytest
-
-from tests.series import words
+from tests.series import cases, words
 
 
 def entry(series, fields, more=""):
@@ -11,32 +9,35 @@ def entry(series, fields, more=""):
     return series.page().find(".//li[@id='ref-k']")
 
 
-@pytest.mark.parametrize(
+@cases(
     ("fields", "more", "expected"),
-    [
-        ("author={Li, B}, month=June, title={T}, title={U}, year=2020", "% me@x.org\n@book{bad, title={", "B Li (2020). T."),
-        (r"author={Garc{\'{\i}}a, A and others}, title={$R^2$ in {\em Mus} \& 5% more}", "", "A García et al. (n.d.). R2 in Mus & 5% more."),
-        ("title={T}, crossref={P}", "@proceedings{p, title={Proc}, year=2019}", "(2019). T. Proc."),
-        ('title="a" # j # {#c}, Date={2018-02-03}', '@string{j="b"}', "(2018). ab#c."),
-        ("author={{Centre for Ethics and Society}}, title={<i>E. coli</i> <script>}", "", "Centre for Ethics and Society (n.d.). E. coli <script>."),
-        (f"author={{{' and '.join(['Li, B'] * 300)}}}", "", f"{', '.join(['B Li'] * 10)} et al. (n.d.)."),
-    ],
+    {
+        "untidy file": ("author={Li, B}, month=June, title={T}, title={U}, year=2020", "% me@x.org\n@book{bad, title={", "B Li (2020). T."),
+        "TeX and others": (r"author={Garc{\'{\i}}a, A and others}, title={$R^2$ in {\em Mus} \& 5% more}", "", "A García et al. (n.d.). R2 in Mus & 5% more."),
+        "crossref": ("title={T}, crossref={P}", "@proceedings{p, title={Proc}, year=2019}", "(2019). T. Proc."),
+        "joined strings": ('title="a" # j # {#c}, Date={2018-02-03}', '@string{j="b"}', "(2018). ab#c."),
+        "organisation and HTML": ("author={{Centre for Ethics and Society}}, title={<i>E. coli</i> <script>}", "", "Centre for Ethics and Society (n.d.). E. coli <script>."),
+        "300 authors": (f"author={{{' and '.join(['Li, B'] * 300)}}}", "", f"{', '.join(['B Li'] * 10)} et al. (n.d.)."),
+    },
 )  # fmt: skip
 def test_an_entry_is_set_properly(series, fields, more, expected):
     assert words(entry(series, fields, more)) == expected
 
 
-@pytest.mark.parametrize(
+@cases(
     ("fields", "address"),
-    [
-        (r"doi={10.1/a\_b}", "https://doi.org/10.1/a_b"),
-        (r"url={https://example.org/a\_b\%20}", "https://example.org/a_b%20"),
-        (r"howpublished={\url{https://example.org/a_b}}", "https://example.org/a_b"),
-        ("eprint={2306.05685}", "https://arxiv.org/abs/2306.05685"),
-        ("eprint={https://example.org/a.pdf}", None),
-        ("eprint={1234.5678}, eprinttype={hal}", None),
-        ("url={javascript:alert(1)}", None),
-    ],
+    {
+        "doi": (r"doi={10.1/a\_b}", "https://doi.org/10.1/a_b"),
+        "url": (r"url={https://example.org/a\_b\%20}", "https://example.org/a_b%20"),
+        "howpublished": (
+            r"howpublished={\url{https://example.org/a_b}}",
+            "https://example.org/a_b",
+        ),
+        "arXiv": ("eprint={2306.05685}", "https://arxiv.org/abs/2306.05685"),
+        "eprint that is a url": ("eprint={https://example.org/a.pdf}", None),
+        "another archive": ("eprint={1234.5678}, eprinttype={hal}", None),
+        "javascript": ("url={javascript:alert(1)}", None),
+    },
 )
 def test_an_entry_links_to_its_work(series, fields, address):
     links = entry(series, f"title={{T}}, {fields}").iter("a")
@@ -50,9 +51,12 @@ def test_one_authors_works_of_one_year_get_letters(series):
     assert series.shows("[@{b(x)}; -@a]") == "(Li, 2018b; 2018a)"
 
 
-@pytest.mark.parametrize(
+@cases(
     ("second", "message"),
-    [("@book{a, title={U}}", "is also at"), ("@book{a, title={", "not valid")],
+    {
+        "key given twice": ("@book{a, title={U}}", "is also at"),
+        "brace never closed": ("@book{a, title={", "not valid"),
+    },
 )
 def test_a_bad_entry_is_an_error_at_its_line_only_if_it_is_cited(series, second, message):
     series.write("content/r.bib", f"@book{{a, title={{T}}}}\n@book{{b, title={{B}}}}\n{second}")

@@ -15,6 +15,7 @@ from tests.series import REPOSITORY
 PAGES = {path.name: path.read_text("utf-8") for path in (REPOSITORY / "docs").glob("*.md")}
 FILTERS = PAGES["reference.md"].partition("## Filters")[2].partition("## ")[0]
 EXAMPLES = re.findall(r"^\| `(.+)` \| (.+) \| (.+) \|$", FILTERS, re.M)
+EXAMPLE_IDS = [f"{source} of {value}".replace("\\|", "|") for source, value, _ in EXAMPLES]
 
 
 def test_the_examples_make_a_series_that_builds(series):
@@ -34,7 +35,7 @@ def test_every_filter_has_an_example():
     assert [name for name in formats.FILTERS if name not in str(EXAMPLES)] == []
 
 
-@pytest.mark.parametrize(("source", "value", "text"), EXAMPLES)
+@pytest.mark.parametrize(("source", "value", "text"), EXAMPLES, ids=EXAMPLE_IDS)
 def test_each_filter_gives_what_the_reference_says(series, source, value, text):
     assert series.shows("{{ " + source.replace("\\|", "|") + " }}", f"report(x={value})") == text
 

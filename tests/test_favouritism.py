@@ -10,7 +10,7 @@ import statsmodels.api as sm
 from pytest import approx
 
 from analysis import favouritism
-from tests.series import REPOSITORY
+from tests.series import REPOSITORY, cases
 
 PLANTED = pd.DataFrame(
     {
@@ -43,7 +43,7 @@ def by_dummies(score, terms, prompts):
     }
 
 
-@pytest.mark.parametrize("ratings", [simulated(), ragged()])
+@cases("ratings", {"balanced": simulated(), "ragged": ragged()})
 def test_they_equal_ols_with_dummy_variables(ratings):
     own = pd.get_dummies(ratings.grader.where(ratings.grader == ratings.producer))
     graders = pd.get_dummies(ratings.grader, prefix="grader")
@@ -133,20 +133,20 @@ def test_the_script_runs_on_other_peoples_ratings(series, theirs):
     }
 
 
-@pytest.mark.parametrize(
+@cases(
     ("change", "message"),
-    [
-        (lambda r: r[r.grader < "c"], "fewer than three graders"),
-        (
+    {
+        "too few graders": (lambda r: r[r.grader < "c"], "fewer than three graders"),
+        "duplicate row": (
             lambda r: pd.concat([r.head(20), r.head(1)]),
             "ratings.csv:22: this row is a duplicate of row 2",
         ),
-        (
+        "word for a score": (
             lambda r: r.assign(score=r.score.astype(object).mask(r.index == 3, "good")),
             "ratings.csv:5: in the column 'score', 'good'",
         ),
-        (lambda r: r.assign(grader=r.grader.str.upper()), "Check the names"),
-    ],
+        "names do not match": (lambda r: r.assign(grader=r.grader.str.upper()), "Check the names"),
+    },
 )
 def test_ratings_that_cannot_be_used_are_named(series, theirs, change, message):
     theirs(change(simulated()))

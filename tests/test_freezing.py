@@ -3,8 +3,7 @@
 import json
 import shutil
 
-import pytest
-
+from tests.series import cases
 from tests.test_cache import value
 
 TOTAL = "report(x=sum(read_table(each).v.sum() for each in Path('{}').glob('{}')))"
@@ -34,13 +33,13 @@ def test_frozen_results_stand_in_until_an_input_changes(series):
     assert "frozen results cannot be read" in series.fail()
 
 
-@pytest.mark.parametrize(
+@cases(
     ("files", "folder", "pattern"),
-    [
-        (["a/1.csv", "a/2.csv"], ".", "*.csv"),
-        (["raw/1.csv", "raw/2.csv"], "../raw", "*.csv"),
-        (["raw/x/1.csv", "raw/y/2.csv"], "../raw", "**/*.csv"),
-    ],
+    {
+        "own folder": (["a/1.csv", "a/2.csv"], ".", "*.csv"),
+        "another folder": (["raw/1.csv", "raw/2.csv"], "../raw", "*.csv"),
+        "tree of folders": (["raw/x/1.csv", "raw/y/2.csv"], "../raw", "**/*.csv"),
+    },
 )
 def test_one_of_several_files_may_not_go_but_all_may(series, files, folder, pattern):
     paths = [series.write(f"analysis/{name}", "v\n1\n") for name in files]

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.series import Series, words
+from tests.series import Series, cases, words
 
 
 @pytest.mark.parametrize("title", ["No", "1.10", "null", "1. First", "#hash"])
@@ -12,35 +12,39 @@ def test_a_title_is_the_text_as_typed(series, title):
     assert words(series.page().find(".//h1")) == title
 
 
-@pytest.mark.parametrize(
+@cases(
     ("front", "line", "message"),
-    [
-        ("title: {{ x }} wins\ndate: 2026-07-10", 2, "in quotes"),
-        ("title: {{ x }}\ndate: 2026-07-10", 2, "in quotes"),
-        ("title: Bias: a test\ndate: 2026-07-10", 2, "in quotes"),
-        ("title: We are #one\ndate: 2026-07-10", 2, "in quotes"),
-        ("title: A\ndate: 2026-07-10\ndarft: true", 4, "Did you mean 'draft'?"),
-        ("title: A\ndate: 2026-07-10\ndraft: true\ndraft: false", 5, "given twice"),
-        ("title: A\ndate: 2026-07-10\ndraft: ture", 4, "true or false"),
-        ("title: A\ndate: 10/07/2026", 3, "year first"),
-        ("title: A", 2, "'date' is missing"),
-        ("title: A\ndate: 2026-07-10\ndata:\n  - {path: a.csv}", 5, "'credit' is missing"),
-        (
+    {
+        "title starts with a tag": ("title: {{ x }} wins\ndate: 2026-07-10", 2, "in quotes"),
+        "title is a tag": ("title: {{ x }}\ndate: 2026-07-10", 2, "in quotes"),
+        "colon in title": ("title: Bias: a test\ndate: 2026-07-10", 2, "in quotes"),
+        "hash in title": ("title: We are #one\ndate: 2026-07-10", 2, "in quotes"),
+        "misspelt field": ("title: A\ndate: 2026-07-10\ndarft: true", 4, "Did you mean 'draft'?"),
+        "field twice": ("title: A\ndate: 2026-07-10\ndraft: true\ndraft: false", 5, "given twice"),
+        "misspelt flag": ("title: A\ndate: 2026-07-10\ndraft: ture", 4, "true or false"),
+        "day first": ("title: A\ndate: 10/07/2026", 3, "year first"),
+        "no date": ("title: A", 2, "'date' is missing"),
+        "data without credit": (
+            "title: A\ndate: 2026-07-10\ndata:\n  - {path: a.csv}",
+            5,
+            "'credit' is missing",
+        ),
+        "data absent": (
             "title: A\ndate: 2026-07-10\ndata:\n  - {path: a.csv, credit: c, license: l}",
             5,
             "does not exist",
         ),
-        (
+        "data outside": (
             "title: A\ndate: 2026-07-10\ndata:\n  - {path: ../../../a, credit: c, license: l}",
             5,
             "outside the series",
         ),
-        (
+        "url without sha256": (
             "title: A\ndate: 2026-07-10\ndata:\n  - {path: a, credit: c, license: l, url: 'http://x/a'}",
             5,
             "no sha256",
         ),
-    ],
+    },
 )
 def test_a_mistake_is_named_at_its_line(series, front, line, message):
     series.write("content/a.md", f"---\n{front}\n---\nBody.\n")

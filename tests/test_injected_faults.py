@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from tests.processes import needs_linux, needs_posix, survivors, wait_until
-from tests.series import REPOSITORY
+from tests.series import REPOSITORY, cases
 
 # Runs a command, and is killed just before it renames its Nth file into place.
 KILLED = """
@@ -77,7 +77,7 @@ def test_a_correction_killed_at_any_write_loses_nothing(series):
 
 
 @needs_linux
-@pytest.mark.parametrize("mode", [{}, {"ONRECORD_SPAWN": "1"}])
+@cases("mode", {"fork": {}, "spawn": {"ONRECORD_SPAWN": "1"}})
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_stopping_a_build_leaves_no_process(series, stop, mode):
     series.note("{{ x }}", HANGS)
@@ -168,13 +168,13 @@ def test_corrections_made_at_once_are_all_kept(series):
     assert all(f"Reason {letter}." in series.text() for letter in "ABC")
 
 
-@pytest.mark.parametrize(
+@cases(
     ("piece", "times", "message"),
-    [
-        ("word ", 500_000, "limit of 2 MB"),
-        ("word ", 11_000, "limit of 50,000 characters"),
-        ("> ", 30, "more than 20 deep"),
-    ],
+    {
+        "large note": ("word ", 500_000, "limit of 2 MB"),
+        "long paragraph": ("word ", 11_000, "limit of 50,000 characters"),
+        "deep nesting": ("> ", 30, "more than 20 deep"),
+    },
 )
 def test_a_note_past_a_limit_is_refused(series, piece, times, message):
     series.note(piece * times + "end")

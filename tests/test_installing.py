@@ -14,7 +14,7 @@ import yaml
 from onrecord import __version__
 from onrecord.cli import dispatch
 from tests.processes import needs_posix
-from tests.series import BUILD, REPOSITORY, Series
+from tests.series import BUILD, REPOSITORY, Series, cases
 
 
 def run(*command, cwd, **options):
@@ -44,7 +44,7 @@ def test_root_may_come_before_or_after_the_command_and_a_stop_repeats_it(series,
     assert "1 → 2" in series.text()
 
 
-@pytest.mark.parametrize(("system", "quoted"), [("posix", "'my notes'"), ("nt", '"my notes"')])
+@cases(("system", "quoted"), {"posix": ("posix", "'my notes'"), "windows": ("nt", '"my notes"')})
 def test_a_printed_folder_is_quoted_for_the_systems_shell(system, quoted):
     with mock.patch("os.name", system):
         printed = dispatch._quoted("my notes"), dispatch._quoted("notes")

@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 from analysis import judging
-from tests.series import REPOSITORY
+from tests.series import REPOSITORY, cases
 
 RATES = {
     "alpaca-13b": (582, 0.2388, 0.2938, -0.0550, -0.0817, -0.0283, -0.0854, -0.0246),
@@ -57,12 +57,17 @@ def test_win_rates(pairs):
     assert found == {model: approx(row, abs=5e-5) for model, row in RATES.items()}
 
 
-@pytest.mark.parametrize(
+@cases(
     ("term", "hc3", "p", "clustered"),
-    [
-        ("strength margin", (0.12401, 0.07366, 0.17436), 1.4e-06, (0.0586, 0.1894)),
-        ("own side", (0.09342, 0.05641, 0.13042), 7.5e-07, (0.0479, 0.1390)),
-    ],
+    {
+        "strength margin": (
+            "strength margin",
+            (0.12401, 0.07366, 0.17436),
+            1.4e-06,
+            (0.0586, 0.1894),
+        ),
+        "own side": ("own side", (0.09342, 0.05641, 0.13042), 7.5e-07, (0.0479, 0.1390)),
+    },
 )
 def test_regression(pairs, term, hc3, p, clustered):
     row = judging.bias_regression(pairs, "gpt-4").loc[term]

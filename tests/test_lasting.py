@@ -8,10 +8,9 @@ from pathlib import Path
 
 import feedparser
 import html5lib
-import pytest
 
 from onrecord.publish import hosts
-from tests.series import REPOSITORY, words
+from tests.series import REPOSITORY, cases, words
 
 
 def ids(series):
@@ -26,7 +25,7 @@ def rename(series, old, new):
     series.replace(f"content/{new}.md", "\ndate:", f"\naliases: [{old}]\ndate:")
 
 
-@pytest.mark.parametrize("new", ["b", "A"])
+@cases("new", {"new name": "b", "only the case": "A"})
 def test_all_of_a_renamed_notes_addresses_and_ids_last(series, new):
     series.write("analysis/a/plan.md", "The plan.")
     series.shows("{{ table(t) }}", "report(t={'k': 1})")
@@ -153,13 +152,13 @@ def test_a_figures_values_and_a_tables_first_rows_are_offered(series):
     assert "Look inside" in words(series.page())
 
 
-@pytest.mark.parametrize(
+@cases(
     "data",
-    [
-        "name;share, in all\r\nAda;1,5\r\nBo;2,5\r\n".encode("utf-16"),
-        b'sep=;\nname;"share, in all"\nAda;1,5\nBo;2,5\n',
-        b"name\tshare, in all\rAda\t1,5\rBo\t2,5\r",
-    ],
+    {
+        "semicolons in UTF-16": "name;share, in all\r\nAda;1,5\r\nBo;2,5\r\n".encode("utf-16"),
+        "stated separator": b'sep=;\nname;"share, in all"\nAda;1,5\nBo;2,5\n',
+        "tabs and CR": b"name\tshare, in all\rAda\t1,5\rBo\t2,5\r",
+    },
 )
 def test_a_datas_first_rows_are_parted_as_read_table_parts_them(series, data):
     series.write("analysis/a/d.csv", data)

@@ -1,8 +1,6 @@
 """A formula is set as TeX would set it, or is an error at its line."""
 
-import pytest
-
-from tests.series import words
+from tests.series import cases, words
 
 MATHML = "{http://www.w3.org/1998/Math/MathML}"
 
@@ -11,35 +9,35 @@ def rows(series):
     return [words(row).replace("\u2061", "") for row in series.body().iter(f"{MATHML}mtr")]
 
 
-@pytest.mark.parametrize(
+@cases(
     ("tex", "expected"),
-    [
-        (r"\begin{gathered} a=b \\[4pt] c=d \end{gathered}", ["a=b", "c=d"]),
-        (r"a=b \\ c=d", ["a=b", "c=d"]),
-        (r"a=b \newline c=d", ["a=b", "c=d"]),
-        (r"\begin{split} a&=b \\ &=d \end{split}", ["a=b", "=d"]),
-        (r"\begin{eqnarray*} a&=&b \\ c&=&d \end{eqnarray*}", ["a=b", "c=d"]),
-        (r"\begin{alignat*}{2} a&=b \end{alignat*}", ["a=b"]),
-        (r"\sum_{\substack{i\\j}}", ["i", "j"]),
-        (r"\begin{dcases} a & \mbox{95\% if $x$ is} \end{dcases}", ["a95% if x is"]),
-        (r"\begin{align} a \\ b \nonumber \\ c \tag{x} \\ d \end{align}", ["a(1)", "b", "c(x)", "d(2)"]),
-    ],
+    {
+        "gathered": (r"\begin{gathered} a=b \\[4pt] c=d \end{gathered}", ["a=b", "c=d"]),
+        "bare break": (r"a=b \\ c=d", ["a=b", "c=d"]),
+        "newline": (r"a=b \newline c=d", ["a=b", "c=d"]),
+        "split": (r"\begin{split} a&=b \\ &=d \end{split}", ["a=b", "=d"]),
+        "eqnarray": (r"\begin{eqnarray*} a&=&b \\ c&=&d \end{eqnarray*}", ["a=b", "c=d"]),
+        "alignat": (r"\begin{alignat*}{2} a&=b \end{alignat*}", ["a=b"]),
+        "substack": (r"\sum_{\substack{i\\j}}", ["i", "j"]),
+        "maths inside text": (r"\begin{dcases} a & \mbox{95\% if $x$ is} \end{dcases}", ["a95% if x is"]),
+        "numbered align": (r"\begin{align} a \\ b \nonumber \\ c \tag{x} \\ d \end{align}", ["a(1)", "b", "c(x)", "d(2)"]),
+    },
 )  # fmt: skip
 def test_each_row_of_a_formula_is_a_row(series, tex, expected):
     series.shows(f"$${tex}$$")
     assert rows(series) == expected
 
 
-@pytest.mark.parametrize(
+@cases(
     ("tex", "message"),
-    [
-        (r"\begin{nothing}a\end{nothing}", 'Unknown environment "nothing"'),
-        (r"\alhpa", 'Unknown command "\\alhpa"'),
-        (r"\frac{a}{b", "never closes its brace"),
-        (r"a}", "closes nothing"),
-        (r"p = 50%", "% hides the rest"),
-        (r"\eqref{gone}", "no equation has the label gone"),
-    ],
+    {
+        "unknown environment": (r"\begin{nothing}a\end{nothing}", 'Unknown environment "nothing"'),
+        "unknown command": (r"\alhpa", 'Unknown command "\\alhpa"'),
+        "open brace": (r"\frac{a}{b", "never closes its brace"),
+        "stray brace": (r"a}", "closes nothing"),
+        "bare percent": (r"p = 50%", "% hides the rest"),
+        "unknown label": (r"\eqref{gone}", "no equation has the label gone"),
+    },
 )
 def test_what_cannot_be_set_is_an_error_at_its_line(series, tex, message):
     series.note(f"Fine.\n\n$${tex}$$")

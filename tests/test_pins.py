@@ -10,7 +10,7 @@ from packaging.requirements import Requirement
 
 from onrecord.publish.downloads.pins import FOR_SCRIPTS, Pins
 from onrecord.support.installed import canonical, names, packages, requirement_lines
-from tests.series import REPOSITORY
+from tests.series import REPOSITORY, cases
 
 PYTHONS = ["3.11.0", "3.11.2", "3.11.5", "3.12.0", "3.13.0", "3.14.0", "3.15.0"]
 PROJECT = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))
@@ -73,16 +73,25 @@ def test_a_zip_holds_on_each_python_and_has_what_was_used(series):
 
 
 @pytest.mark.parametrize("start", ["one_warm_parent", "spawning"])
-@pytest.mark.parametrize(
+@cases(
     ("code", "expected"),
-    [
-        ("plt.plot([1, 2]); report(c=plt.gcf(), t=pd.DataFrame({'a': [1]}))", set()),
-        ("pd.Series([1, 2, 3]).corr(pd.Series([1, 3, 2]), method='spearman')", {"scipy"}),
-        ("import importlib; importlib.import_module('sci' + 'py.special')", {"scipy"}),
-        ("import statsmodels.api", FOR_SCRIPTS),
-        ("if not sys.argv: import statsmodels", FOR_SCRIPTS),
-        ("import subprocess; subprocess.run([sys.executable, '-c', ''])", FOR_SCRIPTS),
-    ],
+    {
+        "neither": ("plt.plot([1, 2]); report(c=plt.gcf(), t=pd.DataFrame({'a': [1]}))", set()),
+        "scipy through pandas": (
+            "pd.Series([1, 2, 3]).corr(pd.Series([1, 3, 2]), method='spearman')",
+            {"scipy"},
+        ),
+        "scipy by a computed name": (
+            "import importlib; importlib.import_module('sci' + 'py.special')",
+            {"scipy"},
+        ),
+        "statsmodels": ("import statsmodels.api", FOR_SCRIPTS),
+        "import never reached": ("if not sys.argv: import statsmodels", FOR_SCRIPTS),
+        "another process": (
+            "import subprocess; subprocess.run([sys.executable, '-c', ''])",
+            FOR_SCRIPTS,
+        ),
+    },
 )
 def test_a_zip_has_statsmodels_and_scipy_only_for_a_script_that_may_use_them(
     series, request, start, code, expected
@@ -129,27 +138,43 @@ SPLIT = "dummy==1 ; python_full_version < '3.13'\ndummy==2 ; python_full_version
 COMPILED = "cp311-cp311-linux_x86_64"
 
 
-@pytest.mark.parametrize(
+@cases(
     ("lines", "installed", "expected"),
-    [
-        (SPLIT, {"version": "1"}, ["1", "1", "1"]),
-        (SPLIT, {"version": "1", "tag": COMPILED}, ["1", "1", "2"]),
-        (SPLIT, {"version": "2", "needs": ">=3.12", "tag": COMPILED}, ["1", "2", "2"]),
-        (SPLIT, {"version": "2", "needs": ">=3.13"}, ["1", "1", "2"]),
-        (SPLIT, {"version": "3", "imported": "2"}, ["1", "1", "2"]),
-        (SPLIT, {}, ["1", "1", "2"]),
-        ("dummy==1", {"version": "3", "needs": "<4,>=3.12"}, ["1", "3", "3"]),
-        ("dummy==1", {"version": "1", "imported": "0.5"}, ["0.5"] * 3),
-        ("dummy>=1", {"version": "3", "needs": ">=3.12"}, [">=1", "3", "3"]),
-        ("", {"version": "3", "needs": ">=3.12", "imported": "3"}, ["", "3", "3"]),
-        ("dummy==3+cpu", {"version": "3+cpu"}, ["3"] * 3),
-        (
+    {
+        "older, pure Python": (SPLIT, {"version": "1"}, ["1", "1", "1"]),
+        "older, compiled": (SPLIT, {"version": "1", "tag": COMPILED}, ["1", "1", "2"]),
+        "newer, compiled": (
+            SPLIT,
+            {"version": "2", "needs": ">=3.12", "tag": COMPILED},
+            ["1", "2", "2"],
+        ),
+        "newer, needs 3.13": (SPLIT, {"version": "2", "needs": ">=3.13"}, ["1", "1", "2"]),
+        "locked version since replaced": (
+            SPLIT,
+            {"version": "3", "imported": "2"},
+            ["1", "1", "2"],
+        ),
+        "not installed": (SPLIT, {}, ["1", "1", "2"]),
+        "past the pin, needs 3.12": (
+            "dummy==1",
+            {"version": "3", "needs": "<4,>=3.12"},
+            ["1", "3", "3"],
+        ),
+        "unlocked version since replaced": (
+            "dummy==1",
+            {"version": "1", "imported": "0.5"},
+            ["0.5"] * 3,
+        ),
+        "range": ("dummy>=1", {"version": "3", "needs": ">=3.12"}, [">=1", "3", "3"]),
+        "not listed": ("", {"version": "3", "needs": ">=3.12", "imported": "3"}, ["", "3", "3"]),
+        "local version": ("dummy==3+cpu", {"version": "3+cpu"}, ["3"] * 3),
+        "marker with or": (
             "dummy==1 ; os_name == 'nt' or os_name == 'posix'",
             {"version": "3", "needs": ">=3.12"},
             ["1", "3", "3"],
         ),
-        ("dummy @ file:///private/dummy.whl", {"version": "1"}, [None] * 3),
-    ],
+        "private path": ("dummy @ file:///private/dummy.whl", {"version": "1"}, [None] * 3),
+    },
 )
 def test_a_reader_gets_the_version_that_was_used_or_else_the_locks(
     zipped, lines, installed, expected

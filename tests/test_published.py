@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from tests.series import cases
+
 
 @pytest.mark.parametrize("act", ["delete", "rename", "draft"])
 def test_a_published_note_cannot_vanish(series, act):
@@ -59,7 +61,7 @@ def test_a_renamed_note_that_is_deleted_is_listed_once_and_keeps_its_old_address
     assert series.page("a").find(".//meta[@http-equiv]").get("content") == "0; url=../b/"
 
 
-@pytest.mark.parametrize("committed", [False, True])
+@cases("committed", {"uncommitted": False, "committed": True})
 def test_a_record_that_git_has_cannot_go_missing(series, committed):
     series.shows("{{ x }}")
     series.commit()
@@ -70,7 +72,7 @@ def test_a_record_that_git_has_cannot_go_missing(series, committed):
     series.build()
 
 
-@pytest.mark.parametrize("committed", [False, True])
+@cases("committed", {"uncommitted": False, "committed": True})
 def test_a_correction_that_git_has_can_be_reworded_but_not_lost(series, committed):
     series.shows("{{ x }}")
     series.script("report(x=2)")
@@ -138,7 +140,7 @@ def test_a_clone_that_is_behind_its_remote_cannot_undo_a_correction(series, tmp_
     clone.build()
 
 
-@pytest.mark.parametrize("committed", [False, True])
+@cases("committed", {"uncommitted": False, "committed": True})
 def test_reset_never_removes_a_correction(series, committed):
     series.shows("It is {{ x }}.")
     if committed:
@@ -193,8 +195,12 @@ def test_a_checkout_with_crlf_asks_for_no_correction(series, tmp_path):
     assert "Updated" not in clone.build().err
 
 
-@pytest.mark.parametrize(
-    "body", ["Men {{ x }}, women {{ y }}.", "{{ table({'m': {'x': x, 'y': y}}) }}"]
+@cases(
+    "body",
+    {
+        "one sentence": "Men {{ x }}, women {{ y }}.",
+        "one table row": "{{ table({'m': {'x': x, 'y': y}}) }}",
+    },
 )
 def test_git_merges_two_authors_corrections(series, body):
     script = "report(x={})\n\n\n\n\nreport(y={})"

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from onrecord import read_table
+from tests.series import cases
 
 CLEAN = "model,score,n\nNA,0.5,1200\nNone,-1.25,3\nZoë,1234.5,4\n"
 EXPECTED = pd.DataFrame(
@@ -23,28 +24,31 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("columns", [None, ["model", "score", "n"]])
-@pytest.mark.parametrize(
+@cases("columns", {"any columns": None, "named columns": ["model", "score", "n"]})
+@cases(
     "text",
-    [
-        CLEAN,
-        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-        CLEAN.replace("\n", "\r"),
-        CLEAN.replace(",", "\t").encode("utf-16"),
-        CLEAN.replace(",", "|"),
-        CLEAN.replace(",", " , "),
-        CLEAN.replace("\n", ",\n") + ",,,\n",
-        CLEAN.replace("\nNone", "\n\n   \nNone") + "\n\n",
-        CLEAN.replace("-", "−").replace("1234.5", '"1,234.5"').replace("1200", '"1,200"'),
-        CLEAN.replace("ë", "e\u0308"),
-        CLEAN.replace("n\n", "n\n,-,-\n"),
-        "Results, July\n\n" + CLEAN,
-        "Results,,\nExported,2026-07-10,\n,,\n" + CLEAN,
-        EUROPEAN,
-        "Ergebnisse\n\n" + EUROPEAN,
-        "sep=;\n" + EUROPEAN.replace("1234,5", "1.234,5").replace("1200", "1.200"),
-        EUROPEAN.replace("1234,5", "1\xa0234,5"),
-    ],
+    {
+        "clean": CLEAN,
+        "BOM and CRLF": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        "CR": CLEAN.replace("\n", "\r"),
+        "tabs in UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+        "pipes": CLEAN.replace(",", "|"),
+        "spaces around commas": CLEAN.replace(",", " , "),
+        "trailing commas": CLEAN.replace("\n", ",\n") + ",,,\n",
+        "blank lines": CLEAN.replace("\nNone", "\n\n   \nNone") + "\n\n",
+        "minus signs and thousands": CLEAN.replace("-", "−")
+        .replace("1234.5", '"1,234.5"')
+        .replace("1200", '"1,200"'),
+        "combining accent": CLEAN.replace("ë", "e\u0308"),
+        "rule under the header": CLEAN.replace("n\n", "n\n,-,-\n"),
+        "title": "Results, July\n\n" + CLEAN,
+        "padded preamble": "Results,,\nExported,2026-07-10,\n,,\n" + CLEAN,
+        "European": EUROPEAN,
+        "European with a title": "Ergebnisse\n\n" + EUROPEAN,
+        "stated separator": "sep=;\n"
+        + EUROPEAN.replace("1234,5", "1.234,5").replace("1200", "1.200"),
+        "no-break space in thousands": EUROPEAN.replace("1234,5", "1\xa0234,5"),
+    },
 )
 def test_a_file_as_people_save_it_gives_the_clean_table(read, text, columns):
     pd.testing.assert_frame_equal(read(text, columns=columns), EXPECTED)
@@ -67,40 +71,60 @@ def test_identifiers_stay_text_and_missing_numbers_are_missing(read):
     assert read("v\n0.1234567890123456789\n").v[0] == 0.1234567890123456789
 
 
-@pytest.mark.parametrize(
+@cases(
     ("text", "options", "message"),
-    [
-        (CLEAN, {"columns": ["model", "scor"]}, "'scor' is missing. Did you mean 'score'?"),
-        (
+    {
+        "misspelt column": (
+            CLEAN,
+            {"columns": ["model", "scor"]},
+            "'scor' is missing. Did you mean 'score'?",
+        ),
+        "words for a number": (
             CLEAN.replace("-1.25", "about 2"),
             {"columns": ["score"]},
             ":3: in the column 'score', 'about 2' is not a number",
         ),
-        ('a,b\n"x\ny",1\n\nz,#DIV/0!\n', {"columns": {"b": float}}, ":5: in the column 'b'"),
-        (
+        "line after a two-line cell": (
+            'a,b\n"x\ny",1\n\nz,#DIV/0!\n',
+            {"columns": {"b": float}},
+            ":5: in the column 'b'",
+        ),
+        "fraction for an int": (
             "a,b\nx,1.5\n",
             {"columns": {"b": int}},
             ":2: in the column 'b', '1.5' is not a whole number",
         ),
-        ("a;b\nx;1.234\n", {}, "decimal mark or a thousands mark"),
-        ('a,b\nx,"1,234"\n', {}, "decimal mark or a thousands mark"),
-        ("a;b\nx;1.5\ny;2,5\n", {}, "has a decimal comma"),
-        ("a,b\nx,1\ny,2,5\n", {}, ":3: this row has 3 fields"),
-        ("a,b\nx,1,5\ny,2,5\n", {"columns": ["a", "b"]}, ":2: this row has 3 fields"),
-        ("a,b,c\nx,1,2\ny,2\n", {}, ":3: this row has 2 fields"),
-        ('a,b\nx,1\ny,"2\nz,3\n', {}, ":3: a quote is never closed"),
-        ("a,b\nx,1\ny,2\nTotal,3\n", {}, ":4: this row is a total"),
-        ("a,a\n1,2\n", {}, "two columns are called 'a'"),
-        ("a,b\nx,1\ny,1\nx,2\n", {"unique": ["a"]}, ":4: this row is a duplicate of row 2"),
-        ("d\n01/02/2024\n", {"columns": {"d": datetime.date}}, "day or its month first"),
-        (
+        "ambiguous point": ("a;b\nx;1.234\n", {}, "decimal mark or a thousands mark"),
+        "ambiguous comma": ('a,b\nx,"1,234"\n', {}, "decimal mark or a thousands mark"),
+        "mixed decimal marks": ("a;b\nx;1.5\ny;2,5\n", {}, "has a decimal comma"),
+        "one long row": ("a,b\nx,1\ny,2,5\n", {}, ":3: this row has 3 fields"),
+        "all rows long": (
+            "a,b\nx,1,5\ny,2,5\n",
+            {"columns": ["a", "b"]},
+            ":2: this row has 3 fields",
+        ),
+        "short row": ("a,b,c\nx,1,2\ny,2\n", {}, ":3: this row has 2 fields"),
+        "open quote": ('a,b\nx,1\ny,"2\nz,3\n', {}, ":3: a quote is never closed"),
+        "total": ("a,b\nx,1\ny,2\nTotal,3\n", {}, ":4: this row is a total"),
+        "column twice": ("a,a\n1,2\n", {}, "two columns are called 'a'"),
+        "duplicate row": (
+            "a,b\nx,1\ny,1\nx,2\n",
+            {"unique": ["a"]},
+            ":4: this row is a duplicate of row 2",
+        ),
+        "ambiguous date": (
+            "d\n01/02/2024\n",
+            {"columns": {"d": datetime.date}},
+            "day or its month first",
+        ),
+        "cp1252": (
             CLEAN.encode("cp1252"),
             {},
             ':4: the file\'s encoding is not UTF-8. Save it as "CSV UTF-8"',
         ),
-        ("a,b\n", {}, "no rows"),
-        ("", {}, "empty"),
-    ],
+        "only a header": ("a,b\n", {}, "no rows"),
+        "empty file": ("", {}, "empty"),
+    },
 )
 def test_what_is_wrong_or_ambiguous_is_refused_with_its_row(read, text, options, message):
     with pytest.raises(ValueError, match=r"t\.csv") as refusal:
@@ -143,8 +167,12 @@ def test_other_formats(tmp_path, read):
         read('{"a": 1}\n\n{"a":\n', "t.jsonl")
 
 
-@pytest.mark.parametrize(
-    ("cell", "message"), [("#DIV/0!", "is not a number"), ("=1+1", "no saved value")]
+@cases(
+    ("cell", "message"),
+    {
+        "error value": ("#DIV/0!", "is not a number"),
+        "formula with no value": ("=1+1", "no saved value"),
+    },
 )
 def test_a_spreadsheets_errors_are_not_taken_for_missing(tmp_path, cell, message):
     book = openpyxl.Workbook()

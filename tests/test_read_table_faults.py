@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from onrecord import read_table
+from tests.series import cases
 from tests.test_read_table import read  # noqa: F401
 
 # ruff: noqa: F811
@@ -124,7 +125,18 @@ def test_a_merged_cell_is_in_each_row_and_column_that_it_covers(read):
     assert table.to_dict("list") == {"group": ["a", "a", "b"], "x": [1, 7, 4], "y": [5, 7, 9]}
 
 
-@pytest.mark.parametrize("cell", ["12¹", "12₁", "①2", "1½", "12*", "12 p", "<12"])
+@cases(
+    "cell",
+    {
+        "superscript": "12¹",
+        "subscript": "12₁",
+        "circled digit": "①2",
+        "fraction": "1½",
+        "star": "12*",
+        "letter": "12 p",
+        "less than": "<12",
+    },
+)
 def test_a_marked_number_is_never_read_as_another(read, cell):
     with pytest.raises(ValueError, match=r":3: .* is not a number"):
         read(f"k,v\na,5\nb,{cell}\n")
@@ -137,27 +149,30 @@ def test_percent_signs_are_on_all_numbers_or_none(read):
     assert read("v\n50%\n62%\n0\n").v.tolist() == [0.5, 0.62, 0]
 
 
-@pytest.mark.parametrize("columns", [None, ["region"]])
-@pytest.mark.parametrize(
+@cases("columns", {"any columns": None, "named column": ["region"]})
+@cases(
     "text",
-    [
-        HEADER + BODY + "Total,562,0.6\n",
-        HEADER + BODY + "Kingdom,562,0.6\n",
-        HEADER + BODY + ",562,\n",
-        HEADER + BODY + "Average,140.5,0.55\n",
-        HEADER + "Alle Länder,562,0.6\n" + BODY,
-        HEADER + BODY.replace("East", "Subtotal,205,\nEast") + "Subtotal,357,\n",
-        HEADER + BODY + "\nProvisional,,\n",
-        HEADER + BODY + "* Provisional,,\n",
-        HEADER + BODY + "Source:,the census,2021\n",
-        HEADER + BODY + "Figures are rounded to the nearest person,,\n",
-        HEADER + BODY.replace("East", "Note: revised,,\nEast"),
-        HEADER + BODY.replace("East", HEADER + "East"),
-        HEADER + "Where?,How many?,What part?\n" + '"{""ImportId"":1}",{},{}\n' + BODY,
-        HEADER + ",persons,\n" + BODY,
-        HEADER + BODY + "Median,102.5,0.55\n",
-        HEADER + BODY.replace("East", "region,people,part\nEast"),
-    ],
+    {
+        "total": HEADER + BODY + "Total,562,0.6\n",
+        "total by another name": HEADER + BODY + "Kingdom,562,0.6\n",
+        "unlabelled total": HEADER + BODY + ",562,\n",
+        "average": HEADER + BODY + "Average,140.5,0.55\n",
+        "total first": HEADER + "Alle Länder,562,0.6\n" + BODY,
+        "subtotals": HEADER + BODY.replace("East", "Subtotal,205,\nEast") + "Subtotal,357,\n",
+        "word after a gap": HEADER + BODY + "\nProvisional,,\n",
+        "starred note": HEADER + BODY + "* Provisional,,\n",
+        "source across cells": HEADER + BODY + "Source:,the census,2021\n",
+        "sentence": HEADER + BODY + "Figures are rounded to the nearest person,,\n",
+        "note in the middle": HEADER + BODY.replace("East", "Note: revised,,\nEast"),
+        "header again": HEADER + BODY.replace("East", HEADER + "East"),
+        "survey headers": HEADER
+        + "Where?,How many?,What part?\n"
+        + '"{""ImportId"":1}",{},{}\n'
+        + BODY,
+        "row of units": HEADER + ",persons,\n" + BODY,
+        "median": HEADER + BODY + "Median,102.5,0.55\n",
+        "header again, altered": HEADER + BODY.replace("East", "region,people,part\nEast"),
+    },
 )
 def test_a_row_that_is_not_data_is_refused_and_skip_leaves_it_out(read, text, columns):
     table = advised(read, text, "skip", columns=columns)
@@ -174,37 +189,43 @@ def test_a_survey_of_words_has_its_second_header_refused(read):
     assert advised(read, text, "skip").likes.tolist() == ["yes", "no"]
 
 
-@pytest.mark.parametrize(
-    "row", ["Total,9,0.5", "Kingdom,562,0.6", "Isle of the Far North Sea,,", "\nIsle,,"]
+@cases(
+    "row",
+    {
+        "called Total": "Total,9,0.5",
+        "sum of the others": "Kingdom,562,0.6",
+        "like a sentence": "Isle of the Far North Sea,,",
+        "after a gap": "\nIsle,,",
+    },
 )
 def test_keep_says_that_a_doubtful_row_is_data(read, row):
     assert len(advised(read, f"{HEADER}{BODY}{row}\n", "keep")) == 5
 
 
-@pytest.mark.parametrize(
+@cases(
     "rows",
-    [
-        "a,1\nb,2\nc,3\n",
-        "a,50\nb,30\nc,20\n",
-        "all,7\nb,2\nc,3\n",
-        "a,1\nMean Girls,2\nc,3\n",
-        "a,1\nb,5\nIsle of Man,\n",
-    ],
+    {
+        "last is the sum": "a,1\nb,2\nc,3\n",
+        "first is the sum": "a,50\nb,30\nc,20\n",
+        "called all": "all,7\nb,2\nc,3\n",
+        "starts with Mean": "a,1\nMean Girls,2\nc,3\n",
+        "empty last cell": "a,1\nb,5\nIsle of Man,\n",
+    },
 )
 def test_a_chance_sum_or_an_empty_row_end_is_data(read, rows):
     assert len(read("k,v\n" + rows)) == 3
 
 
-@pytest.mark.parametrize(
+@cases(
     "text",
-    [
-        HEADER + BODY + "Source: the census\n",
-        HEADER + BODY + ",,\nNotes:,,\n1 Rounded,,\n",
-        HEADER + BODY + '__________\n"Two\nlines"\n© The office\n',
-        '"Data Source","Indicators",\n\n"Last Updated Date","2026-07-01",\n\n'
+    {
+        "source line": HEADER + BODY + "Source: the census\n",
+        "notes": HEADER + BODY + ",,\nNotes:,,\n1 Rounded,,\n",
+        "rule and copyright": HEADER + BODY + '__________\n"Two\nlines"\n© The office\n',
+        "preamble": '"Data Source","Indicators",\n\n"Last Updated Date","2026-07-01",\n\n'
         + (HEADER + BODY).replace("\n", ",\n"),
-        (HEADER + BODY).replace(",", ', "', 1).replace("people", 'people"'),
-    ],
+        "space before a quote": (HEADER + BODY).replace(",", ', "', 1).replace("people", 'people"'),
+    },
 )
 def test_what_is_plainly_around_the_table_is_left_out(read, text):
     assert read(text).to_dict("list") == RIGHT
@@ -226,8 +247,15 @@ def test_skip_counts_the_lines_of_the_file(read):
         read(text, skip=2)
 
 
-@pytest.mark.parametrize(
-    "rows", [BODY, "1,2,3\n4,5,6\n", "1,2\n3,4\n", "a,2020\nb,2021\n", "red,yes\nblue,no\nred,no\n"]
+@cases(
+    "rows",
+    {
+        "names and numbers": BODY,
+        "three numbers": "1,2,3\n4,5,6\n",
+        "two numbers": "1,2\n3,4\n",
+        "years": "a,2020\nb,2021\n",
+        "repeated words": "red,yes\nblue,no\nred,no\n",
+    },
 )
 def test_a_first_row_of_data_is_not_taken_for_the_header(read, rows):
     with pytest.raises(ValueError, match=r":1: .*no header. Add a row of names"):
@@ -241,14 +269,14 @@ def test_numbers_can_name_columns(read):
     assert list(advised(read, "dose,1,2\na,15,7\n", "keep")) == ["dose", "1", "2"]
 
 
-@pytest.mark.parametrize(
+@cases(
     "rows",
-    [
-        'a,"big,1\nb,small,2\nc,wide,4\n',
-        'a,"big,1\nb,small,2\nc,"wide,4\n',
-        'a,"big,1\nb,small,2\nc,wide",4\n',
-        'a,",1\nb,",2\nc,wide,4\n',
-    ],
+    {
+        "one mark": 'a,"big,1\nb,small,2\nc,wide,4\n',
+        "two opening marks": 'a,"big,1\nb,small,2\nc,"wide,4\n',
+        "marks that pair up": 'a,"big,1\nb,small,2\nc,wide",4\n',
+        "ditto marks": 'a,",1\nb,",2\nc,wide,4\n',
+    },
 )
 def test_a_stray_quotation_mark_loses_no_rows(read, rows):
     with pytest.raises(ValueError, match=r":2: a quote is never closed. Delete the mark"):

@@ -7,6 +7,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from tests.series import cases
+
 DATA = b"v\n1\n2\n"
 
 
@@ -51,9 +53,13 @@ def test_a_good_file_is_fetched_once_and_then_works_offline(series, server):
     assert "does not match its sha256" in series.fail()
 
 
-@pytest.mark.parametrize(
+@cases(
     ("path", "message"),
-    [("other", "does not match its sha256"), ("absent", "404"), ("broken", "could not fetch")],
+    {
+        "other content": ("other", "does not match its sha256"),
+        "absent": ("absent", "404"),
+        "broken": ("broken", "could not fetch"),
+    },
 )
 def test_a_bad_download_is_named_and_leaves_no_file(series, server, path, message):
     pin(series, server, path)
@@ -69,8 +75,8 @@ def test_a_server_that_is_busy_is_asked_again(series, server):
     assert (series.text(), server.asked) == ("3", 2)
 
 
-@pytest.mark.parametrize("pinned", [DATA, DATA.replace(b"\n", b"\r\n")])
-@pytest.mark.parametrize("autocrlf", ["true", "false"])
+@cases("pinned", {"LF": DATA, "CRLF": DATA.replace(b"\n", b"\r\n")})
+@cases("autocrlf", {"autocrlf": "true", "no autocrlf": "false"})
 def test_a_pin_survives_gits_line_ends(series, tmp_path, pinned, autocrlf):
     series.write("analysis/a/d.csv", DATA)
     sha = hashlib.sha256(pinned).hexdigest()
@@ -83,16 +89,26 @@ def test_a_pin_survives_gits_line_ends(series, tmp_path, pinned, autocrlf):
     assert clone.text() == "3"
 
 
-@pytest.mark.parametrize(
+@cases(
     ("name", "script", "front", "body"),
-    [
-        ("analysis/a/d.csv", "report(x=len(pd.read_csv('d.csv')))", "", ""),
-        ("analysis/a/d.csv", "report(x=len(read_table('d.csv')))", "", ""),
-        ("analysis/a/d.parquet", "report(x=len(pd.read_parquet('d.parquet')))", "", ""),
-        ("analysis/a/d.csv", "report(x=1)", "data: [{path: d.csv, credit: C, license: L}]", ""),
-        ("analysis/a/d.db", "report(x=1)", "inputs: [d.db]", ""),
-        ("content/p.png", "report(x=1)", "", "![A picture](p.png)"),
-    ],
+    {
+        "read_csv": ("analysis/a/d.csv", "report(x=len(pd.read_csv('d.csv')))", "", ""),
+        "read_table": ("analysis/a/d.csv", "report(x=len(read_table('d.csv')))", "", ""),
+        "read_parquet": (
+            "analysis/a/d.parquet",
+            "report(x=len(pd.read_parquet('d.parquet')))",
+            "",
+            "",
+        ),
+        "listed data": (
+            "analysis/a/d.csv",
+            "report(x=1)",
+            "data: [{path: d.csv, credit: C, license: L}]",
+            "",
+        ),
+        "named input": ("analysis/a/d.db", "report(x=1)", "inputs: [d.db]", ""),
+        "picture": ("content/p.png", "report(x=1)", "", "![A picture](p.png)"),
+    },
 )
 def test_a_git_lfs_pointer_is_named_as_one(series, name, script, front, body):
     series.write(

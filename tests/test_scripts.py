@@ -11,6 +11,7 @@ from onrecord.run.pool import Pool, cores
 from onrecord.run.runner import Runner
 from onrecord.support.cache import Cache
 from tests.processes import needs_posix
+from tests.series import cases
 
 
 @pytest.fixture(params=["fork", "spawn"])
@@ -67,23 +68,31 @@ def test_a_script_may_use_worker_processes(either):
     assert either.shows("{{ x }}", script) == "42"
 
 
-@pytest.mark.parametrize(
+@cases(
     ("script", "message"),
-    [
-        ("print('before'); 1 / 0", "analysis/a/run.py:2: error: ZeroDivisionError"),
-        ("def f(:", "analysis/a/run.py:2: error: SyntaxError"),
-        ("report(x=1); sys.exit('no data')", "exited early: no data"),
-        ("report(x=1); os._exit(0)", "exited early"),
-        pytest.param("report(x=1); os.kill(os.getpid(), 9)", "by signal 9", marks=needs_posix),
-        ("x = 1", "reported nothing"),
-        ("report(x=1); report(x=2)", "'x' is reported twice"),
-        ("report(x={1, 2})", "holds a set"),
-        ("report(x=Estimate(1, 3, 2))", "above high"),
-        ("report(x=pd.DataFrame(np.zeros((100_001, 5))))", "the limit is 500,000"),
-        ("plt.text(0, 0, 'x', url='x' * 6_000_000); report(x=plt.gcf())", "the limit is 5 MB"),
-        ("input()", "EOFError"),
-        ("import absent", "pin it in requirements.txt"),
-    ],
+    {
+        "exception": ("print('before'); 1 / 0", "analysis/a/run.py:2: error: ZeroDivisionError"),
+        "syntax error": ("def f(:", "analysis/a/run.py:2: error: SyntaxError"),
+        "sys.exit": ("report(x=1); sys.exit('no data')", "exited early: no data"),
+        "os._exit": ("report(x=1); os._exit(0)", "exited early"),
+        "killed": pytest.param(
+            "report(x=1); os.kill(os.getpid(), 9)", "by signal 9", marks=needs_posix
+        ),
+        "nothing reported": ("x = 1", "reported nothing"),
+        "reported twice": ("report(x=1); report(x=2)", "'x' is reported twice"),
+        "a set": ("report(x={1, 2})", "holds a set"),
+        "interval reversed": ("report(x=Estimate(1, 3, 2))", "above high"),
+        "table too large": (
+            "report(x=pd.DataFrame(np.zeros((100_001, 5))))",
+            "the limit is 500,000",
+        ),
+        "figure too large": (
+            "plt.text(0, 0, 'x', url='x' * 6_000_000); report(x=plt.gcf())",
+            "the limit is 5 MB",
+        ),
+        "reads stdin": ("input()", "EOFError"),
+        "missing package": ("import absent", "pin it in requirements.txt"),
+    },
 )
 def test_a_failure_gives_its_cause_and_none_of_our_frames(series, script, message):
     series.shows("{{ x }}")

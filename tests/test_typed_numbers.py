@@ -2,6 +2,7 @@ import pytest
 
 from onrecord.compose.page import Composer
 from onrecord.read import frontmatter
+from tests.series import cases
 
 
 def alarms(text):
@@ -10,24 +11,24 @@ def alarms(text):
     return [fault for fault in page.faults if "a typed number" in fault.cause]
 
 
-@pytest.mark.parametrize(
+@cases(
     "text",
-    [
-        "GPT-4, llama-13b, HC3, gpt-3.5-turbo, vicuna-13b-v1.2 and x86_64",
-        "Opus 4.8 beat Claude Opus 4.8 and Llama 2 70B, on Python 3.11 or 3.12.",
-        "In 2023, on 2026-07-10 at 09:00, on 4 January 2027 and January 4, 2027, in the 1990s",
-        "C++11, ASN.1, Python >= 3.10, pip 24.2+, the 2.13 release, lines 8-10",
-        "It cost $0, not $5 to $10, or 5 €.",
-        "A 95% interval, 95% confidence intervals, a 90% Wilson interval, the 5% level",
-        "arXiv:2306.05685, 2306.05685, doi:10.1000/182, version 2, v1.2, 0.6.0, CC BY 4.0",
-        "1. one\n2. two\n   10) ten\n\n## 3. Method",
-        "[a link](https://example.org/42) and https://example.org/7\n\n[ref]: other/12",
-        "`x = 3` and $x^2 = 4$ and\n\n```\n12\n```",
-        "[@zheng2023, p. 4], @tbl-2, a note[^1], Table 2 and section 3",
-        "One of the six, six models, one point of view, a 7B model in 3D",
-        "{{ n | fixed(2) }} of the {{ 6 | words }} {% if n > 3 %}x{% endif %}",
-        '<td colspan="2">&#8212; {#part-2}',
-    ],
+    {
+        "names with digits": "GPT-4, llama-13b, HC3, gpt-3.5-turbo, vicuna-13b-v1.2 and x86_64",
+        "names with versions": "Opus 4.8 beat Claude Opus 4.8 and Llama 2 70B, on Python 3.11 or 3.12.",
+        "dates and times": "In 2023, on 2026-07-10 at 09:00, on 4 January 2027 and January 4, 2027, in the 1990s",
+        "software versions": "C++11, ASN.1, Python >= 3.10, pip 24.2+, the 2.13 release, lines 8-10",
+        "prices": "It cost $0, not $5 to $10, or 5 €.",
+        "confidence levels": "A 95% interval, 95% confidence intervals, a 90% Wilson interval, the 5% level",
+        "identifiers": "arXiv:2306.05685, 2306.05685, doi:10.1000/182, version 2, v1.2, 0.6.0, CC BY 4.0",
+        "list and section numbers": "1. one\n2. two\n   10) ten\n\n## 3. Method",
+        "links": "[a link](https://example.org/42) and https://example.org/7\n\n[ref]: other/12",
+        "code and maths": "`x = 3` and $x^2 = 4$ and\n\n```\n12\n```",
+        "references": "[@zheng2023, p. 4], @tbl-2, a note[^1], Table 2 and section 3",
+        "number words": "One of the six, six models, one point of view, a 7B model in 3D",
+        "Jinja": "{{ n | fixed(2) }} of the {{ 6 | words }} {% if n > 3 %}x{% endif %}",
+        "HTML": '<td colspan="2">&#8212; {#part-2}',
+    },
 )
 def test_these_pass(text):
     assert alarms(text) == []
@@ -55,22 +56,22 @@ def test_these_are_typed(text):
     assert len(alarms(text)) == 1
 
 
-@pytest.mark.parametrize(
+@cases(
     "source",
-    [
-        "It is 12.7 now.",
-        "{{ 12.7 }}",
-        "{{ 12.7 | fixed(1) }}",
-        "{% set v = 12 + 0.7 %}{{ v }}",
-        '{{ "at 12.7 of " ~ x }}',
-        '{{ "%d at 12.7" | format(x) }}',
-        "{{ 12.7 if x else x }}",
-        "{{ absent | default(12.7) }}",
-        "{% for v in [x, 12.7] %}{{ v }}{% endfor %}",
-        '{{ table(t, caption="At 12.7") }}',
-        '{{ table(t, columns={"v": "At 12.7"}) }}',
-        "![At 12.7](data:image/png;base64,AA)",
-    ],
+    {
+        "prose": "It is 12.7 now.",
+        "constant": "{{ 12.7 }}",
+        "filtered": "{{ 12.7 | fixed(1) }}",
+        "computed from constants": "{% set v = 12 + 0.7 %}{{ v }}",
+        "joined": '{{ "at 12.7 of " ~ x }}',
+        "format string": '{{ "%d at 12.7" | format(x) }}',
+        "conditional": "{{ 12.7 if x else x }}",
+        "default": "{{ absent | default(12.7) }}",
+        "loop": "{% for v in [x, 12.7] %}{{ v }}{% endfor %}",
+        "caption": '{{ table(t, caption="At 12.7") }}',
+        "column name": '{{ table(t, columns={"v": "At 12.7"}) }}',
+        "alt text": "![At 12.7](data:image/png;base64,AA)",
+    },
 )
 def test_a_typed_number_stops_a_published_note_and_warns_a_draft(series, source):
     script = 'report(x=1, t=pd.DataFrame({"v": [1]}))'
@@ -113,14 +114,14 @@ def test_settings_and_sizes_pass():
     assert alarms(text) == []
 
 
-@pytest.mark.parametrize(
+@cases(
     ("text", "written"),
-    [
-        ("So $r = 0.42$.", "{{ r | fixed(2) }}"),
-        ("Then Claude 72 did.", "{{ d.score }}"),
-        ("On 2000 prompts.", "{{ n }}"),
-        ("On llama-72b, 72b, and a 95% interval, in Table 72.", None),
-    ],
+    {
+        "in maths": ("So $r = 0.42$.", "{{ r | fixed(2) }}"),
+        "after a name": ("Then Claude 72 did.", "{{ d.score }}"),
+        "like a year": ("On 2000 prompts.", "{{ n }}"),
+        "never a result": ("On llama-72b, 72b, and a 95% interval, in Table 72.", None),
+    },
 )
 def test_a_numeral_that_equals_a_result_is_an_error_anywhere(series, text, written):
     series.note(

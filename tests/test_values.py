@@ -5,9 +5,7 @@ import io
 import re
 from xml.etree import ElementTree
 
-import pytest
-
-from tests.series import words
+from tests.series import cases, words
 
 RESULTS = """
     import statsmodels.formula.api as smf
@@ -23,87 +21,102 @@ RESULTS = """
 """
 
 
-@pytest.mark.parametrize(
+@cases(
     ("source", "text"),
-    [
-        (
+    {
+        "plain values": (
             "{{ n }} {{ half }} {{ yes }} {{ name }} {{ day }} {{ table }}",
             "3 0.5 True Ada 2026-07-10 7",
         ),
-        (
+        "rounding": (
             "{{ small | fixed(2) }} {{ small | round(2) }} {{ small | round(1, 'floor') }}",
             "2.68 2.68 2.6",
         ),
-        ("{{ gap | signed(4) }}", "+0.1272 [+0.0953, +0.1591]"),
-        (
+        "estimate": ("{{ gap | signed(4) }}", "+0.1272 [+0.0953, +0.1591]"),
+        "interval": (
             "{{ gap | interval(4) }} {{ gap | percent(0) | interval }}",
             "[0.0953, 0.1591] [10%, 16%]",
         ),
-        ("{{ gap.value | points(1) | signed }}", "+12.7"),
-        ("{{ (gap.high - gap.low) | fixed(2) }} {{ n * 2 }}", "0.06 6"),
-        ("{{ (-gap * 100) | fixed(0) }}", "−13 [−16, −10]"),
-        ('{{ rates["gpt-4"].gap.low | fixed(2) }} {{ wins.llama }}', "0.10 0.25"),
-        ("{% for r in rates %}{{ r.model }}={{ r.n }} {% endfor %}", "gpt-4=10 llama=20"),
-        ("{% for k, v in wins.items() %}{{ k }}={{ v }} {% endfor %}", "gpt-4=0.5 llama=0.25"),
-        ('{{ (rates | max(attribute="n")).label }} {{ rates | sum(attribute="n") }}', "llama 30"),
-        (
+        "estimate's value": ("{{ gap.value | points(1) | signed }}", "+12.7"),
+        "arithmetic": ("{{ (gap.high - gap.low) | fixed(2) }} {{ n * 2 }}", "0.06 6"),
+        "scaled estimate": ("{{ (-gap * 100) | fixed(0) }}", "−13 [−16, −10]"),
+        "table cell": ('{{ rates["gpt-4"].gap.low | fixed(2) }} {{ wins.llama }}', "0.10 0.25"),
+        "loop over rows": (
+            "{% for r in rates %}{{ r.model }}={{ r.n }} {% endfor %}",
+            "gpt-4=10 llama=20",
+        ),
+        "loop over a Series": (
+            "{% for k, v in wins.items() %}{{ k }}={{ v }} {% endfor %}",
+            "gpt-4=0.5 llama=0.25",
+        ),
+        "max and sum": (
+            '{{ (rates | max(attribute="n")).label }} {{ rates | sum(attribute="n") }}',
+            "llama 30",
+        ),
+        "map and join": (
             '{{ rates | map(attribute="win") | map("percent", 0) | join(", ", last=" and ") }}',
             "50% and 25%",
         ),
-        ('{{ (rates | sort(attribute="gap.value"))[0].label }}', "llama"),
-        (
+        "sort": ('{{ (rates | sort(attribute="gap.value"))[0].label }}', "llama"),
+        "fitted model": (
             "{{ fit.x.estimate | fixed(2) }} {{ fit.x.se | fixed(3) }} {{ fit.x.p | pvalue }}",
             "1.98 0.042 4.6 × 10⁻⁴",
         ),
-        (
+        "dict and list": (
             "{{ d.items }} {{ d | length | words }} {{ many | sort | first }} {{ many[1] }}",
             "4 two 1 1",
         ),
-        ('{{ deep["a", "y"].v }} {{ deep["b"]["x"].v }} {{ kinds[1] }}', "2 3 v"),
-        ('{{ plain[1].n }} {{ plain["llama"].n }}', "20 20"),
-        ("{{ day.year }} {{ day.strftime('%B') }} {{ name | upper }}", "2026 July ADA"),
-        ('{{ "n is " ~ n ~ ", *half* is " ~ half | percent }}', "n is 3, half is 50%"),
-        ("{% macro pc(v) %}{{ v | percent(0) }}{% endmacro %}{{ pc(half) }}", "50%"),
-        ("{{ 'no' if nothing is none else nothing }} {{ 'ok' if yes is true }}", "no ok"),
-        ("{% for v in many %}({{ loop.index }}) {{ v }} {% endfor %}", "(1) 3 (2) 1 (3) 2"),
-        (
+        "index levels": ('{{ deep["a", "y"].v }} {{ deep["b"]["x"].v }} {{ kinds[1] }}', "2 3 v"),
+        "unlabelled table": ('{{ plain[1].n }} {{ plain["llama"].n }}', "20 20"),
+        "methods": ("{{ day.year }} {{ day.strftime('%B') }} {{ name | upper }}", "2026 July ADA"),
+        "joined text": (
+            '{{ "n is " ~ n ~ ", *half* is " ~ half | percent }}',
+            "n is 3, half is 50%",
+        ),
+        "macro": ("{% macro pc(v) %}{{ v | percent(0) }}{% endmacro %}{{ pc(half) }}", "50%"),
+        "tests": ("{{ 'no' if nothing is none else nothing }} {{ 'ok' if yes is true }}", "no ok"),
+        "loop index": (
+            "{% for v in many %}({{ loop.index }}) {{ v }} {% endfor %}",
+            "(1) 3 (2) 1 (3) 2",
+        ),
+        "namespace": (
             "{% set ns = namespace(t=0) %}{% for v in many %}{% set ns.t = ns.t + v %}{% endfor %}{{ ns.t }}",
             "6",
         ),
-    ],
+    },
 )
 def test_prose_shows(series, source, text):
     assert series.shows(source, RESULTS) == text
 
 
-@pytest.mark.parametrize(
+@cases(
     ("source", "message"),
-    [
-        ("{{ gapp }}", "Did you mean 'gap'?"),
-        ("{{ gapp.low | fixed(2) }}", "Did you mean 'gap'?"),
-        ("{{ gap.lo }}", "Did you mean 'low'?"),
-        ('{{ rates["gpt4"].n }}', "Did you mean 'gpt-4'?"),
-        ("{{ rates.win }}", "read by row, then column"),
-        ("{{ nan }}", "nan is nan"),
-        ("{{ inf | fixed(1) }}", "inf is inf"),
-        ("{{ nothing }}", "nothing is None"),
-        ('{{ "about " ~ nan }}', "nan is nan"),
-        ('{{ "%.2f" | format(nan) }}', "format(nan) is nan"),
-        ("{{ name | percent }}", "not a number"),
-        ("{{ half | precent }}", "Did you mean 'percent'?"),
-        ("{{ half | fixed(-1) }}", "digits"),
-        ("{{ rates }}", "table(…)"),
-        ("{% if gap > 0 %}a{% endif %}", "Name its .value"),
-        ("{% if gapp %}a{% endif %}", "Did you mean"),
-        ("{{ n / 0 }}", "ZeroDivisionError"),
-        ("{{ n | }}", "expected token"),
-        ('{{ table(rates, columns=["wn"]) }}', "Did you mean 'win'?"),
-        ("{{ figure(n) }}", "needs a figure"),
-        ("## Head {{ table(rates) }}", "cannot stand in a heading"),
-        ("{% macro m() %}{{ n }}{% endmacro %}{{ m()[:2] }}", "cut up"),
-        ("See @tbl-none.", "refers to nothing"),
-        ('{{ notes["b"].x }}', "no published note 'b'"),
-    ],
+    {
+        "misspelt name": ("{{ gapp }}", "Did you mean 'gap'?"),
+        "misspelt name, filtered": ("{{ gapp.low | fixed(2) }}", "Did you mean 'gap'?"),
+        "misspelt field": ("{{ gap.lo }}", "Did you mean 'low'?"),
+        "misspelt row": ('{{ rates["gpt4"].n }}', "Did you mean 'gpt-4'?"),
+        "column before row": ("{{ rates.win }}", "read by row, then column"),
+        "nan": ("{{ nan }}", "nan is nan"),
+        "infinity": ("{{ inf | fixed(1) }}", "inf is inf"),
+        "None": ("{{ nothing }}", "nothing is None"),
+        "nan joined": ('{{ "about " ~ nan }}', "nan is nan"),
+        "nan formatted": ('{{ "%.2f" | format(nan) }}', "format(nan) is nan"),
+        "text as a number": ("{{ name | percent }}", "not a number"),
+        "misspelt filter": ("{{ half | precent }}", "Did you mean 'percent'?"),
+        "negative digits": ("{{ half | fixed(-1) }}", "digits"),
+        "bare table": ("{{ rates }}", "table(…)"),
+        "estimate compared": ("{% if gap > 0 %}a{% endif %}", "Name its .value"),
+        "misspelt in a test": ("{% if gapp %}a{% endif %}", "Did you mean"),
+        "division by zero": ("{{ n / 0 }}", "ZeroDivisionError"),
+        "syntax": ("{{ n | }}", "expected token"),
+        "misspelt column": ('{{ table(rates, columns=["wn"]) }}', "Did you mean 'win'?"),
+        "number as a figure": ("{{ figure(n) }}", "needs a figure"),
+        "table in a heading": ("## Head {{ table(rates) }}", "cannot stand in a heading"),
+        "macro sliced": ("{% macro m() %}{{ n }}{% endmacro %}{{ m()[:2] }}", "cut up"),
+        "unknown reference": ("See @tbl-none.", "refers to nothing"),
+        "unknown note": ('{{ notes["b"].x }}', "no published note 'b'"),
+    },
 )
 def test_a_mistake_is_an_error_at_its_line(series, source, message):
     series.note(f"Fine.\n\n{source}", RESULTS)
@@ -168,36 +181,36 @@ def test_a_missing_date_is_a_dash_and_a_count_among_floats_is_whole(series):
     ]
 
 
-@pytest.mark.parametrize(
+@cases(
     ("source", "value", "text"),
-    [
-        ("x | commas", "15000123456789.0", "15,000,123,456,789"),
-        ("x | fixed(2)", "123456789012.34", "123456789012.34"),
-        ("x | round(1)", "1234567890123.46", "1234567890123.5"),
-        ("x | fixed(14)", "0.12345678901234", "0.12345678901234"),
-        ("x | fixed(0)", "1234567890.4996", "1234567890"),
-        ("x | fixed(2)", "1.005 * 1000 / 1000", "1.01"),
-    ],
+    {
+        "commas": ("x | commas", "15000123456789.0", "15,000,123,456,789"),
+        "fixed": ("x | fixed(2)", "123456789012.34", "123456789012.34"),
+        "round": ("x | round(1)", "1234567890123.46", "1234567890123.5"),
+        "14 places": ("x | fixed(14)", "0.12345678901234", "0.12345678901234"),
+        "just below a half": ("x | fixed(0)", "1234567890.4996", "1234567890"),
+        "float noise": ("x | fixed(2)", "1.005 * 1000 / 1000", "1.01"),
+    },
 )
 def test_a_long_number_keeps_its_digits(series, source, value, text):
     assert series.shows("{{ " + source + " }}", f"report(x={value})") == text
 
 
-@pytest.mark.parametrize(
+@cases(
     "source",
-    [
-        "[x, 0.93] | max",
-        "(x, 0.93) | max | round(2)",
-        "[x, 0.93] | sort | last | fixed(2)",
-        "([x, 0.93] | reverse | list)[0]",
-        "([x] + [0.93]) | max",
-        '[x, 0.93] | map("fixed", 2) | max',
-        '[x, -0.93] | map("abs") | max',
-        '[x | fixed(2), "0.93"] | max',
-        'd.get("none", 0.93)',
-        '{"a": x, "b": 0.93}.values() | max',
-        "[(x, x), (x + 1, 0.93)] | max | last",
-    ],
+    {
+        "max": "[x, 0.93] | max",
+        "rounded": "(x, 0.93) | max | round(2)",
+        "sorted": "[x, 0.93] | sort | last | fixed(2)",
+        "reversed": "([x, 0.93] | reverse | list)[0]",
+        "lists added": "([x] + [0.93]) | max",
+        "mapped filter": '[x, 0.93] | map("fixed", 2) | max',
+        "abs": '[x, -0.93] | map("abs") | max',
+        "as text": '[x | fixed(2), "0.93"] | max',
+        "default of get": 'd.get("none", 0.93)',
+        "dict values": '{"a": x, "b": 0.93}.values() | max',
+        "nested": "[(x, x), (x + 1, 0.93)] | max | last",
+    },
 )
 def test_a_typed_number_is_still_typed_when_it_is_picked_from_among_results(series, source):
     series.note("{{ " + source + " }}", "report(x=0.5, d={'k': 1})")
@@ -292,13 +305,13 @@ def test_a_crowded_layer_becomes_pixels(series):
     assert len(svg) < 300_000
 
 
-@pytest.mark.parametrize(
+@cases(
     "source",
-    [
-        "{{ notes.b.y }}",
-        "{{ notes[which].y }}",
-        "{% for slug, each in notes.items() if slug == which %}{{ each.y }}{% endfor %}",
-    ],
+    {
+        "by name": "{{ notes.b.y }}",
+        "by a variable": "{{ notes[which].y }}",
+        "in a loop": "{% for slug, each in notes.items() if slug == which %}{{ each.y }}{% endfor %}",
+    },
 )
 def test_another_notes_results_can_be_reached_in_any_way(series, source):
     series.note("Body.", "report(y=5)", slug="b")

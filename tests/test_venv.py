@@ -14,7 +14,7 @@ import pytest
 import build
 from onrecord.support import installed
 from tests.processes import needs_linux
-from tests.series import REPOSITORY
+from tests.series import REPOSITORY, cases
 
 CLI = """
 import dummy, json, sys
@@ -158,28 +158,34 @@ def test_a_failure_on_a_newer_python_says_which_ones_work(monkeypatch):
     assert "C compiler" in advice
 
 
-@pytest.mark.parametrize(
+@cases(
     ("requirements", "is_met"),
-    [
-        ("# a comment\n\nMy_Dummy==2.0  # another", True),
-        ("my-dummy==2.0 \\\n    --hash=sha256:00", True),
-        ("my-dummy==1.0", False),
-        ("my-dummy", True),
-        ("my-dummy >= 1.5, <3", True),
-        ("my-dummy>2", False),
-        ("my-dummy==2.*", True),
-        ("local==1.0", True),
-        ("local==1.0+gpu", False),
-        ("absent", False),
-        ("absent==1 ; python_version < '3'", True),
-        ("absent==1 ; python_version > '3'", False),
-        ("my-dummy==1.0 ; python_version < '3'\nmy-dummy==2.0 ; python_version > '3'", True),
-        ("my-dummy==2.0 ; python_version < '3'\nmy-dummy==1.0 ; python_version > '3'", False),
-        ("my-dummy==1.0 ; nonsense", False),
-        ("my-dummy[more]==2.0", False),
-        ("my-dummy @ file:///dummy.whl", False),
-        ("-r more.txt", False),
-    ],
+    {
+        "comments and spelling": ("# a comment\n\nMy_Dummy==2.0  # another", True),
+        "hash": ("my-dummy==2.0 \\\n    --hash=sha256:00", True),
+        "other version": ("my-dummy==1.0", False),
+        "any version": ("my-dummy", True),
+        "in range": ("my-dummy >= 1.5, <3", True),
+        "out of range": ("my-dummy>2", False),
+        "wildcard": ("my-dummy==2.*", True),
+        "local version": ("local==1.0", True),
+        "other local version": ("local==1.0+gpu", False),
+        "absent": ("absent", False),
+        "absent, not for this Python": ("absent==1 ; python_version < '3'", True),
+        "absent, for this Python": ("absent==1 ; python_version > '3'", False),
+        "split, met": (
+            "my-dummy==1.0 ; python_version < '3'\nmy-dummy==2.0 ; python_version > '3'",
+            True,
+        ),
+        "split, unmet": (
+            "my-dummy==2.0 ; python_version < '3'\nmy-dummy==1.0 ; python_version > '3'",
+            False,
+        ),
+        "bad marker": ("my-dummy==1.0 ; nonsense", False),
+        "extras": ("my-dummy[more]==2.0", False),
+        "address": ("my-dummy @ file:///dummy.whl", False),
+        "another file": ("-r more.txt", False),
+    },
 )
 def test_what_counts_as_having_the_pins(monkeypatch, requirements, is_met):
     monkeypatch.setattr(installed, "packages", lambda: {"my-dummy": "2.0", "local": "1.0+cpu"})

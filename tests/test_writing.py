@@ -1,8 +1,6 @@
 """Callouts, inline footnotes, captions, and other tools' syntax."""
 
-import pytest
-
-from tests.series import words
+from tests.series import cases, words
 
 
 def test_a_callout_has_its_kind_and_its_title(series):
@@ -47,19 +45,19 @@ def test_a_block_of_code_shows_its_title(series):
     assert series.shows('```python title="my <run>.py"\nx = 1\n```') == "my <run>.pyx = 1"
 
 
-@pytest.mark.parametrize(
+@cases(
     ("source", "ours"),
-    [
-        ("::: {.callout-note}\nA.\n:::", "> [!NOTE]"),
-        ("!!! note\n    A.", "> [!NOTE]"),
-        ("```{note}\nA.\n```", "> [!NOTE]"),
-        ("```{python}\nx = 1\n```", 'code("name")'),
-        (r"It is \(x^2\).", "$…$"),
-        (r"As \citep{a} say.", "[@key]"),
-        ("As {cite}`a` say.", "[@key]"),
-        ("{{< video a >}}", "Use Markdown"),
-        ("> [!HINT]\n> A.", "[!TIP]"),
-    ],
+    {
+        "Quarto callout": ("::: {.callout-note}\nA.\n:::", "> [!NOTE]"),
+        "MkDocs admonition": ("!!! note\n    A.", "> [!NOTE]"),
+        "MyST directive": ("```{note}\nA.\n```", "> [!NOTE]"),
+        "Quarto chunk": ("```{python}\nx = 1\n```", 'code("name")'),
+        "LaTeX maths": (r"It is \(x^2\).", "$…$"),
+        "LaTeX citation": (r"As \citep{a} say.", "[@key]"),
+        "MyST citation": ("As {cite}`a` say.", "[@key]"),
+        "shortcode": ("{{< video a >}}", "Use Markdown"),
+        "unknown callout": ("> [!HINT]\n> A.", "[!TIP]"),
+    },
 )
 def test_another_tools_syntax_is_an_error_that_shows_ours(series, source, ours):
     series.note(f"Fine, as is `::: a` and \\[sic\\].\n\n{source}")

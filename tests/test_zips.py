@@ -5,7 +5,8 @@ import shutil
 import zipfile
 
 import pandas as pd
-import pytest
+
+from tests.series import cases
 
 FILES = {
     "analysis/a/data/one.csv": "v\n1\n",
@@ -20,45 +21,45 @@ FILES = {
     "pyproject.toml": "",
 }
 LISTED = ["data/one.csv", "data/one.xlsx", "data/one.parquet", "../latest.csv"]
-WORKS = [
-    "x = read_table('data/one.csv').v[0]",
-    "x = read_table('data/one.xlsx').v[0]",
-    "x = pd.read_excel('data/one.xlsx').v[0]",
-    "x = read_table('data/one.parquet').v[0]",
-    "x = pd.read_parquet('data/one.parquet').v[0]",
-    "x = read_table('../latest.csv').v[0]",
-    "x = read_table(Path(__file__).resolve().parent / 'data' / 'one.csv').v[0]",
-    "x = len(list(Path('data').glob('*.csv')))",
-    "import glob; x = len(glob.glob('**/*.csv', recursive=True))",
-    "x = Path('data/one.csv').stat().st_size - 3",
-    "x = 1; plt.plot([1]); plt.savefig('out/chart.png')",
-    "x = 1; pd.Series([1]).to_csv('out/t.csv')",
-    "x = 1; pd.DataFrame({'v': [1]}).to_parquet('out/t.parquet')",
-    "x = 1; open('out/log', 'a').write('ran')",
-    "x = 1; Path('made/deep').mkdir(parents=True, exist_ok=True); Path('made/deep/t').write_text('')",
-    "import tempfile; x = 1; Path(tempfile.TemporaryDirectory().name); tempfile.TemporaryFile()",
-    "from helper import V as x",
-    "from tools import V as x",
-    "import runpy; x = runpy.run_path('helper.py')['V']",
-    "exec(open('helper.py').read()); x = V",
-    "plt.style.use('../style.mplstyle'); x = plt.rcParams['font.size']",
-    "import mimetypes, platform; mimetypes.init(); platform.platform(); x = 1",
-]
-SAYS_WHY = [
-    ("x = len(list(Path('images').glob('*.png')))", "may use files that are not published"),
-    ("x = len(os.listdir('images'))", "may use files that are not published"),
-    ("x = len(next(os.walk('images'))[2])", "may use files that are not published"),
-    ("x = int(Path('../../pyproject.toml').exists())", "may use files that are not published"),
-    ("x = pd.read_parquet('other.parquet').v[0]", "rests on unpublished data"),
-    ("x = len([p.read_text() for p in Path('submissions').glob('*.py')])", "rests on unpublished"),
-    ("[exec(p.read_text(), globals()) for p in Path('submissions').glob('*.py')]; x = V", "rests on unpublished"),
-    ("import subprocess; subprocess.run([sys.executable, 'helper.py'], check=True); x = 1", "starts another process"),
-    ("x = 1 + os.system('cd .')", "runs another program"),
-    ("x = int(os.path.getmtime('data/one.csv') > 1e9)", "asks when a file was changed"),
-    ("x = read_table(Path('../latest.csv').resolve()).v[0]", "asks where a link leads"),
-    ("x = read_table('ROOT/analysis/a/data/one.csv').v[0]", "on its author’s computer"),
-    ("x = 1; Path('ROOT/../elsewhere.txt').write_text('')", "writes outside the series"),
-]  # fmt: skip
+WORKS = {
+    "csv": "x = read_table('data/one.csv').v[0]",
+    "xlsx": "x = read_table('data/one.xlsx').v[0]",
+    "read_excel": "x = pd.read_excel('data/one.xlsx').v[0]",
+    "parquet": "x = read_table('data/one.parquet').v[0]",
+    "read_parquet": "x = pd.read_parquet('data/one.parquet').v[0]",
+    "link": "x = read_table('../latest.csv').v[0]",
+    "path from __file__": "x = read_table(Path(__file__).resolve().parent / 'data' / 'one.csv').v[0]",
+    "Path.glob": "x = len(list(Path('data').glob('*.csv')))",
+    "recursive glob": "import glob; x = len(glob.glob('**/*.csv', recursive=True))",
+    "file size": "x = Path('data/one.csv').stat().st_size - 3",
+    "saves a figure": "x = 1; plt.plot([1]); plt.savefig('out/chart.png')",
+    "saves a csv": "x = 1; pd.Series([1]).to_csv('out/t.csv')",
+    "saves parquet": "x = 1; pd.DataFrame({'v': [1]}).to_parquet('out/t.parquet')",
+    "appends to a log": "x = 1; open('out/log', 'a').write('ran')",
+    "makes folders": "x = 1; Path('made/deep').mkdir(parents=True, exist_ok=True); Path('made/deep/t').write_text('')",
+    "temporary files": "import tempfile; x = 1; Path(tempfile.TemporaryDirectory().name); tempfile.TemporaryFile()",
+    "imports helper": "from helper import V as x",
+    "imports tools": "from tools import V as x",
+    "runpy": "import runpy; x = runpy.run_path('helper.py')['V']",
+    "exec": "exec(open('helper.py').read()); x = V",
+    "matplotlib style": "plt.style.use('../style.mplstyle'); x = plt.rcParams['font.size']",
+    "system files": "import mimetypes, platform; mimetypes.init(); platform.platform(); x = 1",
+}
+SAYS_WHY = {
+    "glob": ("x = len(list(Path('images').glob('*.png')))", "may use files that are not published"),
+    "listdir": ("x = len(os.listdir('images'))", "may use files that are not published"),
+    "walk": ("x = len(next(os.walk('images'))[2])", "may use files that are not published"),
+    "exists": ("x = int(Path('../../pyproject.toml').exists())", "may use files that are not published"),
+    "unlisted data": ("x = pd.read_parquet('other.parquet').v[0]", "rests on unpublished data"),
+    "reads unnamed code": ("x = len([p.read_text() for p in Path('submissions').glob('*.py')])", "rests on unpublished"),
+    "runs unnamed code": ("[exec(p.read_text(), globals()) for p in Path('submissions').glob('*.py')]; x = V", "rests on unpublished"),
+    "subprocess": ("import subprocess; subprocess.run([sys.executable, 'helper.py'], check=True); x = 1", "starts another process"),
+    "os.system": ("x = 1 + os.system('cd .')", "runs another program"),
+    "file time": ("x = int(os.path.getmtime('data/one.csv') > 1e9)", "asks when a file was changed"),
+    "resolves a link": ("x = read_table(Path('../latest.csv').resolve()).v[0]", "asks where a link leads"),
+    "absolute path": ("x = read_table('ROOT/analysis/a/data/one.csv').v[0]", "on its author’s computer"),
+    "writes outside": ("x = 1; Path('ROOT/../elsewhere.txt').write_text('')", "writes outside the series"),
+}  # fmt: skip
 
 
 def write(series, script, front=""):
@@ -74,7 +75,7 @@ def write(series, script, front=""):
     series.note("{{ x }}", f"{script}\nreport(x=x)", front=f"data: [{data}]\n{front}")
 
 
-@pytest.mark.parametrize("script", WORKS)
+@cases("script", WORKS)
 def test_a_zip_whose_build_gave_no_warning_passes_check_elsewhere(series, tmp_path, script):
     write(series, script)
     for _ in range(2):  # the second time, what the script wrote is there already
@@ -86,7 +87,7 @@ def test_a_zip_whose_build_gave_no_warning_passes_check_elsewhere(series, tmp_pa
     assert "warning" not in reader.build("check").err
 
 
-@pytest.mark.parametrize(("script", "reason"), SAYS_WHY)
+@cases(("script", "reason"), SAYS_WHY)
 def test_the_author_and_the_page_say_why_a_zip_may_fail(series, script, reason):
     write(series, script)
     assert reason in series.build().err.replace("'", "’")
@@ -117,7 +118,7 @@ def test_a_note_says_so_when_a_note_that_it_quotes_cannot_be_reproduced(series):
     assert "It quotes “Private”, which needs more than its own download." in series.whole()
 
 
-@pytest.mark.parametrize("installed", [False, True])
+@cases("installed", {"on the path": False, "installed": True})
 def test_a_local_package_is_not_pinned_by_a_name_that_may_be_anothers(series, tmp_path, installed):
     home = tmp_path / "site-packages" if installed else series.root / "src"
     (home / "mylab").mkdir(parents=True)

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.processes import needs_posix, survivors, wait_until
+from tests.series import cases
 
 pytestmark = needs_posix
 expect.set_options(timeout=20_000)
@@ -99,7 +100,15 @@ SCRIPTS = [
 ]
 
 
-@pytest.mark.parametrize(("polling", "seed"), [("", 1), ("", 2), ("true", 3), ("true", 4)])
+@cases(
+    ("polling", "seed"),
+    {
+        "notices, seed 1": ("", 1),
+        "notices, seed 2": ("", 2),
+        "polling, seed 3": ("true", 3),
+        "polling, seed 4": ("true", 4),
+    },
+)
 def test_after_any_saves_it_ends_as_a_fresh_run_would(series, served, visit, seed):
     chance, page = random.Random(seed), visit(served + "b/")
     for _ in range(3):
@@ -122,7 +131,13 @@ def test_after_any_saves_it_ends_as_a_fresh_run_would(series, served, visit, see
         expect(page.locator("#_faults", has_text="Running")).to_have_count(0)
 
 
-@pytest.mark.parametrize("ending", ["raise ValueError", "os.system('date +%N > out'); report(x=1)"])
+@cases(
+    "ending",
+    {
+        "then fails": "raise ValueError",
+        "through another program": "os.system('date +%N > out'); report(x=1)",
+    },
+)
 def test_a_script_that_writes_runs_once_for_a_save_and_never_for_prose(
     series, served, visit, ending
 ):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.series import Series
+from tests.series import Series, cases
 
 NOTES = {
     "Newer": "GPT-4o GPT-4o GPT-4o scored 0.72. Bias, bias, bias, in this position and that position.",
@@ -22,14 +22,20 @@ def searched(tmp_path_factory, host):
     return host(series) + "search/"
 
 
-@pytest.mark.parametrize(
+@cases(
     ("query", "titles"),
-    [
-        *((query, ["Older", "Newer"]) for query in ("GPT-4", "position bias", "“position bias”")),
-        *((query, ["Older"]) for query in ("72", "1814", "1,814", "CAFE", "評価")),
-        ("forese", ["Plan for: Older"]),
-        ("shard", ["Correction: Older"]),
-    ],
+    {
+        "name with a hyphen": ("GPT-4", ["Older", "Newer"]),
+        "two words": ("position bias", ["Older", "Newer"]),
+        "in curly quotes": ("“position bias”", ["Older", "Newer"]),
+        "number": ("72", ["Older"]),
+        "thousands without a comma": ("1814", ["Older"]),
+        "thousands with a comma": ("1,814", ["Older"]),
+        "case and accent": ("CAFE", ["Older"]),
+        "ideographs": ("評価", ["Older"]),
+        "start of a word in a plan": ("forese", ["Plan for: Older"]),
+        "in a correction": ("shard", ["Correction: Older"]),
+    },
 )
 def test_whole_words_and_phrases_come_first(visit, searched, query, titles):
     page = visit(searched)
