@@ -13,13 +13,13 @@ from jinja2.parser import Parser
 from onrecord.compose.markdown.lines import to_lines
 from onrecord.compose.markdown.markup import as_lines
 from onrecord.compose.stash import Line, Place, Stash
+from onrecord.compose.template.expressions import Expression
 from onrecord.compose.template.filters import FILTERS, TESTS, Faulty
 from onrecord.compose.template.functions import Functions
 from onrecord.compose.template.ledger import Ledger
 from onrecord.compose.template.results import Quoted, Row, TableView
 from onrecord.compose.template.rewrite import FUNCTIONS, ClaimTag, Rewriter
 from onrecord.compose.template.shield import shield
-from onrecord.compose.template.sites import Site
 from onrecord.compose.template.values import IT, Estimate, Markdown, Prose, as_typed
 from onrecord.read.model import Passage
 from onrecord.results.model import FigureResult
@@ -117,7 +117,7 @@ class Templates:
 
     def __init__(self, stash: Stash, script: str) -> None:
         self.stash, self.script, self.ledger = stash, script, (ledger := Ledger(stash))
-        self.sites: list[Site] = []
+        self.expressions: list[Expression] = []
         self.patterns: list[tuple[str, int]] = []
         self.is_whole = True  # every passage was filled in
         self.names: dict[str, Any] = {}
@@ -131,9 +131,11 @@ class Templates:
         filters |= FILTERS | {f"_{name}": getattr(functions, name) for name in FUNCTIONS}
         filters |= {f"_{name}": getattr(ledger, name) for name in LEDGERS}
         # Asking for the context stops Jinja from calling these, and so the ledger, while compiling.
-        site = jinja2.pass_context(lambda _, position: self.sites[position])
-        show = jinja2.pass_context(lambda _, value, place: ledger.show(value, self.sites[place]))
-        filters |= {"_site": site, "_show": show, "_prose": Prose, "_typed": as_typed}
+        expression = jinja2.pass_context(lambda _, position: self.expressions[position])
+        show = jinja2.pass_context(
+            lambda _, value, place: ledger.show(value, self.expressions[place])
+        )
+        filters |= {"_expression": expression, "_show": show, "_prose": Prose, "_typed": as_typed}
         # The same input must give the same page.
         del self.environment.filters["random"], self.environment.globals["lipsum"]
 
@@ -152,7 +154,7 @@ class Templates:
         try:
             # A comment puts the passage at its own line, so that Jinja's lines are the file's.
             tree = _Parser(environment, "{#" + "\n" * (passage.line - 1) + "#}" + source).parse()
-            rewriter = Rewriter(environment, self.stash, self.sites, tree)
+            rewriter = Rewriter(environment, self.stash, self.expressions, tree)
             tree = rewriter.visit(tree).set_environment(environment)
             self.patterns += rewriter.patterns
             # Python's own warning would be of code that the author never sees.

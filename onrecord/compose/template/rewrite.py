@@ -10,7 +10,7 @@ from jinja2.visitor import NodeTransformer
 
 from onrecord.compose.numbers import formats
 from onrecord.compose.stash import MARK, Stash
-from onrecord.compose.template.sites import Site, Sites
+from onrecord.compose.template.expressions import Expression, Expressions
 
 FUNCTIONS = ("table", "figure", "literal", "quoted", "corrections", "code", "output")
 PLACEHOLDERS = re.compile(r"%[-+ #0-9.]*[a-zA-Z]|\{[^{}]*\}")
@@ -48,21 +48,25 @@ class ClaimTag(Extension):
 class Rewriter(NodeTransformer):
     """Rewrites a parsed template so that all it prints and tests goes through the ledger.
 
-    `sites` is the page's list, to which the template refers by position.
+    `expressions` is the page's list, to which the template refers by position.
     """
 
     def __init__(
-        self, environment: Environment, stash: Stash, sites: list[Site], tree: nodes.Template
+        self,
+        environment: Environment,
+        stash: Stash,
+        expressions: list[Expression],
+        tree: nodes.Template,
     ) -> None:
-        self.environment, self.stash, self.sites = environment, stash, sites
-        self._source = Sites(tree)
+        self.environment, self.stash, self.expressions = environment, stash, expressions
+        self._source = Expressions(tree)
         self.patterns: list[tuple[str, int]] = []  # the typed part of text built around a result
         self._functions = set(FUNCTIONS) - set(self._source.macros)
         self._is_captured = self._is_claim = False
 
-    def _site(self, site: Site) -> nodes.Filter:
-        self.sites.append(site)
-        return _apply("_site", len(self.sites) - 1, line=site.line)
+    def _expression(self, expression: Expression) -> nodes.Filter:
+        self.expressions.append(expression)
+        return _apply("_expression", len(self.expressions) - 1, line=expression.line)
 
     def visit(self, node: Any, *args: Any, **kwargs: Any) -> Any:
         """Rewrite any node. A constant is marked as typed, and a claim's operands are noted."""
@@ -122,7 +126,9 @@ class Rewriter(NodeTransformer):
             elif is_loop_field and before.endswith("[^"):
                 statements.append(_print(child))
             elif is_loop_field and after[:2] in (". ", ") ") and LINE_START.search(before):
-                rank = _apply("_rank", child, self._site(self._source.at(child)), line=child.lineno)
+                rank = _apply(
+                    "_rank", child, self._expression(self._source.at(child)), line=child.lineno
+                )
                 sign = nodes.TemplateData(after[:2], lineno=child.lineno)
                 statements.append(_print(child, sign, rank))
                 taken = 2
@@ -138,10 +144,12 @@ class Rewriter(NodeTransformer):
                 [_print(branch)] if branch else [] for branch in (node.expr1, node.expr2)
             )
             return [self.visit(nodes.If(node.test, taken, [], otherwise, lineno=node.lineno))]
-        site = self._source.at(node)
-        shown = _apply("_show", self.visit(node), len(self.sites), line=site.line)
-        self.sites.append(site)
-        return [_print(nodes.TemplateData(self._mark(site.line), lineno=site.line), shown)]
+        expression = self._source.at(node)
+        shown = _apply("_show", self.visit(node), len(self.expressions), line=expression.line)
+        self.expressions.append(expression)
+        return [
+            _print(nodes.TemplateData(self._mark(expression.line), lineno=expression.line), shown)
+        ]
 
     def visit_Filter(self, node: nodes.Filter) -> nodes.Node:
         """Rewrite a filter. Its number of digits is never shown, so is not marked as typed."""
@@ -153,27 +161,27 @@ class Rewriter(NodeTransformer):
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
         """Rewrite `a ~ b` so that each piece keeps its own name."""
-        sites = [self._site(self._source.at(piece)) for piece in node.nodes]
+        expressions = [self._expression(self._source.at(piece)) for piece in node.nodes]
         pieces = (
-            nodes.Tuple([self.visit(piece), site], "load")
-            for piece, site in zip(node.nodes, sites, strict=True)
+            nodes.Tuple([self.visit(piece), expression], "load")
+            for piece, expression in zip(node.nodes, expressions, strict=True)
         )
         return _apply("_prose", *pieces, line=node.lineno)
 
     def visit_Call(self, node: nodes.Call) -> nodes.Node:
-        """Rewrite a call of one of our functions to pass the Site of its first argument first."""
+        """Rewrite a call of one of our functions to also pass its first argument's Expression."""
         if not (isinstance(node.node, nodes.Name) and node.node.name in self._functions):
             return self.generic_visit(node)
         given = [*node.args, *(keyword.value for keyword in node.kwargs)]
         subject = given[0] if given else nodes.Const("", lineno=node.lineno)
-        site = self._site(self._source.at(subject)._replace(line=node.lineno))
+        expression = self._expression(self._source.at(subject)._replace(line=node.lineno))
         for keyword in node.kwargs:
             if keyword.key in ("caption", "alt"):
                 keyword.value = self._interpolated(keyword.value)
         self.generic_visit(node)
         # Called as filters, so that a result may be named `table` or `figure` too.
         arguments = node.args, node.kwargs, node.dyn_args, node.dyn_kwargs
-        return nodes.Filter(site, f"_{node.node.name}", *arguments, lineno=node.lineno)
+        return nodes.Filter(expression, f"_{node.node.name}", *arguments, lineno=node.lineno)
 
     def _interpolated(self, text: nodes.Expr) -> nodes.Expr:
         """Let a caption hold `{{ n }}`, as authors expect."""
@@ -193,11 +201,14 @@ class Rewriter(NodeTransformer):
             first, *rest = node.elif_
             node.else_ = [nodes.If(first.test, first.body, rest, node.else_, lineno=first.lineno)]
             node.elif_ = []
-        site, line = self._source.at(node.test), node.lineno
+        expression, line = self._source.at(node.test), node.lineno
         self.generic_visit(node)
-        for body, name in ((node.body, site.name), (node.else_, f"not ({site.name})")):
+        for body, name in ((node.body, expression.name), (node.else_, f"not ({expression.name})")):
             body.insert(
-                0, _print(_apply("_branch", self._site(site._replace(name=name)), line=line))
+                0,
+                _print(
+                    _apply("_branch", self._expression(expression._replace(name=name)), line=line)
+                ),
             )
             # A `break` or a `continue` would skip what came after it.
             jumps = (
@@ -214,9 +225,9 @@ class Rewriter(NodeTransformer):
             return self.generic_visit(node)
         test, line = node.body.pop(0).node, node.lineno  # type: ignore[attr-defined]
         words = " ".join("…".join(text.data for text in node.find_all(nodes.TemplateData)).split())
-        site = self._site(self._source.at(test)._replace(line=line))
+        expression = self._expression(self._source.at(test)._replace(line=line))
         self._is_claim = True
-        opening = _apply("_claim", self.visit(test), site, words[:160], line=line)
+        opening = _apply("_claim", self.visit(test), expression, words[:160], line=line)
         self._is_claim = False
         self.generic_visit(node)
         return [_print(opening), *node.body, _print(_apply("_leave", 0, line=line))]

@@ -97,12 +97,12 @@ class Rounded(float):
 
 
 class Prose(str):
-    """Values joined with `~` or `join`. Each piece is still shown as itself, with its own Site."""
+    """Values joined with `~` or `join`. Each is still shown as itself, with its own Expression."""
 
     pieces: tuple[tuple[Any, Any], ...]
 
     def __new__(cls, *pieces: tuple[Any, Any]) -> "Prose":
-        """Join the pieces. Each is a value, with its Site if it has one of its own."""
+        """Join the pieces. Each is a value, with its Expression if it has one of its own."""
         self = super().__new__(cls, "".join(_as_words(value) for value, _ in pieces))
         self.pieces = pieces
         return self

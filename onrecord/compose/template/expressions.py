@@ -25,7 +25,7 @@ ALIASED = (nodes.Name, nodes.Getattr, nodes.Getitem, nodes.Filter, nodes.BinExpr
 LONGEST_ALIAS = 80
 
 
-class Site(NamedTuple):
+class Expression(NamedTuple):
     """An expression that is printed or tested."""
 
     name: str
@@ -39,7 +39,7 @@ def _precedence(node: nodes.Node) -> int:
     return next(ranks, len(LOOSEST_FIRST))
 
 
-class Sites:
+class Expressions:
     """Names one template's expressions, and traces what its variables are made from."""
 
     def __init__(self, template: nodes.Template) -> None:
@@ -95,14 +95,14 @@ class Sites:
                 )
                 self._aliases[name].append(values[0] if is_plain else None)
 
-    def at(self, node: nodes.Node) -> Site:
-        """The Site of an expression. A filter such as `fixed` is no part of its name."""
+    def at(self, node: nodes.Node) -> Expression:
+        """The Expression for a node. A filter such as `fixed` is no part of its name."""
         first: Any = node
         while getattr(first, "node", None):  # a filter's own line is that of its last pipe
             first = first.node
         while isinstance(node, nodes.Filter) and node.name in LOOKS and node.node:
             node = node.node
-        return Site(self.spell(node), first.lineno or node.lineno, self._sources_of(node))
+        return Expression(self.spell(node), first.lineno or node.lineno, self._sources_of(node))
 
     def _sources_of(self, node: nodes.Node) -> frozenset[str]:
         if isinstance(node, nodes.Getattr | nodes.Getitem) and (
