@@ -42,7 +42,7 @@ def test_each_filter_gives_what_the_reference_says(series, source, value, text):
 
 def test_the_sample_record_opens():
     sample = re.search(r"```yaml\n(.*?)```", PAGES["record-format.md"], re.S)[1]
-    assert file_format.load_record(sample, "sample")[0].version == 2
+    assert file_format.load_record(sample, "sample").version == 2
     sample = re.findall(r"```yaml\n(.*?)```", PAGES["record-format.md"], re.S)[1]
     assert file_format.load_correction(sample, "sample").changes[0].new == "87.1%"
 

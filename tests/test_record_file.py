@@ -101,7 +101,7 @@ def test_anything_is_read_back_as_written(changes, kind, words):
     record = Record(
         words, "2026-07-10", "urn:x", 2, (words,), (words,), plan=words, page="<p>a\n b</p>"
     )
-    assert file_format.load_record(file_format.dump_record(record), PATH) == (record, ())
+    assert file_format.load_record(file_format.dump_record(record), PATH) == record
     assert yaml.safe_load(file_format.dump_record(record))["page"] == "<p>a\n b</p>\n"
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from html import unescape
+from itertools import groupby
 from typing import Any
 
 from onrecord.compose.markdown.markup import as_lines
@@ -31,7 +32,7 @@ from onrecord.document.packed import pack
 from onrecord.read.model import Note, Passage, Reference
 from onrecord.results.model import SCRIPT, Script, decode
 from onrecord.support.files import digest
-from onrecord.support.tree import Element, Text
+from onrecord.support.tree import Element, Node, Text
 
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 LONGEST_CALL = 60  # lines
@@ -70,7 +71,9 @@ class Composer:
         if not templates.is_whole:
             return Page(key, faults=self._stash.sorted_faults(), alarms=alarms)
         page, ledger = _finish(key, parsed, numbered, self.references), templates.ledger
-        sources = frozenset(source for site in templates.sites for source in ledger.sources(site))
+        sources = frozenset(
+            source for expression in templates.expressions for source in ledger.sources(expression)
+        )
         printed = (thing.node for thing in self._stash.things if isinstance(thing, Shown | Exhibit))
         has_results = any(isinstance(node, nodes.Result | nodes.Printed) for node in printed)
         return page._replace(
@@ -79,7 +82,11 @@ class Composer:
             reported=tuple(_reported(script, sources)) if script else (),
             sources=sources | self._quoted,
             branches=tuple(sorted(ledger.branches)),
-            lines=tuple({site.name: site.line for site in templates.sites[::-1]}.items()),
+            lines=tuple(
+                {
+                    expression.name: expression.line for expression in templates.expressions[::-1]
+                }.items()
+            ),
         )
 
     def _typed_numbers(self, parsed: ParsedNote, results: dict[str, Any]) -> tuple[Alarm, ...]:
@@ -181,16 +188,16 @@ def _downloads(page_key: str, body: Element) -> Iterator[Download]:
 def _frozen(part: Element) -> Words:
     """Pack a part for the later steps, without what only the passes needed."""
     del part.parent
-    for node in (part, *part.walk()):
-        node.place = None
-        if isinstance(node, Text):
-            node.stands_for = None
-        elif isinstance(node, nodes.Construct):
-            for value in node.in_attributes:
-                _forget_places(value)
+    _tidy(part)
     return Words(pack(part), part.text(lambda element: element.tag in ("script", "style")))
 
 
-def _forget_places(value: Element) -> None:
-    for node in (value, *value.walk()):
-        node.place = None
+def _tidy(element: Element) -> None:
+    """Join each run of words in one node, and drop the places and the tokens' meanings."""
+    children: list[Node] = []
+    for is_text, run in groupby(element.children, lambda node: isinstance(node, Text)):
+        children += [Text("".join(node.words for node in run))] if is_text else run
+    element.place, element.children = None, element.adopt(children)
+    for node in (*children, *getattr(element, "in_attributes", ())):
+        if isinstance(node, Element):
+            _tidy(node)

@@ -14,8 +14,8 @@ from onrecord.compose.markdown.lines import LEAVE
 from onrecord.compose.numbers.formats import Style
 from onrecord.compose.stash import MARK, RESERVED, Stash
 from onrecord.compose.stashed import Region, Shown
+from onrecord.compose.template.expressions import ANY_NOTE, CAPTURED, Expression
 from onrecord.compose.template.results import TableView
-from onrecord.compose.template.sites import ANY_NOTE, CAPTURED, Site
 from onrecord.compose.template.values import (
     IT,
     Estimate,
@@ -54,33 +54,33 @@ class Ledger:
         self.branches: set[str] = set()  # those that were taken
         self._operands: dict[str, Any] = {}
 
-    def sources(self, site: Site) -> tuple[str, ...]:
+    def sources(self, expression: Expression) -> tuple[str, ...]:
         """The results that an expression comes from. With none, it is typed."""
-        found = {each for each in site.sources if each in self.results or "/" in each}
-        if ANY_NOTE in site.sources:
+        found = {each for each in expression.sources if each in self.results or "/" in each}
+        if ANY_NOTE in expression.sources:
             found.add(self.last_quoted or ANY_NOTE)
         return tuple(sorted(found))
 
-    def show(self, value: Any, site: Site) -> str:
+    def show(self, value: Any, expression: Expression) -> str:
         """Markdown for a value: the author's own text as it is, and a token for a result."""
         try:
             if isinstance(value, Undefined):
                 value._fail_with_undefined_error()
             if isinstance(value, Prose):
-                return "".join(self.show(piece, own or site) for piece, own in value.pieces)
+                return "".join(self.show(piece, own or expression) for piece, own in value.pieces)
             if isinstance(value, Markdown) or (
-                CAPTURED in site.sources and type(value) is str and RESERVED.search(value)
+                CAPTURED in expression.sources and type(value) is str and RESERVED.search(value)
             ):
                 return value
-            sources = self.sources(site)
+            sources = self.sources(expression)
             if isinstance(value, Typed) and isinstance(value, str) and sources:  # data picked it
-                start = self._enter(nodes.Value(name=site.name, sources=sources))
+                start = self._enter(nodes.Value(name=expression.name, sources=sources))
                 return start + value + self.leave()
             if isinstance(value, str | int | float) and (isinstance(value, Typed) or not sources):
                 return str(value)
-            return self.stash.token(self.value(value, site.name, sources))
+            return self.stash.token(self.value(value, expression.name, sources))
         except UsageError as error:
-            self.stash.fault(site.line, error.cause.replace(IT, site.name), error.fix)
+            self.stash.fault(expression.line, error.cause.replace(IT, expression.name), error.fix)
             return ""
 
     def value(
@@ -102,10 +102,10 @@ class Ledger:
             f"{IT} is not one value, so prose cannot show it", next(fixes, "Show a result or text.")
         )
 
-    def rank(self, number: int, site: Site) -> str:
+    def rank(self, number: int, expression: Expression) -> str:
         """Keep a list item's number beside it, unseen, since the browser draws that."""
-        rank = nodes.Rank(name=site.name, is_number=True, exact=number)
-        return self.stash.token(Shown(rank, "")) if self.sources(site) else ""
+        rank = nodes.Rank(name=expression.name, is_number=True, exact=number)
+        return self.stash.token(Shown(rank, "")) if self.sources(expression) else ""
 
     def _enter(self, wrapper: nodes.Result | None) -> str:
         return self.stash.token(Region(wrapper), MARK)
@@ -114,19 +114,19 @@ class Ledger:
         """End the words of the latest claim or `if`."""
         return self.stash.token(LEAVE, MARK)
 
-    def branch(self, site: Site) -> str:
+    def branch(self, expression: Expression) -> str:
         """Start the words that an `if` lets through."""
-        if not (sources := self.sources(site)):
+        if not (sources := self.sources(expression)):
             return self._enter(None)
-        self.branches.add(site.name)
-        return self._enter(nodes.Branch(name=site.name, sources=sources))
+        self.branches.add(expression.name)
+        return self._enter(nodes.Branch(name=expression.name, sources=sources))
 
     def tap(self, value: Any, name: str) -> Any:
         """Note an operand, so that a false claim can show its values."""
         self._operands[name] = value
         return value
 
-    def claim(self, test: Any, site: Site, words: str) -> str:
+    def claim(self, test: Any, expression: Expression, words: str) -> str:
         """Start a claim's words. One that does not hold is a fault."""
         operands, self._operands = self._operands, {}
         shown = (
@@ -134,18 +134,18 @@ class Ledger:
             for name, value in operands.items()
             if isinstance(value, str | int | float | Estimate)
         )
-        detail = "\n".join([f"claim: {site.name}", *shown])
+        detail = "\n".join([f"claim: {expression.name}", *shown])
         if isinstance(test, Undefined):
             test._fail_with_undefined_error()
-        if not (sources := self.sources(site)):
+        if not (sources := self.sources(expression)):
             raise UsageError(f'the claim "{words}" uses no result', "Test a result of the script.")
         if any(is_missing(each) and each != each for each in operands.values()):
             cause = f'the claim "{words}" rests on a NaN'
-            self.stash.fault(site.line, cause, "Make the script report a number.", detail)
+            self.stash.fault(expression.line, cause, "Make the script report a number.", detail)
         elif not test:
             fix = "Change the words and the expression so that both say what the data shows."
-            self.stash.fault(site.line, f'the claim "{words}" is false', fix, detail)
-        return self._enter(nodes.Claim(name=site.name, sources=sources))
+            self.stash.fault(expression.line, f'the claim "{words}" is false', fix, detail)
+        return self._enter(nodes.Claim(name=expression.name, sources=sources))
 
 
 def _number(value: Formatted, name: str, sources: tuple[str, ...]) -> nodes.Construct:

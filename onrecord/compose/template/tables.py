@@ -9,8 +9,8 @@ from onrecord.compose.numbers import formats
 from onrecord.compose.numbers.formats import Style
 from onrecord.compose.stashed import LaidColumn, Layout, Literal, Shown
 from onrecord.compose.template import table_data
+from onrecord.compose.template.expressions import Expression
 from onrecord.compose.template.ledger import Ledger
-from onrecord.compose.template.sites import Site
 from onrecord.compose.template.values import (
     Estimate,
     Formatted,
@@ -33,7 +33,7 @@ OPTIONS = ("heading", "format", "digits")
 
 def lay_out(
     ledger: Ledger,
-    site: Site,
+    expression: Expression,
     source: Any,
     columns: Any = None,
     digits: Any = None,
@@ -54,9 +54,12 @@ def lay_out(
     for name, cells in labels:
         is_named_by_index = isinstance(index, str) and not laid
         typed = index if is_named_by_index else wanted.get(name, {}).get("heading")
-        heading, texts = _heading(ledger, site, typed, name), [_label(cells[i]) for i in order]
+        heading, texts = (
+            _heading(ledger, expression, typed, name),
+            [_label(cells[i]) for i in order],
+        )
         laid.append(LaidColumn(heading, Column("label", texts, [texts]), []))
-    row_keys = [] if is_long else [_row_key(site, laid, row) for row in range(len(order))]
+    row_keys = [] if is_long else [_row_key(expression, laid, row) for row in range(len(order))]
     counts = [row for row, i in enumerate(order) if str(data.names[i]).lower() in COUNTS]
     for name in shown:
         options, cells = wanted[name], [data.columns[name][i] for i in order]
@@ -64,22 +67,24 @@ def lay_out(
             options = {"format": "pvalue", **options}
         step = "" if data.is_series else _column_key(name, options)
         column = _column(ledger, cells, options, digits, [key + step for key in row_keys], counts)
-        laid.append(column._replace(heading=_heading(ledger, site, options.get("heading"), name)))
+        laid.append(
+            column._replace(heading=_heading(ledger, expression, options.get("heading"), name))
+        )
     return Layout(laid, [i in marked for i in order], is_long)
 
 
-def _heading(ledger: Ledger, site: Site, given: Any, name: Any) -> str:
+def _heading(ledger: Ledger, expression: Expression, given: Any, name: Any) -> str:
     """A column's heading: the note's, or else its own name, which is not read as Markdown."""
     if given is not None:
-        own = site._replace(sources=frozenset()) if isinstance(given, Typed) else site
+        own = expression._replace(sources=frozenset()) if isinstance(given, Typed) else expression
         return ledger.show(given, own)
     text = "" if name is None else str(name)
     return text and ledger.stash.token(Literal(text))
 
 
-def _row_key(site: Site, labels: list[LaidColumn], row: int) -> str:
+def _row_key(expression: Expression, labels: list[LaidColumn], row: int) -> str:
     """Start a cell's name, from the labels that are shown, or else from its row's place."""
-    return f"{site.name}[{', '.join(_key(laid.column.texts[row]) for laid in labels) or row}]"
+    return f"{expression.name}[{', '.join(_key(laid.column.texts[row]) for laid in labels) or row}]"
 
 
 def _column_key(name: Any, options: Mapping[str, Any]) -> str:
