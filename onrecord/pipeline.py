@@ -50,7 +50,7 @@ class Pipeline:
         has_drafts = purpose in ("build", "preview")
         notes = [note for note in series.notes.values() if has_drafts or not note.draft]
         composed = Composed(series, cache, lenient=purpose == "build")
-        reviewer = Reviewer(series, cache)
+        reviewer = Reviewer(series, composed.runs, cache)
         composed.add(self.runner.run(notes, purpose == "build"))
         records = RecordCheck(composed, reviewer, self.program, correction)
         if purpose == "preview":

@@ -14,6 +14,7 @@ LINT = "from importlinter.cli import lint_imports; raise SystemExit(lint_imports
 @pytest.mark.parametrize(
     "added",
     ["", "import onrecord.publish.site", "def f():\n    from ..publish import site"],
+    ids=["nothing", "at the top", "in a function"],
 )
 def test_only_a_backward_import_breaks_the_layers(tmp_path, added):
     shutil.copytree(REPOSITORY / "onrecord", tmp_path / "onrecord")

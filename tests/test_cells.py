@@ -93,11 +93,9 @@ def test_output_is_on_the_record(series, before, after, stops):
     output(series, before)
     series.script(f"{FRAME}# %% c\n{after}")
     result = series.call()
-    assert (result.status, "differ" in result.err, "--kind edit" in result.err) == (
-        stops,
-        stops,
-        False,
-    )
+    assert (result.status, "differ" in result.err) == (stops, stops)
+    # A figure that was redrawn from the same data files may be an edit.
+    assert ("--kind edit" in result.err) == ("A figure: " in result.err)
 
 
 @cases(

@@ -7,7 +7,7 @@ import shutil
 import feedparser
 import pytest
 
-from tests.series import words
+from tests.series import cases, words
 
 SCRIPT = 'report(x={}, y=7, t=pd.DataFrame({{"v": [{}]}}, index=["llama"]))'
 NOTE = """
@@ -30,9 +30,11 @@ def test_a_correction_is_everywhere_that_a_reader_looks(changed):
     notice = changed.body().find("div")
     assert words(notice).startswith("Correction, 1 August 2026 A row was doubled, 2 times.")
     assert [words(each) for each in notice.iter("li")] == [
-        "The judge agrees on 88.4% → 88.1% of them, roughly 88%, in 7 ways.",
+        "Was: The judge agrees on 88.4% of them, roughly 88%, in 7 ways."
+        " Now: The judge agrees on 88.1% of them, roughly 88%, in 7 ways.",
         "Table 1: 1 of 1 cells (llama, Gap: 0.5 → 0.6)",
     ]
+    assert [words(mark) for tag in ("del", "ins") for mark in notice.iter(tag)] == ["88.4%", "0.5", "88.1%", "0.6"]  # fmt: skip
     marked = [words(each) for each in changed.body().iterfind(".//*[@data-changed]")]
     assert marked == ["88.1%", "0.6"]
     assert {each.get("href") for each in changed.body().iterfind(".//a[@class='mark']")} == {
@@ -41,7 +43,7 @@ def test_a_correction_is_everywhere_that_a_reader_looks(changed):
     assert "10 July 2026 Revised 1 August 2026" in changed.whole()
     assert "1 August 2026: correction. A row was doubled" in changed.whole()
     assert "Correction, 1 August 2026" in changed.whole("")
-    assert "88.4% → 88.1%" in changed.whole("corrections")
+    assert "Now: The judge agrees on 88.1%" in changed.whole("corrections")
     assert feedparser.parse(changed.read("site/feed.xml")).entries[0].title == "Correction: A note"
     schema = json.loads(changed.page().find(".//script[@type='application/ld+json']").text)
     assert (schema["datePublished"], schema["dateModified"]) == ("2026-07-10", "2026-08-01")
@@ -69,7 +71,10 @@ def test_an_edit_may_drop_a_value_but_not_change_one(changed):
     changed.note(NOTE.replace("{{ y }}", "some"), SCRIPT.format(0.884, 0.5))
     changed.correct("--kind", "edit", reason="Tidied up.")
     assert "edit. Tidied up." in changed.whole()
-    assert "Withdrawn:" in changed.whole("a/v2/changes")
+    assert (
+        "in 7 ways. Now: The judge agrees on 88.4% of them, roughly 88%, in some"
+        in changed.whole("a/v2/changes")
+    )
     assert "Tidied" not in changed.text() + changed.whole("corrections") + changed.read(
         "site/feed.xml"
     )
@@ -94,8 +99,8 @@ def test_one_command_corrects_the_pages_that_quote_the_note(changed):
     assert changed.fail().count("correct a --reason") == 3
     changed.correct(reason="See @tbl-1.")
     assert changed.body("b").find(".//p/a").get("href") == "../a/#tbl-1"
-    assert "Overall 88.4% → 88.1%." in changed.text("")
-    assert "0.5 → 0.6" in changed.text("b")
+    assert "Was: Overall 88.4%. Now: Overall 88.1%." in changed.text("")
+    assert "Was: 0.5 and 1 Now: 0.6 and 1" in changed.text("b")
     assert changed.text("c") == "Unmoved: 7"
 
 
@@ -131,18 +136,22 @@ def test_a_mark_follows_a_rename(changed):
     assert changed.body().find(".//data[@data-changed]").get("data-key") == "share"
 
 
-@pytest.mark.parametrize(
+@cases(
     ("arguments", "status", "message"),
-    [
-        (["aa", "--reason", "x"], 1, "Did you mean 'a'?"),
-        (["a", "--reason", "See [this](gone.md)."], 1, "no note gone.md"),
-        (["a", "--reason", "what changed and why"], 1, "placeholder"),
-        (["a", "--reason", "x", "--date", "2026-07-09"], 1, "before the note was published"),
-        (["a"], 2, "--reason"),
-        (["a", "--reason", " "], 2, "what changed"),
-        (["a", "--reason", "x", "--date", "2999-01-01"], 2, "future"),
-        (["a", "--reason", "x", "--kind", "fix"], 2, "invalid choice"),
-    ],
+    {
+        "unknown note": (["aa", "--reason", "x"], 1, "Did you mean 'a'?"),
+        "bad link": (["a", "--reason", "See [this](gone.md)."], 1, "no note gone.md"),
+        "placeholder": (["a", "--reason", "what changed and why"], 1, "placeholder"),
+        "too early": (
+            ["a", "--reason", "x", "--date", "2026-07-09"],
+            1,
+            "before the note was published",
+        ),
+        "no reason": (["a"], 2, "--reason"),
+        "empty reason": (["a", "--reason", " "], 2, "what changed"),
+        "future": (["a", "--reason", "x", "--date", "2999-01-01"], 2, "future"),
+        "unknown kind": (["a", "--reason", "x", "--kind", "fix"], 2, "invalid choice"),
+    },
 )
 def test_a_wrong_call_records_nothing(changed, arguments, status, message):
     before = changed.records()
@@ -161,7 +170,7 @@ def test_the_same_correction_is_not_recorded_twice_nor_out_of_order(changed):
     )
 
 
-def test_the_conclusion_comes_first_and_an_estimate_and_a_table_are_a_line_each(series):
+def test_the_conclusion_comes_first_and_a_sentence_and_a_table_are_a_line_each(series):
     body = """
         {{ table(t) }}
 
@@ -177,11 +186,10 @@ def test_the_conclusion_comes_first_and_an_estimate_and_a_table_are_a_line_each(
     )
     series.correct()
     assert [words(each) for each in series.body().find("div").iter("li")] == [
-        "Conclusion: So ours wins → theirs wins.",
-        "Title: Of 11 → 12",
-        "A small 102 and a gap of 5 [4, 6] → −5 [−6, −4] here.",
-        "A small 101 → 102 and a gap of −5 [−6, −4] here.",
-        "Table 1: 2 of 2 cells (most of all p, value: 1 → 2)",
+        "Conclusion Was: So ours wins. Now: So theirs wins.",
+        "Title Was: Of 11 Now: Of 12",
+        "Was: A small 101 and a gap of 5 [4, 6] here. Now: A small 102 and a gap of −5 [−6, −4] here.",
+        "Table 1: 2 of 2 cells (such as p, value: 1 → 2)",
     ]
 
 
@@ -220,6 +228,35 @@ def test_updates_are_quiet_and_one_without_a_change_records_nothing(series):
     before = series.records()
     assert "no update was recorded" in series.correct("--kind", "update", reason="Weekly.").out
     assert series.records() == before
+
+
+def test_a_notice_gives_no_score_to_another_model(series):
+    body = "{{ best }} leads with {{ x }}.\n\n{% for m, n in d.items() %}\n## {{ m }}\n\nIt got {{ n }}.\n{% endfor %}"
+    series.shows(body, "report(best='A', x=46, d={'A': 46, 'B': 20})")
+    series.script("report(best='B', x=85, d={'B': 85, 'A': 46})")
+    series.correct()
+    lines = [
+        words(line) for line in series.page("a/v2/changes").iterfind(".//li[@class='sentence']")
+    ]
+    assert "Was: A leads with 46. Now: B leads with 85." in lines
+    assert "B Was: It got 20. Now: It got 85." in lines
+    assert not [line for line in lines if "got 46" in line and "got 85" in line]
+
+
+def test_a_correction_that_is_overtaken_folds_and_keeps_its_flag(series):
+    series.shows("It is {{ x }}.", "report(x=41)")
+    series.script("report(x=52)")
+    series.correct("--date", "2026-08-01", reason="It was never 41.")
+    series.script("report(x=63)")
+    series.correct("--date", "2026-08-02", reason="Rows were doubled.")
+    series.script("report(x=74)")
+    series.correct("--date", "2026-09-01", "--kind", "update", reason="Weekly.")
+    assert series.text() == (
+        "Correction, 2 August 2026: Rows were doubled. "
+        "Correction, 1 August 2026, of an earlier version It is 74."
+    )
+    assert "Correction, 2 August 2026 Update, 1 September 2026" in series.whole("")
+    assert "Was: It is 41. Now: It is 52." in series.whole("corrections")
 
 
 def test_a_mark_gives_the_old_value_as_it_stood_in_that_place(series):
@@ -274,7 +311,7 @@ def test_what_is_withheld_leaves_every_version_notice_and_record(series):
     assert "git's history still has it" in series.correct("--withhold", reason="Private.").out
     assert b"hush" not in series.published() + b"".join(series.records().values())
     assert "Private. Something that should not have been public was removed" in series.text()
-    assert "The mean is 1 → 2." in series.text()
+    assert "Was: The mean is 1. Now: The mean is 2." in series.text()
     assert series.text("a/v1").startswith("The mean is 1. Withheld.")
     series.build("check")
 

@@ -96,7 +96,7 @@ def test_a_record_opens_as_a_document_of_every_type(everything):
     document = reader.read(stored)
     assert record_html.write(document) == stored
     kinds = {kind for kind in vars(nodes).values() if isinstance(kind, type) and issubclass(kind, nodes.Construct)}  # fmt: skip
-    unstored = {nodes.Construct, nodes.Result, nodes.Notices}
+    unstored = {nodes.Construct, nodes.Result, nodes.Drawn, nodes.Notices}
     assert kinds - set(map(type, document.all(nodes.Construct))) == unstored
     displayed, inline = document.all(nodes.Formula)
     assert (nodes.filled_in(displayed), displayed.labels) == (r"y = 41 \beta", ("eq-e",))

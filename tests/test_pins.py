@@ -127,7 +127,9 @@ def zipped(tmp_path, monkeypatch):
         monkeypatch.syspath_prepend(tmp_path)
         (tmp_path / "requirements.txt").write_text(lines)
         monkeypatch.setattr(
-            Pins, "_generator_packages", {"dummy"} if "dummy" in lines and "@" not in lines else set()
+            Pins,
+            "_generator_packages",
+            {"dummy"} if "dummy" in lines and "@" not in lines else set(),
         )
         return Pins(tmp_path).text({"dummy": imported} if imported else {})
 

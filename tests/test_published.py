@@ -98,7 +98,7 @@ def test_a_record_that_was_edited_is_still_held_to_the_branchs(series):
     series.replace("content/a.record.yaml", ">1<", ">2<")
     assert "on the publishing branch" in series.fail()
     series.correct()
-    assert "It is 1 → 2." in series.text()
+    assert "Was: It is 1. Now: It is 2." in series.text()
     assert series.text("a/v1") == "It is 1."
     series.build("check")
 
@@ -149,7 +149,7 @@ def test_reset_never_removes_a_correction(series, committed):
     series.correct(reason="It stays.")
     series.build("reset", "a")
     series.build()
-    assert "It stays. It is 1 → 2." in series.text()
+    assert "It stays. Was: It is 1. Now: It is 2." in series.text()
     series.script("report(x=3)")
     assert "2 → 3" in series.fail()
 
@@ -164,7 +164,7 @@ def test_diff_ranks_the_changes_writes_nothing_and_succeeds(series):
     before = {path: path.stat().st_mtime_ns for path in series.root.rglob("*")}
     lines = [
         "a: A note",
-        '  Claim: "A wins" → "B wins".',
+        "  Claim: A → B wins.",
         "  Large 10 → 200.",
         "  Small 100 → 101.",
         "  Table 1: 1 of 1 cells (k, value: 1 → 2)",

@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import zipfile
+from unittest import mock
 from xml.etree import ElementTree
 
 import feedparser
@@ -212,6 +213,20 @@ def test_templates_are_overridden_file_by_file(series):
     assert series.read("site/assets/custom.css") == "p { color: red }"
     series.write("templates/parts/appendix.html", "\n{{ oops }}")
     assert "templates/parts/appendix.html:2: error" in series.fail()
+
+
+def test_a_large_site_made_on_two_cores_is_the_same_and_its_errors_are_told(series):
+    for number in range(110):
+        series.note("Words.", slug=f"n{number}")
+    assert series.process().status == 0
+    site = series.site()
+    shutil.rmtree(series.root / "site")
+    with mock.patch("onrecord.publish.site.MANY", 10**6):
+        series.build()
+    assert series.site() == site
+    series.write("templates/note.html", "{{ 1 / (article.note.slug != 'n7') }}")
+    series.replace("content/series.md", "Tests", "Others")
+    assert "templates/note.html:1: error: ZeroDivisionError" in series.process().err
 
 
 def test_the_feed_keeps_a_table_with_links_and_leaves_out_a_long_ones_rows(series):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from onrecord.record.model import KINDS, Change, Correction, Record
 from onrecord.record.storage import file_format
-from tests.series import REPOSITORY, words
+from tests.series import REPOSITORY, cases, words
 
 PATH = "content/a.record.yaml"
 text = st.text(st.characters(exclude_categories=["Cs"]), max_size=12)
@@ -22,14 +22,14 @@ def first(series):
     return series
 
 
-@pytest.mark.parametrize("committed", [False, True])
+@cases("committed", {"uncommitted": False, "committed": True})
 def test_format_1_is_checked_and_then_migrated_with_every_correction(first, committed):
     stored = yaml.safe_load(first.read(PATH))
     if committed:
         first.commit()
     first.build("check")
     first.build()
-    assert "format: 2" in first.read(PATH)
+    assert "format: 3" in first.read(PATH)
     for number, correction in enumerate(stored["corrections"], 2):
         page = first.page(f"a/v{number}/changes")
         assert f", {int(correction['date'][-2:])} August 2026" in words(page)
@@ -51,13 +51,13 @@ def test_the_feeds_ids_are_those_of_the_first_release(first):
     assert len(ids) == 6
 
 
-@pytest.mark.parametrize(
+@cases(
     ("old", "new", "message"),
-    [
-        ("0.871", "0.9", "87.1% → 90.0%"),
-        ("0.35", "0.4", "0.35 → 0.4"),
-        ("0.01,", "0.06,", '"small" → "large"'),
-    ],
+    {
+        "a value": ("0.871", "0.9", "87.1% → 90.0%"),
+        "a cell": ("0.35", "0.4", "0.35 → 0.4"),
+        "a branch": ("0.01,", "0.06,", "small → large"),
+    },
 )
 def test_a_change_made_before_migrating_still_needs_its_correction(first, old, new, message):
     first.commit()
@@ -80,7 +80,7 @@ def test_format_2_opens_whole(series):
     shutil.copytree(REPOSITORY / "tests/fixtures/format-2", series.root, dirs_exist_ok=True)
     series.build("check")
     series.build()
-    assert "88.4% → 87.1%" in series.text()
+    assert "88.4% → 87.1%" in series.whole("corrections")
     assert "3 earlier versions" in series.whole()
     assert "88.4%" in series.text("a/v1")
     assert series.page("a/v2/changes").find(".//{http://www.w3.org/2000/svg}svg") is not None
@@ -106,15 +106,15 @@ def test_anything_is_read_back_as_written(changes, kind, words):
 
 
 @pytest.mark.parametrize("file", ["record", "correction"])
-@pytest.mark.parametrize(
+@cases(
     ("damage", "message"),
-    [
-        (lambda text: text.replace("\nformat: 2", "\nformat: 3"), "reads up to format 2"),
-        (lambda text: text[:-30], "damaged"),
-        (lambda text: "", "damaged"),
-        (lambda text: "\0" * 40, "damaged"),
-        (lambda text: text.replace("date:", "daet:"), "lacks 'date'"),
-    ],
+    {
+        "newer": (lambda text: text.replace("\nformat: 3", "\nformat: 4"), "reads up to format 3"),
+        "cut short": (lambda text: text[:-30], "damaged"),
+        "empty": (lambda text: "", "damaged"),
+        "zeros": (lambda text: "\0" * 40, "damaged"),
+        "misspelt": (lambda text: text.replace("date:", "daet:"), "lacks 'date'"),
+    },
 )
 def test_a_damaged_file_is_named_and_never_overwritten(series, file, damage, message):
     series.shows("{{ x }}")

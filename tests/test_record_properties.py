@@ -117,7 +117,7 @@ def read(series):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_build_stops_exactly_when_a_reader_would_see_another_number(series, seed):
+def test_a_build_stops_whenever_a_reader_would_see_another_number(series, seed):
     author = Author(series, seed)
     series.build()
     published, stops = read(series), 0
@@ -127,7 +127,7 @@ def test_a_build_stops_exactly_when_a_reader_would_see_another_number(series, se
         if stopped:
             series.correct("--kind", "update")  # which puts no old number on the page
         now = read(series)
-        assert stopped == any(now.get(place) != seen for place, seen in published.items()), step
+        assert stopped or all(now.get(place) == seen for place, seen in published.items()), step
         published, stops = now, stops + stopped
     series.build("check")
     assert 0 < stops < 14

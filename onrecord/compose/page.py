@@ -75,7 +75,7 @@ class Composer:
             source for expression in templates.expressions for source in ledger.sources(expression)
         )
         printed = (thing.node for thing in self._stash.things if isinstance(thing, Shown | Exhibit))
-        has_results = any(isinstance(node, nodes.Result | nodes.Printed) for node in printed)
+        has_results = any(isinstance(node, nodes.Result) for node in printed)
         return page._replace(
             shown=bool(sources) or has_results,
             alarms=alarms,
@@ -195,7 +195,8 @@ def _frozen(part: Element) -> Words:
 def _tidy(element: Element) -> None:
     """Join each run of words in one node, and drop the places and the tokens' meanings."""
     children: list[Node] = []
-    for is_text, run in groupby(element.children, lambda node: isinstance(node, Text)):
+    for is_text, group in groupby(element.children, lambda node: isinstance(node, Text)):
+        run = list(group)
         children += [Text("".join(node.words for node in run))] if is_text else run
     element.place, element.children = None, element.adopt(children)
     for node in (*children, *getattr(element, "in_attributes", ())):

@@ -32,6 +32,8 @@ class LaidColumn(NamedTuple):
     heading: str  # Markdown
     column: Column
     values: list[Element]  # one for each cell, unless the table is long or these are labels
+    format: str = ""  # that was asked for
+    is_typed: bool = False  # the note gives its heading
 
 
 class Layout(NamedTuple):

@@ -62,6 +62,7 @@ class Result(Construct):
 
     name: str = ""  # the expression, as the note spells it
     sources: tuple[str, ...] = ()  # the results that it comes from; another note's as SLUG/NAME
+    loop: str = ""  # what the loops around it go over, outermost first, joined by " > "
     is_continued: bool = False  # its words began in an earlier node, as in another paragraph
 
 
@@ -70,6 +71,7 @@ class Value(Result):
 
     is_number: bool = False
     exact: float | None = None  # unrounded. A record never has it
+    format: str = ""  # of a number: the filters that were asked for, or "auto"
     is_in_words: bool = False  # as "three" is
 
 
@@ -99,27 +101,32 @@ class Branch(Result):
     """Words that a condition lets through."""
 
 
-class Printed(Construct):
+class Printed(Result):
     """What a script's cell printed. Each line is a Value."""
 
     tag: str = "pre"
 
 
-class Figure(Result):
+class Drawn(Result):
+    """A figure or a picture. It is on the record by what it plots."""
+
+    svg: str = ""
+    marks: str = ""  # what it plots, as onrecord.results.plot encodes it
+    file: str = ""  # in a record, the name of the files that hold those two
+
+
+class Figure(Drawn):
     """A chart that a script drew. Its child is its caption."""
 
     tag: str = "figure"
     alt: str = ""
     is_wide: bool = False
-    svg: str = ""
-    marks: str = ""  # what it plots, as onrecord.results.plot encodes it
     library: str = ""  # vega or plotly, which draws `spec` in the browser
     spec: str = ""
-    file: str = ""  # in a record, the name of the files that hold its `svg` and its `marks`
 
 
-class Picture(Construct):
-    """An image from a file."""
+class Picture(Drawn):
+    """An image from a file. It is a result, and has a `file`, only if a script wrote it."""
 
     tag: str = "img"
 
@@ -156,6 +163,8 @@ class Cell(Construct):
 
     tag: str = "td"
     is_number: bool = False
+    format: str = ""  # of a heading: the filters that were asked for its column
+    is_typed: bool = False  # a heading that the note gives, and not the script
     unrounded: tuple[Any, ...] = ()  # of a computed one: its value, or an estimate's three
 
 

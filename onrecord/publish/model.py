@@ -57,10 +57,11 @@ class Notice(NamedTuple):
 
     @property
     def lines(self) -> list[Change]:
-        """A value that changed in several places is told once."""
+        """Its changes. Each sentence is told, but a lone value only once, wherever it stood."""
         first: dict[object, Change] = {}
-        for each in self.correction.changes:
-            first.setdefault((each.name, each.old, each.new) if each.name else each, each)
+        for change in self.correction.changes:
+            is_lone = change.name and not change.is_sentence and not change.anchor
+            first.setdefault((change.name, change.old, change.new) if is_lone else change, change)
         return list(first.values())
 
 
@@ -80,7 +81,7 @@ class Article(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Changes with anything in it."""
+        """A hash that changes with anything in it."""
         pages = [self.page, self.plan, *(each.reason for each in self.notices)]
         return digest(
             [
@@ -95,7 +96,7 @@ class Article(NamedTuple):
 
     @property
     def title(self) -> str:
-        """As lists and link previews give it."""
+        """Its title, as lists and link previews give it."""
         return f"Retracted: {self.page.title.text}" if self.retraction else self.page.title.text
 
     @property
@@ -111,17 +112,23 @@ class Article(NamedTuple):
 
     @property
     def public_notices(self) -> list[Notice]:
-        """Edits are listed only in the history."""
+        """All but edits, which are listed only in the history."""
         return [each for each in self.notices if each.correction.kind != "edit"]
 
     @property
     def errors(self) -> list[Notice]:
-        """Those that get a notice on the page. Updates are quiet."""
+        """The corrections that get a notice on the page. Updates are quiet."""
         return [each for each in self.notices if each.correction.kind in ERRORS]
 
     @property
+    def overtaken_until(self) -> int:
+        """The last version whose results a later one has changed, so that its notice is stale."""
+        changing = (notice for notice in self.public_notices if notice.correction.changes)
+        return next((notice.version - 1 for notice in changing), 0)
+
+    @property
     def version(self) -> int:
-        """Each notice makes a new one."""
+        """The number of the present version. Each notice makes a new one."""
         return len(self.notices) + 1
 
     @property
@@ -131,7 +138,7 @@ class Article(NamedTuple):
 
     @property
     def retraction(self) -> Notice | None:
-        """Its latest, if it has one."""
+        """Its latest retraction, if it has one."""
         return next((each for each in self.notices if each.correction.kind == "retraction"), None)
 
     @property
@@ -141,13 +148,13 @@ class Article(NamedTuple):
 
     @property
     def references(self) -> list[tuple[str, str]]:
-        """Those that the note cites, and those that its corrections do."""
+        """The works that the note cites, and those that its corrections do."""
         pages = (self.page, *(each.reason for each in self.notices))
         return list({key: html for page in pages for key, html in page.references}.items())
 
     @property
     def has_script(self) -> bool:
-        """An essay has none."""
+        """Whether it has a script, as an essay does not."""
         return bool(self.run and self.run.digest)
 
 

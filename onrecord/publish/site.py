@@ -5,7 +5,9 @@ Changed files are first made in a staging folder, and only then moved into place
 
 import os
 import shutil
-from collections.abc import Iterator
+import sys
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,6 +17,8 @@ from onrecord.support.files import stamp, write_whole
 
 # In site/ itself, so that our files are still known as ours when the cache is deleted.
 MANIFEST = ".onrecord-files"
+MANY = 200  # files, which repay a second process
+BATCHES = 101
 
 
 class Staging:
@@ -49,6 +53,8 @@ class Staging:
                 with open(self._staged[path], "w+b") as out:
                     outputs[path].write(out)
 
+        if len(due) > MANY and sys.platform == "linux" and threading.active_count() == 1:
+            return _on_two_cores(make, due)
         # Compressing releases the interpreter, so zips and pictures are made beside the pages.
         compressed = [path for path in due if path.endswith((".zip", ".png"))]
         with ThreadPoolExecutor(1) as thread:
@@ -95,6 +101,41 @@ class Staging:
         if moves or stale:
             self.cache.store("_site", {path: self._in_place[path] for path in outputs})
         return len(moves) + len(stale)
+
+
+def _on_two_cores(make: Callable[[list[str]], None], paths: list[str]) -> None:
+    """Make files in two processes, each of which takes the next batch that is left.
+
+    If the other one fails, this one makes those batches too, and so meets the error itself.
+    """
+    # The parts of the search index share their work, so they stay together.
+    search = [path for path in paths if path.startswith("search/")]
+    rest = [path for path in paths if not path.startswith("search/")]
+    batches = [search, *(rest[start::BATCHES] for start in range(BATCHES))]
+    queue, filler = os.pipe()
+    os.write(filler, bytes(range(len(batches))))
+    os.close(filler)
+    made_here = set()
+
+    def work() -> None:
+        while number := os.read(queue, 1):
+            make(batches[number[0]])
+            made_here.add(number[0])
+
+    if (other := os.fork()) == 0:
+        try:
+            work()
+            os._exit(0)
+        finally:
+            os._exit(1)
+    try:
+        work()
+    finally:
+        os.read(queue, len(batches))  # after an error, the other need not go on
+        os.close(queue)
+        _, status = os.waitpid(other, 0)
+    if status:
+        make([path for n, batch in enumerate(batches) if n not in made_here for path in batch])
 
 
 @contextmanager

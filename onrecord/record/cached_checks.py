@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 
 from onrecord.compose.model import ComposedNote
 from onrecord.read.model import Series
+from onrecord.record import pictures
 from onrecord.record.model import CheckedRecord, record_path
 from onrecord.record.storage import disk, published
 from onrecord.record.storage.disk import Shelf, Writes
+from onrecord.run.model import Run
 from onrecord.support import git
 from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault, SeriesError
@@ -24,8 +26,8 @@ class Reviewer:
     Where a method takes no `current` page, the note is gone and only its record is left.
     """
 
-    def __init__(self, series: Series, cache: Cache) -> None:
-        self.series, self.cache = series, cache
+    def __init__(self, series: Series, runs: dict[str, Run], cache: Cache) -> None:
+        self.series, self.cache, self._runs = series, cache, runs
         self.stored = disk.slugs(series.root)
         self._checked: dict[str, tuple[CheckedRecord, Writes]] = {}
 
@@ -52,6 +54,10 @@ class Reviewer:
         is_there = os.path.isfile(f"{self.series.root}/{path}")
         return read_text(self.series.root, path) if is_there else ""
 
+    def pictures_on(self, current: ComposedNote | None) -> dict[str, pictures.Written]:
+        """Those on a page that a script wrote."""
+        return pictures.on(current.page, self.series.root, self._runs.values()) if current else {}
+
     def review(
         self, slug: str, current: ComposedNote | None, shelves: dict[str, Shelf] | None = None
     ) -> "Review":
@@ -63,7 +69,8 @@ class Reviewer:
             cause = "this is missing, though its folder is there"
             fix = f"Restore it: git checkout HEAD -- {record_path(slug)}"
             raise SeriesError(Fault(record_path(slug), cause, fix))
-        return Review(self.series, slug, current, self.plan(slug), shelves, self.published)
+        plan, written = self.plan(slug), self.pictures_on(current)
+        return Review(self.series, slug, current, plan, written, shelves, self.published)
 
     def check(self, slug: str, current: ComposedNote | None) -> tuple[CheckedRecord, Writes]:
         """The record as this build would leave it, and the files to write for that."""
@@ -105,7 +112,8 @@ class Reviewer:
             order += [branch.history.corrections.get((name, each)) for each in ids]
         run = current and current.run
         made = current and current.page.key, run and (run.code, run.listed)
-        return digest(made, self.plan(slug), texts, on_branch, order)
+        shown = {address: picture.marks for address, picture in self.pictures_on(current).items()}
+        return digest(made, shown, self.plan(slug), texts, on_branch, order)
 
 
 def _after(shelves: dict[str, Shelf], slug: str, writes: Writes) -> dict[str, Shelf]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from onrecord.compose.model import ComposedNote
 from onrecord.record.history import stops
 from onrecord.record.history.page_review import Review
-from onrecord.record.model import BLANK, Change, record_path, slug_of
+from onrecord.record.model import Change, record_path, slug_of
 from onrecord.record.series_check import RecordCheck
 from onrecord.record.storage.disk import Shelf
 from onrecord.record.storage.opening import open_record
@@ -43,12 +43,13 @@ def _compared(records: RecordCheck, since: Published, current: ComposedNote) -> 
         for each in shelves:
             text = since.read(record_path(each))
             shelves[each] = Shelf({record_path(each): text} if text else {}, {}, ())
-    review = Review(records.series, slug, current, records.reviewer.plan(slug), shelves, since)
+    plan, written = records.reviewer.plan(slug), records.reviewer.pictures_on(current)
+    review = Review(records.series, slug, current, plan, written, shelves, since)
     if not review.stored.records:
         has_record = current.page.shown or slug in records.series.notes
         return _Section(NEW, slug, title, remark="A new page.") if has_record else None
-    result = review.present.against(review.stored.records[0], review.record)
-    if not (findings := result.ranked()) and not result.added:
+    result = review.against(review.stored.records[0])
+    if not (findings := result.findings) and not result.added:
         return None
     return _Section(
         rank=findings[0].tier if findings else ONLY_ADDED,
@@ -94,6 +95,4 @@ def _escaped(text: str) -> str:
 
 
 def _as_markdown(change: Change) -> str:
-    old, new = (each and _escaped(each) for each in (change.old, change.new))
-    where = BLANK.join(map(_escaped, change.where.split(BLANK)))
-    return stops.describe(change._replace(where=where, old=old, new=new), "~~{}~~", "**{}**")
+    return stops.describe(change, "~~{}~~", "**{}**", _escaped)

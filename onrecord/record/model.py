@@ -30,15 +30,36 @@ class Record(NamedTuple):
     is_copy: bool = True  # or else its page was only worked out, and is no version to show
 
 
+class Fact(NamedTuple):
+    """One thing that changed within a sentence."""
+
+    name: str
+    old: str | None
+    new: str | None
+
+
 class Change(NamedTuple):
     """One line of a notice. Something withdrawn has no `new`, and something added has no `old`."""
 
-    kind: str  # claim, words, value, typed, table, figure, date or plan
+    # A sentence or a conclusion is quoted whole, and `where` is its part of the page. In any other
+    # kind, such as a table or a figure, `where` has a BLANK for the two texts.
+    kind: str
     where: str
     old: str | None = None
     new: str | None = None
     name: str = ""
     anchor: str = ""  # a table's or a figure's id on the page of changes
+    facts: tuple[Fact, ...] = ()
+
+    @property
+    def is_sentence(self) -> bool:
+        """Whether `old` and `new` are whole sentences."""
+        return self.kind in ("sentence", "conclusion")
+
+    @property
+    def all_facts(self) -> tuple[Fact, ...]:
+        """Its `facts`, or if it has none, itself as one."""
+        return self.facts or (Fact(self.name, self.old, self.new),)
 
 
 class Correction(NamedTuple):
@@ -73,8 +94,9 @@ class Pending(NamedTuple):
     """A change that no correction has told of."""
 
     change: Change
-    is_edit: bool  # nothing false took its place, so `--kind edit` will do
-    sources: str = ""
+    is_edit: bool  # it is not certain that more happened, so `--kind edit` will do
+    sources: frozenset[str] = frozenset()
+    is_by_itself: bool = False  # the same expressions now show something else
 
 
 class CheckedRecord(NamedTuple):
@@ -84,6 +106,7 @@ class CheckedRecord(NamedTuple):
     record: Record  # without its page
     corrections: tuple[Correction, ...] = ()  # oldest first
     pending: tuple[Pending, ...] = ()
+    has_only_new_data: bool = False  # its data files have changed, and not its text or its code
     is_behind: bool = False  # the file lacks something computed, and not just some typed words
     differs_from_branch: bool = False
     marked: tuple[Packed, ...] = ()  # the title, summary and body, if corrections have marked any

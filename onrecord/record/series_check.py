@@ -51,7 +51,9 @@ class RecordCheck:
         stopped = [slug for slug, each in self.checked.items() if each.pending]
         self.faults += self._advice(stopped)
         self.pending = [
-            stops.changed(self.notes[slug], self.checked[slug], program, stopped)
+            stops.changed(
+                self.notes[slug], self.checked[slug], program, {*stopped, *composed.broken}
+            )
             for slug in stopped
         ]
 

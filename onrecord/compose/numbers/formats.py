@@ -45,6 +45,15 @@ class Style(NamedTuple):
             return style._replace(unit=name)
         return style if name == "fixed" else style._replace(**{name: True})  # type: ignore[arg-type]
 
+    @property
+    def spelled(self) -> str:
+        """The filters that give a number this style, as `parse` reads them."""
+        unit = self.unit if self.digits is None else f"{self.unit}({self.digits})"
+        flags = [
+            name for name in ("signed", "commas", "words", "capitalize") if getattr(self, name)
+        ]
+        return " | ".join([unit] * (unit != "fixed") + flags) or "auto"
+
     def text(self, value: float) -> str:
         """Write a number in this style."""
         is_plain = self.unit == "fixed" and self[2:] == NO_FLAGS

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from onrecord.compose.markdown.parsed import ParsedNote
 from onrecord.compose.stashed import Region
-from onrecord.document.nodes import Captioned, Figure
+from onrecord.document.nodes import Cell, Printed
 from onrecord.support import tree
 from onrecord.support.tree import Element, Node, Text
 
@@ -47,5 +47,7 @@ def _wrap(element: Element, depth: int, begun: set[Region]) -> None:
 
 
 def _is_closed(element: Element) -> bool:
-    is_computed = isinstance(element, Captioned | Figure) and bool(element.name)
-    return is_computed or element.tag in ("pre", "svg")
+    """Whether no region can start in it: it holds only what a script made, or it is a drawing."""
+    is_computed = isinstance(element, Printed) or (isinstance(element, Cell) and element.unrounded)
+    is_styled = element.tag != "figcaption" and getattr(element.parent, "kind", "") == "styled"
+    return bool(is_computed) or is_styled or element.tag == "svg"

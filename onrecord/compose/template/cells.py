@@ -87,7 +87,7 @@ def node_of(result: FigureResult | Styled, name: str, sources: tuple[str, ...]) 
 
 def _printed(text: str, key: str, sources: tuple[str, ...]) -> nodes.Printed:
     """Make a value of each printed line. One with no words in it is known by its place."""
-    printed = nodes.Printed()
+    printed = nodes.Printed(name=key, sources=sources)
     for number, line in enumerate(text.split("\n"), 1):
         name = key if re.search("[A-Za-z]{2}", line) else f"{key}[{number}]"
         if number > 1:

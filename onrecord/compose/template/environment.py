@@ -26,7 +26,7 @@ from onrecord.results.model import FigureResult
 from onrecord.support.faults import UsageError, nearest
 
 FILENAME = "<note>"
-LEDGERS = ("rank", "branch", "leave", "claim", "tap")
+LEDGERS = ("rank", "branch", "leave", "claim", "tap", "start_loop", "end_loop", "turn")
 METHODS = ("items", "keys", "values", "get")
 OWN_NAMES: dict[type, tuple[str, ...]] = {
     **dict.fromkeys((TableView, Row, Quoted), METHODS),

@@ -22,6 +22,8 @@ from onrecord.compose.template.values import (
 )
 from onrecord.support.faults import UsageError
 
+NO_DIGITS = as_typed(0)
+
 
 class Faulty(Undefined):
     """A value that is an error wherever it is used, so that one build can list every such place."""
@@ -66,16 +68,14 @@ def _number_filter(name: str, value: Any, digits: object = None) -> Any:
         if not isinstance(source, int | float | Estimate):
             kind = "None" if source is None else "not a number"
             raise UsageError(f"{IT} is {kind}, so `{name}` cannot format it", "Give it a number.")
-        return (
-            as_typed(str(Formatted(source, style)))
-            if isinstance(source, Typed)
-            else Formatted(source, style)
-        )
+        is_asked = getattr(value, "is_asked", True) and isinstance(digits, Typed | None)
+        formatted = Formatted(source, style, is_asked)
+        return as_typed(str(formatted)) if isinstance(source, Typed) else formatted
     except UsageError as error:
         return Faulty(error=error)
 
 
-def _round(value: Any, precision: int = 0, method: Any = "common") -> Any:
+def _round(value: Any, precision: int = NO_DIGITS, method: Any = "common") -> Any:
     if not isinstance(value, int | float) or is_missing(value):
         return _number_filter("fixed", value, precision)
     number = (
@@ -88,13 +88,13 @@ def _round(value: Any, precision: int = 0, method: Any = "common") -> Any:
     if method != "common" or precision < 0:
         return number
     rounded = Rounded(number)
-    rounded.shown = Formatted(value, Style(digits=int(precision)))
+    rounded.shown = Formatted(value, Style(digits=int(precision)), isinstance(precision, Typed))
     return rounded
 
 
 def _capitalize(value: Any) -> str:
     if isinstance(value, Formatted):
-        return Formatted(value.source, value.style.then("capitalize"))
+        return Formatted(value.source, value.style.then("capitalize"), value.is_asked)
     return do_capitalize(value)
 
 

@@ -91,6 +91,8 @@ class Functions:
             self.ledger.show(each, typed if isinstance(each, Typed) or not each else expression)
             for each in (exhibit.caption, exhibit.alt)
         )
+        if isinstance(exhibit.node, nodes.Result):
+            exhibit.node.loop = self.ledger.loop
         return self._token(exhibit._replace(id=name, caption=caption, alt=alt))
 
     def literal(self, expression: Expression, text: Any) -> Any:

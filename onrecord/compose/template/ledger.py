@@ -51,7 +51,8 @@ class Ledger:
         self.script: Script | None = None
         self.results: Collection[str] = ()
         self.last_quoted = ""  # SLUG/NAME of the latest result of another note to be read
-        self.branches: set[str] = set()  # those that were taken
+        self.branches: set[str] = set()  # the conditions that held
+        self._loops: list[str] = []  # what those that are running go over
         self._operands: dict[str, Any] = {}
 
     def sources(self, expression: Expression) -> tuple[str, ...]:
@@ -67,7 +68,7 @@ class Ledger:
             if isinstance(value, Undefined):
                 value._fail_with_undefined_error()
             if isinstance(value, Prose):
-                return "".join(self.show(piece, own or expression) for piece, own in value.pieces)
+                return self._show_pieces(value, expression)
             if isinstance(value, Markdown) or (
                 CAPTURED in expression.sources and type(value) is str and RESERVED.search(value)
             ):
@@ -78,10 +79,29 @@ class Ledger:
                 return start + value + self.leave()
             if isinstance(value, str | int | float) and (isinstance(value, Typed) or not sources):
                 return str(value)
-            return self.stash.token(self.value(value, expression.name, sources))
+            return self._token(self.value(value, expression.name, sources))
         except UsageError as error:
             self.stash.fault(expression.line, error.cause.replace(IT, expression.name), error.fix)
             return ""
+
+    def _show_pieces(self, prose: Prose, expression: Expression) -> str:
+        """What `join` puts together is like a loop: the data decides how many there are."""
+        is_joined = any(own is None for _, own in prose.pieces)
+        self._loops += [expression.name] * is_joined
+        text = "".join(self.show(piece, own or expression) for piece, own in prose.pieces)
+        del self._loops[len(self._loops) - is_joined :]
+        return text
+
+    @property
+    def loop(self) -> str:
+        """What the running loops go over, as a result's `loop` has it."""
+        return " > ".join(self._loops)
+
+    def _token(self, shown: Shown) -> str:
+        for value in (shown.node, *shown.node.find()) if self._loops else ():
+            if isinstance(value, nodes.Result):
+                value.loop = self.loop
+        return self.stash.token(shown)
 
     def value(
         self, value: Any, name: str, sources: tuple[str, ...] = (), style: Style = UNFORMATTED
@@ -105,20 +125,42 @@ class Ledger:
     def rank(self, number: int, expression: Expression) -> str:
         """Keep a list item's number beside it, unseen, since the browser draws that."""
         rank = nodes.Rank(name=expression.name, is_number=True, exact=number)
-        return self.stash.token(Shown(rank, "")) if self.sources(expression) else ""
+        return self._token(Shown(rank, "")) if self.sources(expression) else ""
 
     def _enter(self, wrapper: nodes.Result | None) -> str:
+        if wrapper:
+            wrapper.loop = self.loop
         return self.stash.token(Region(wrapper), MARK)
 
     def leave(self, _: object = None) -> str:
         """End the words of the latest claim or `if`."""
         return self.stash.token(LEAVE, MARK)
 
-    def branch(self, expression: Expression) -> str:
-        """Start the words that an `if` lets through."""
+    def start_loop(self, expression: Expression) -> str:
+        """Note that a loop over this has begun."""
+        self._loops.append(expression.name)
+        return ""
+
+    def end_loop(self, _: object = None) -> str:
+        """Note that the innermost loop has ended."""
+        self._loops.pop()
+        return ""
+
+    def turn(self, expression: Expression, has_any: bool, is_wrapped: bool) -> str:
+        """Note a turn of a loop, or that it has none. Both are conditions, as an `if`'s are."""
+        name = f"for {self.loop}" if has_any else f"not (for {self.loop})"
+        if is_wrapped:
+            return self.branch(expression._replace(name=name), True)
+        if self.sources(expression):
+            self.branches.add(name)
+        return ""
+
+    def branch(self, expression: Expression, prints: bool) -> str:
+        """Start the words that an `if` lets through. `prints` is whether either branch has any."""
         if not (sources := self.sources(expression)):
             return self._enter(None)
-        self.branches.add(expression.name)
+        if prints:
+            self.branches.add(expression.name)
         return self._enter(nodes.Branch(name=expression.name, sources=sources))
 
     def tap(self, value: Any, name: str) -> Any:
@@ -157,6 +199,7 @@ def _number(value: Formatted, name: str, sources: tuple[str, ...]) -> nodes.Cons
             sources=sources,
             is_number=True,
             exact=number + 0,
+            format=value.style.spelled if value.is_asked else "",
             is_in_words=value.style.words,
         ).holding(text)
         for end, text, number in zip(ends, value.texts, parts(value.source), strict=True)

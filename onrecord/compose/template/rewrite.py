@@ -8,7 +8,6 @@ from jinja2.ext import Extension
 from jinja2.parser import Parser
 from jinja2.visitor import NodeTransformer
 
-from onrecord.compose.numbers import formats
 from onrecord.compose.stash import MARK, Stash
 from onrecord.compose.template.expressions import Expression, Expressions
 
@@ -151,14 +150,6 @@ class Rewriter(NodeTransformer):
             _print(nodes.TemplateData(self._mark(expression.line), lineno=expression.line), shown)
         ]
 
-    def visit_Filter(self, node: nodes.Filter) -> nodes.Node:
-        """Rewrite a filter. Its number of digits is never shown, so is not marked as typed."""
-        has_digits = [type(argument) for argument in node.args] == [nodes.Const] and not node.kwargs
-        if not (has_digits and node.name in formats.FILTERS and node.node):
-            return self.generic_visit(node)
-        node.node = self.visit(node.node)
-        return node
-
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
         """Rewrite `a ~ b` so that each piece keeps its own name."""
         expressions = [self._expression(self._source.at(piece)) for piece in node.nodes]
@@ -201,23 +192,33 @@ class Rewriter(NodeTransformer):
             first, *rest = node.elif_
             node.else_ = [nodes.If(first.test, first.body, rest, node.else_, lineno=first.lineno)]
             node.elif_ = []
-        expression, line = self._source.at(node.test), node.lineno
+        expression, line, prints = self._source.at(node.test), node.lineno, _prints(node)
         self.generic_visit(node)
         for body, name in ((node.body, expression.name), (node.else_, f"not ({expression.name})")):
-            body.insert(
-                0,
-                _print(
-                    _apply("_branch", self._expression(expression._replace(name=name)), line=line)
-                ),
-            )
-            # A `break` or a `continue` would skip what came after it.
-            jumps = (
-                n
-                for n, statement in enumerate(body)
-                if isinstance(statement, nodes.Break | nodes.Continue)
-            )
-            body.insert(next(jumps, len(body)), _print(_apply("_leave", 0, line=line)))
+            branch = self._expression(expression._replace(name=name))
+            _enclose(body, _apply("_branch", branch, prints, line=line))
         return node
+
+    def visit_For(self, node: nodes.For) -> Any:
+        """Rewrite a loop to tell the ledger what it goes over, and whether it has any turn.
+
+        Typed words that are all of a turn, or that stand for there being none, are a branch.
+        """
+        over, line = self._source.at(node.iter), node.lineno
+        if node.test:
+            over = over._replace(name=f"{over.name} if {self._source.spell(node.test)}")
+        if not _prints(node):
+            return self.generic_visit(node)
+        are_wrapped = _is_only_typed(node.body), any(map(_prints, node.else_))
+        self.generic_visit(node)
+        for body, is_wrapped in zip((node.body, node.else_), are_wrapped, strict=True):
+            turn = _apply("_turn", self._expression(over), body is node.body, is_wrapped, line=line)
+            if is_wrapped:
+                _enclose(body, turn)
+            else:
+                body.insert(0, _print(turn))
+        start = _apply("_start_loop", self._expression(over), line=line)
+        return [_print(start), node, _print(_apply("_end_loop", 0, line=line))]
 
     def visit_Block(self, node: nodes.Block) -> Any:
         """Rewrite a claim as a check, followed by its words."""
@@ -231,6 +232,31 @@ class Rewriter(NodeTransformer):
         self._is_claim = False
         self.generic_visit(node)
         return [_print(opening), *node.body, _print(_apply("_leave", 0, line=line))]
+
+
+def _enclose(body: list[nodes.Node], opening: nodes.Filter) -> None:
+    """Make a region of some statements. It ends before any `break` or `continue` among them."""
+    body.insert(0, _print(opening))
+    jumps = (
+        n for n, statement in enumerate(body) if isinstance(statement, nodes.Break | nodes.Continue)
+    )
+    body.insert(next(jumps, len(body)), _print(_apply("_leave", 0, line=opening.lineno)))
+
+
+def _prints(node: nodes.Node) -> bool:
+    """Whether a statement may put more than white space on the page."""
+    outputs = (node, *node.find_all(nodes.Output))
+    pieces = (
+        piece for output in outputs if isinstance(output, nodes.Output) for piece in output.nodes
+    )
+    return any(not isinstance(piece, nodes.TemplateData) or piece.data.strip() for piece in pieces)
+
+
+def _is_only_typed(body: list[nodes.Node]) -> bool:
+    return all(
+        isinstance(statement, nodes.Output) and not any(statement.find_all(nodes.Name))
+        for statement in body
+    )
 
 
 def _merged(statements: list[nodes.Node]) -> list[nodes.Node]:

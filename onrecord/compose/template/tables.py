@@ -58,7 +58,9 @@ def lay_out(
             _heading(ledger, expression, typed, name),
             [_label(cells[i]) for i in order],
         )
-        laid.append(LaidColumn(heading, Column("label", texts, [texts]), []))
+        laid.append(
+            LaidColumn(heading, Column("label", texts, [texts]), [], is_typed=typed is not None)
+        )
     row_keys = [] if is_long else [_row_key(expression, laid, row) for row in range(len(order))]
     counts = [row for row, i in enumerate(order) if str(data.names[i]).lower() in COUNTS]
     for name in shown:
@@ -67,9 +69,9 @@ def lay_out(
             options = {"format": "pvalue", **options}
         step = "" if data.is_series else _column_key(name, options)
         column = _column(ledger, cells, options, digits, [key + step for key in row_keys], counts)
-        laid.append(
-            column._replace(heading=_heading(ledger, expression, options.get("heading"), name))
-        )
+        given = options.get("heading")
+        heading = _heading(ledger, expression, given, name)
+        laid.append(column._replace(heading=heading, is_typed=given is not None))
     return Layout(laid, [i in marked for i in order], is_long)
 
 
@@ -122,12 +124,16 @@ def _column(
         _refuse_typed_numbers(cells)
     unrounded = _unrounded(cells) if kinds != {float} else [cells]
     numbers = [each for part in unrounded for each in part if is_number(each)]
-    style = _style(options, digits, numbers)
+    asked = _style(options, digits, numbers)
+    style = asked.fitted(numbers)
+    given = (digits, options.get("digits"), options.get("format", "pvalue"))
+    is_asked = all(isinstance(option, Typed) or option in (None, "pvalue") for option in given)
+    spelled = asked.spelled if is_asked else ""  # a format that the data picks is a result
     single = style._replace(interval=False)
     whole = single if {"digits", "format"} & {*options} else single._replace(digits=0)
     if kinds == {float} and not keys and not counts:  # the bulk of a long table
         texts = [_missing(each) if is_missing(each) else single.text(each) for each in cells]
-        return LaidColumn("", Column("number", texts, unrounded), [])
+        return LaidColumn("", Column("number", texts, unrounded), [], spelled)
 
     def shown(row: int, cell: Any) -> Shown:
         key = keys[row] if keys else ""
@@ -144,7 +150,7 @@ def _column(
     values = [shown(row, cell) for row, cell in enumerate(cells)]
     is_numeric = all(is_number(each) or isinstance(each, NUMERIC) for each in cells)
     column = Column("number" if is_numeric else "text", [value.text for value in values], unrounded)
-    return LaidColumn("", column, [value.node for value in values] if keys else [])
+    return LaidColumn("", column, [value.node for value in values] if keys else [], spelled)
 
 
 def _refuse_typed_numbers(cells: list[Any]) -> None:
@@ -213,4 +219,4 @@ def _style(options: Mapping[str, Any], digits: Any, numbers: list[float]) -> Sty
         and any(isinstance(each, float) for each in numbers)
     ):
         style = style.then("fixed", digits)
-    return style.fitted(numbers)
+    return style

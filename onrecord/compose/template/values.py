@@ -78,15 +78,16 @@ class Formatted(str):
     source: float | Estimate
     style: Style
     texts: list[str]
+    is_asked: bool  # the note gives its digits, and not the data
 
-    def __new__(cls, source: float | Estimate, style: Style) -> "Formatted":
+    def __new__(cls, source: float | Estimate, style: Style, is_asked: bool = True) -> "Formatted":
         """Format a number or an estimate. One that is missing is an error."""
         numbers = parts(source)
         if missing := list(filter(is_missing, numbers)):
             raise UsageError(f"{IT} is {missing[0]}", "Make the script report a finite number.")
         texts = list(map((style.fitted(numbers) if len(numbers) > 1 else style).text, numbers))
         self = super().__new__(cls, arrange(texts, style))
-        self.source, self.style, self.texts = source, style, texts
+        self.source, self.style, self.texts, self.is_asked = source, style, texts, is_asked
         return self
 
 

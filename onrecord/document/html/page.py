@@ -121,12 +121,12 @@ class FeedWriter(PageWriter):
         return ""
 
 
-def inline_drawing(figure: nodes.Figure, prefix: str = "") -> str:
+def inline_drawing(figure: nodes.Drawn, prefix: str = "") -> str:
     """A figure's SVG, described for screen readers. `prefix` sets it apart from its like."""
+    alt = figure.alt if isinstance(figure, nodes.Figure) else figure.attributes.get("alt")
     caption = figure.text(lambda node: isinstance(node, nodes.Label))
-    return svg.inline(
-        figure.svg, prefix + figure.attributes["id"], figure.alt or caption or _name(figure)
-    )
+    stem = prefix + figure.attributes.get("id", "")
+    return svg.inline(figure.svg, stem, alt or caption or _name(figure))
 
 
 def for_contents(heading: Element) -> str:
@@ -140,7 +140,7 @@ def for_contents(heading: Element) -> str:
     return "".join(pieces).strip()
 
 
-def _name(figure: nodes.Figure) -> str:
+def _name(figure: nodes.Drawn) -> str:
     label = nodes.label_of(figure)
     return label.children[0].words.rstrip(".") if label else "the figure"
 

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from onrecord.document import nodes
 from onrecord.document.html import tables
-from onrecord.document.html.record import OWN
+from onrecord.document.html.record import OWN, write
 from onrecord.document.html.writer import CLAIM
 from onrecord.support import tree
 from onrecord.support.tree import Element, Node, Text
@@ -34,6 +34,11 @@ def read(stored: str) -> nodes.Document:
     }
     found = (parts.get(name, Element("div")) for name in nodes.Document._fields)
     return nodes.Document(*(Element(tree.FRAGMENT, {}, *reader.inside(part)) for part in found))
+
+
+def as_stored(document: nodes.Document) -> nodes.Document:
+    """A document as it will be when its record is opened."""
+    return read(write(document))
 
 
 def _parse(html: str) -> Element:
@@ -68,7 +73,9 @@ class _Reader:
         return made
 
     def _node(self, source: Element) -> Element:
-        was, shows = (source.attributes.pop(name, "") for name in ("data-was", "data-shows"))
+        was, shows, spelled, loop = (
+            source.attributes.pop(f"data-{name}", "") for name in ("was", "shows", "format", "loop")
+        )
         values = (
             [node for node in self.inside(_parse(shows)) if isinstance(node, Element)]
             if shows
@@ -78,6 +85,12 @@ class _Reader:
         if made is None:
             made = nodes.markup(source.tag, _own(source), values)
             made.append(*self.inside(source))
+        if isinstance(made, nodes.Picture) and "data-file" in source.attributes:
+            made.file, made.name = made.attributes.pop("data-file"), made.attributes.get("src", "")
+        if isinstance(made, nodes.Value | nodes.Cell):
+            made.format = spelled
+        if isinstance(made, nodes.Result):
+            made.loop = loop
         if isinstance(made, nodes.Construct):
             made.in_attributes = values or made.in_attributes
             correction, _, text = was.partition(" ")
@@ -125,7 +138,7 @@ class _Reader:
                 source.find("p")[0].attributes.pop("class", None)
                 return self._as(nodes.Callout(kind=kind), source)
             case "pre", ["output"] if only and only.tag == "samp":
-                return self._as(nodes.Printed(), only)
+                return _named_by_its_lines(self._as(nodes.Printed(), only))
             case "div" | "details", ["cell"] | ["code"]:
                 return _code(source)
             case "figure", ["chart", *more] if {"data-name", "data-file", "id"} <= given.keys():
@@ -212,6 +225,12 @@ def _result(source: Element) -> nodes.Result:
         made = nodes.Value(name=name, is_number=source.tag == "data")
     made.sources, made.is_continued = _origin(source)[1], "data-continued" in given
     return made
+
+
+def _named_by_its_lines(output: nodes.Printed) -> nodes.Printed:
+    for line in output.all(nodes.Value)[:1]:
+        output.name, output.sources = line.name.partition(")[")[0].rstrip(")") + ")", line.sources
+    return output
 
 
 def _footnote(source: Element, number: str) -> nodes.Footnote:

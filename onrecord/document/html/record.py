@@ -11,7 +11,7 @@ from onrecord.support.tree import Element, Text
 OWN = "own-"  # before the name of an author's attribute that is like one of ours
 GROUPS = ("table", "thead", "tbody", "tfoot", "tr", "ul", "ol", "blockquote", "figure")
 SENTENCE_END = re.compile(r"([.?!])(?= [A-Z“])")
-FIGURE_FILE = re.compile(r'^ *<figure [^\n]*? data-file="(\w+)"', re.M)
+FIGURE_FILE = re.compile(r'<(?:figure|img) [^<>]*? data-file="(\w+)"')
 
 
 def write(document: nodes.Document) -> str:
@@ -56,6 +56,11 @@ class _RecordWriter(Writer):
         written = own | ours if isinstance(node, nodes.Cell) else ours | own
         if isinstance(node, nodes.Value):
             written.pop("value", None)  # readers are not shown it
+        if isinstance(node, nodes.Picture) and node.file:
+            written["data-file"] = node.file
+        for name in ("format", "loop"):  # which only the verdict needs
+            if text := getattr(node, name, ""):
+                written[f"data-{name}"] = text
         if isinstance(node, nodes.Construct):
             if node.in_attributes:
                 shown = (self.write([value]).replace("\n", "") for value in node.in_attributes)

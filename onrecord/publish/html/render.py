@@ -15,6 +15,7 @@ from onrecord.document.html.page import NOTICES
 from onrecord.publish.html import charts, listings, metadata
 from onrecord.publish.html.embedding import Embedding
 from onrecord.publish.model import Site
+from onrecord.record.history import marking
 from onrecord.record.model import BLANK
 from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault, SeriesError
@@ -66,7 +67,7 @@ def environment(templates: dict[str, Path], cache: Cache) -> jinja2.Environment:
         keep_trailing_newline=True,
         bytecode_cache=_Compiled(cache),
     )
-    made.filters |= {"day": _day, "tag_address": listings.tag_address}
+    made.filters |= {"day": _day, "tag_address": listings.tag_address, "marked": marking.runs}
     made.globals |= {"version": __version__, "BLANK": BLANK, "NOTICES": Markup(NOTICES)}
     return made
 

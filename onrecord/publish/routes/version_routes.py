@@ -57,12 +57,17 @@ def _version(
 
 
 def _changes(routes: Routes, path: str, article: Article, position: int) -> str:
-    from onrecord.publish.html import versions
+    from onrecord.publish.html import changes
+    from onrecord.record.history import versions
 
     notice, stored = article.notices[position], partial(routes.records.file, article.note.slug)
     correction, shown = notice.correction, None
     later = article.notices[position - 1].correction if position else None
     has_both = correction.kept and (later is None or later.kept)
     if has_both and not correction.withheld and article.page.body.html:
-        shown = versions.differences(correction, later or article.page, stored)
+        if later:
+            new = versions.side_before(later, stored)
+        else:
+            new = versions.side_of(routes.records.text(article.note.slug))
+        shown = changes.between(versions.side_before(correction, stored), new, stored)
     return routes.renderer.render(CHANGES, path, article=article, each=notice, shown=shown)

@@ -5,25 +5,28 @@ import re
 
 from onrecord.compose.model import quoted_notes
 from onrecord.record.history import withholding
+from onrecord.record.history.notices import Finding
 from onrecord.record.history.page_review import Review
 from onrecord.record.history.stops import describe
 from onrecord.record.model import PLACEHOLDER, Correction, Request, version_name
 from onrecord.record.storage import file_format
-from onrecord.record.verdict.findings import Finding
 from onrecord.support.faults import Fault, SeriesError
 from onrecord.support.files import digest
 
 
 def correct(own: Review, quoting: list[Review], request: Request) -> list[Review]:
     """Add a correction to each review that it concerns, and give those. The note's own is last."""
-    findings, before = own.untold()
+    findings, before = own.uncorrected_changes()
     if mistake := _mistake(own, findings, request):
         raise SeriesError(Fault(f"content/{request.slug}.md", *mistake))
     touched = []
     for review in quoting:
-        if quoted := [each for each in review.untold()[0] if _is_from(each, request.slug)]:
+        theirs = review.uncorrected_changes()[0]
+        if quoted := [
+            found.as_from(request.slug) for found in theirs if _is_from(found, request.slug)
+        ]:
             touched.append((review, quoted))
-    has_news = any(result.added for old, result in own.comparisons if old is before)
+    has_news = any(found.added for found in own.comparisons if found.old is before)
     if request.kind == "update" and not (findings or has_news or touched):
         return []
     asked = request.slug, request.date, request.kind, request.reason, request.withhold
@@ -54,7 +57,7 @@ def _add(review: Review, findings: list[Finding], correction: Correction) -> Non
         fix = "Readers must see a changed value. Use --kind correction, update or clarification."
         detail = "\n".join(describe(each.change) for each in changed[:20])
         raise SeriesError(Fault(f"content/{review.slug}.md", cause, fix, detail))
-    stored, before = review.stored, review.untold()[1]
+    stored, before = review.stored, review.uncorrected_changes()[1]
     changes = tuple(dict.fromkeys(each.change for each in findings))
     correction = correction._replace(
         title=review.record.title,
@@ -70,7 +73,7 @@ def _add(review: Review, findings: list[Finding], correction: Correction) -> Non
 
 
 def _is_from(finding: Finding, slug: str) -> bool:
-    return slug in quoted_notes(finding.sources.split())
+    return slug in quoted_notes(finding.sources)
 
 
 def _mistake(review: Review, findings: list[Finding], request: Request) -> tuple[str, str] | None:

@@ -1,8 +1,9 @@
 """What the build says when the record stops it."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from onrecord.compose.model import ComposedNote, quoted_notes
+from onrecord.record.history import marking
 from onrecord.record.model import BLANK, PLACEHOLDER, Change, CheckedRecord, Pending, record_path
 from onrecord.record.storage.published import Committed
 from onrecord.support.faults import Fault
@@ -10,39 +11,54 @@ from onrecord.support.faults import Fault
 MOST_LINES = 25
 
 
-def describe(change: Change, old: str = "{}", new: str = "{}") -> str:
-    """A change on one line. `old` and `new` set off its two texts."""
-    texts = [
-        form.format(each if each else "(nothing)")
-        for form, each in ((old, change.old), (new, change.new))
-        if each is not None
-    ]
-    if change.kind in ("claim", "words"):
-        texts = [f'"{each}"' for each in texts]
-    line = (change.where or BLANK).replace(BLANK, " → ".join(texts), 1)
-    if change.kind in ("table", "figure", "plan"):
-        return line
-    if change.new is None:
-        return f"{'Claim withdrawn' if change.kind == 'claim' else 'Removed'}: {line}"
-    return f"Claim: {line}" if change.kind == "claim" else line
+def describe(
+    change: Change, old: str = "{}", new: str = "{}", escape: Callable[[str], str] = str
+) -> str:
+    """Tell a change on one line. `old` and `new` set off what went and what came."""
+
+    def both(went: str | None, came: str | None) -> str:
+        sides = ((form, text) for form, text in ((old, went), (new, came)) if text is not None)
+        return " → ".join(form.format(escape(text or "(nothing)")) for form, text in sides)
+
+    if not change.is_sentence:
+        return both(change.old, change.new).join(map(escape, change.where.split(BLANK, 1)))
+    heading = "Claim: " * (change.kind == "conclusion") + escape(
+        change.where and f"{change.where}: "
+    )
+    if change.old is None or change.new is None:
+        verb = "Removed" if change.new is None else "Added"
+        return f"{verb}: {heading}{both(change.old, change.new)}"
+    line = ""
+    for same, went, came in marking.runs(change.old, change.new):
+        line += escape(same)
+        if (changed := went + came).strip():
+            line += " " * changed[0].isspace() + both(went.strip(), came.strip())
+            line += " " * changed[-1].isspace()
+        else:
+            line += came
+    return "Moved: " * (change.old == change.new) + heading + line
 
 
 def changed(
     current: ComposedNote, checked: CheckedRecord, program: str, stopped: Collection[str]
 ) -> Fault:
-    """For a page that needs a correction. `stopped` are the slugs of all such pages."""
+    """The fault for a page that needs a correction. `stopped` are all the pages with a fault."""
     note, pending = current.note, checked.pending
-    lines = list(dict.fromkeys(describe(each.change) for each in pending))
+    lines = list(dict.fromkeys(describe(item.change) for item in pending))
     count = len(lines)
     if count > MOST_LINES:
         lines[MOST_LINES:] = [f"… and {count - MOST_LINES} more"]
     printed_at = dict(current.page.lines)
-    places = (printed_at[each.change.name] for each in pending if each.change.name in printed_at)
+    places = (printed_at[item.change.name] for item in pending if item.change.name in printed_at)
     # One command corrects a note and the pages that quote it.
-    causes = {_quoted_from(each, stopped) or note.slug for each in pending}
+    causes = {_quoted_from(item, stopped) or note.slug for item in pending}
     slug = note.slug if note.slug in causes else min(causes)
     fix = f'Tell your readers:\n  {program} correct {slug} --reason "{PLACEHOLDER}"\n'
-    if all(each.is_edit for each in pending):
+    if checked.has_only_new_data:
+        fix += (
+            "Only data files have changed. Add --kind update if the old numbers were right then.\n"
+        )
+    if all(item.is_edit for item in pending):
         fix += "Add --kind edit if nothing was wrong, and the note's history is notice enough.\n"
     cause = f"{count} published thing{' differs' if count == 1 else 's differ'} from the record"
     if checked.differs_from_branch:
@@ -51,10 +67,14 @@ def changed(
     return Fault(place, cause, fix + _unseen(note.slug, program), "\n".join(lines))
 
 
-def _quoted_from(pending: Pending, slugs: Collection[str]) -> str | None:
-    """The first of these notes from whose results a change comes."""
-    quoted = quoted_notes(pending.sources.split())
-    return next((slug for slug in slugs if slug in quoted), None)
+def _quoted_from(pending: Pending, stopped: Collection[str]) -> str | None:
+    """The other note whose results changed, if that is why this page did."""
+    quoted = sorted(quoted_notes(pending.sources))
+    is_only_quoted = pending.is_by_itself and all("/" in source for source in pending.sources)
+    return next(
+        (slug for slug in quoted if slug in stopped),
+        quoted[0] if quoted and is_only_quoted else None,
+    )
 
 
 def _unseen(slug: str, program: str) -> str:
@@ -63,7 +83,7 @@ def _unseen(slug: str, program: str) -> str:
 
 
 def vanished(slug: str, program: str, is_draft: bool) -> Fault:
-    """For a published note that is gone."""
+    """The fault for a published note that is gone."""
     cause = f"the published note '{slug}' " + (
         "is a draft again" if is_draft else "has been deleted or renamed"
     )
@@ -75,7 +95,7 @@ def vanished(slug: str, program: str, is_draft: bool) -> Fault:
 
 
 def missing(slug: str, commit: str, has_note: bool) -> Fault:
-    """For a record that git has and the disk lacks."""
+    """The fault for a record that git has and the disk lacks."""
     path = record_path(slug)
     fix = f"Restore it:\n  git checkout {commit[:12]} -- {path}"
     if not has_note:
@@ -84,7 +104,7 @@ def missing(slug: str, commit: str, has_note: bool) -> Fault:
 
 
 def lost(first: Committed) -> Fault:
-    """For a published correction that is gone or altered."""
+    """The fault for a published correction that is gone or altered."""
     cause = f"the record has lost or altered its {first.title}"
     fix = "Only its reason may change. If you are behind the publishing branch, pull. Or else:\n"
     return Fault(first.path, cause, f"{fix}  git checkout {first.commit[:12]} -- {first.path}")

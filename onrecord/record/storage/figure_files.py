@@ -1,16 +1,24 @@
 """The files in which a record keeps its figures."""
 
-from onrecord.document.nodes import Document, Figure
+from collections.abc import Mapping
+
+from onrecord.document.nodes import Document, Drawn, Picture
+from onrecord.record.pictures import Written
 from onrecord.support.files import digest
 
 
-def name_all(document: Document) -> dict[str, str]:
-    """Give each figure its `file`, and give those files' texts by their names.
+def name_all(document: Document, pictures: Mapping[str, Written] = {}) -> dict[str, str]:
+    """Give its `file` to each figure, and each of these pictures. Give those files by their names.
 
     A name follows what the figure plots, so that restyling it changes no file.
     """
     files: dict[str, str] = {}
-    for figure in document.all(Figure):
-        figure.file = digest(figure.marks or figure.svg)[:12]
-        files |= {f"{figure.file}.json": f"{figure.marks}\n", f"{figure.file}.svg": figure.svg}
+    for drawn in document.all(Drawn):
+        marks, svg = drawn.marks, drawn.svg
+        if isinstance(drawn, Picture):
+            if (address := drawn.attributes.get("src", "")) not in pictures:
+                continue
+            drawn.name, (marks, svg) = address, pictures[address]
+        drawn.file = digest(marks or svg)[:12]
+        files |= {f"{drawn.file}.json": f"{marks}\n", f"{drawn.file}.svg": svg}
     return files

@@ -1,16 +1,16 @@
-"""Records and corrections as files, in format 2. docs/record-format.md describes them."""
+"""Records and corrections as files, in formats 2 and 3. docs/record-format.md describes them."""
 
 import datetime
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from onrecord.record.model import KINDS, Change, Correction, Record
+from onrecord.record.model import KINDS, Change, Correction, Fact, Record
 from onrecord.support.faults import Fault, SeriesError
 
-FORMAT = 2
+FORMAT = 3
 # JSON's strings are YAML's, but for these characters.
 NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 CONFLICT = re.compile(r"^<{7}.*\n((?s:.*?))^(?:\|{7}(?s:.*?)^)?={7}\n(?s:.*?)^>{7}.*\n", re.M)
@@ -98,8 +98,12 @@ def load_correction(text: str, path: str) -> Correction:
         fields = _fields(text, Correction, Correction._fields[:-1])
         if fields["kind"] not in KINDS or not str(fields["id"]).isalnum():
             raise DamageError(1, "its id or its kind is not valid")
-        fields["changes"] = tuple(Change(**each) for each in fields["changes"])
+        fields["changes"] = tuple(_change(**line) for line in fields["changes"])
         return Correction(**fields)._replace(reason=str(fields["reason"]))
+
+
+def _change(facts: Iterable[list[Any]] = (), **fields: Any) -> Change:
+    return Change(**fields, facts=tuple(Fact(*fact) for fact in facts))
 
 
 def _refuse_newer(text: str, path: str) -> None:

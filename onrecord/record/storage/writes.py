@@ -6,17 +6,21 @@ from onrecord.record.storage import file_format
 from onrecord.record.storage.disk import Writes
 from onrecord.record.storage.stored_record import StoredRecord
 
-OURS = (".yaml", ".json", ".svg")  # any other file in a record's folder is left alone
+OURS = (".yaml", ".json", ".svg", ".inputs")  # any other file in a record's folder is left alone
 
 
-def of(stored: StoredRecord, drawn: dict[str, str], text: str | None) -> Writes:
+def of(
+    stored: StoredRecord, drawn: dict[str, str], beside: dict[str, str], text: str | None
+) -> Writes:
     """List the writes for a record, its corrections first. Without its `text`, only those.
 
-    `drawn` are the files for the present page's figures.
+    `drawn` are the files for the present page's figures, and those `beside` go with its `text`.
     """
     folder, path = folder_of(stored.slug), record_path(stored.slug)
     on_disk = stored.shelves[stored.slug].record.get(path)
     wanted = _folder(stored, drawn, text or on_disk or "")
+    if text is not None:
+        wanted |= {name: None if name in stored.paths else line for name, line in beside.items()}
     writes: Writes = {}
     for name, content in wanted.items():
         if content or stored.paths[name] != f"{folder}/{name}":  # as when its note was renamed

@@ -1,27 +1,75 @@
-"""What a reader would see change between a record and a page. docs/corrections.md has the rules."""
+"""The verdict. A page passes only where it can be shown that nothing changed.
 
-from collections.abc import Callable
+docs/corrections.md has the rules. Nothing here words a notice.
+"""
 
-from onrecord.document.html import reader
-from onrecord.record.model import BLANK, Change, Record
-from onrecord.record.verdict import figures, prose, tables
-from onrecord.record.verdict.findings import TYPED, Comparison, Finding
-from onrecord.record.verdict.view import View
-from onrecord.results.plot import Plot
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from onrecord.document import nodes
+from onrecord.document.html.reader import as_stored
+from onrecord.record.verdict import by_name, by_place, numbers
+from onrecord.record.verdict.agreement import Judge
+from onrecord.record.verdict.model import Difference, Edits, Verdict
+from onrecord.record.verdict.reading import Reading
 
 
-def compare(old: Record, new: Record, view: View, plots: Callable[[str], Plot]) -> Comparison:
-    """Find all that differs between a record and the `view` of a new page."""
-    result, before = Comparison(), View(reader.read(old.page))
-    prose.compare(before, view, (old.silent, new.silent), result)
-    tables.compare(before.tables, view.tables, result)
-    figures.compare(before.figures, view.figures, plots, result)
-    if old.date != new.date:
-        change = Change("date", f"The note's date: {BLANK}", old.date, new.date, "date")
-        result.findings.append(Finding(change, TYPED, is_edit=True))
-    if old.plan and not new.plan:
-        change = Change("plan", "The plan was removed", name="plan")
-        result.findings.append(Finding(change, TYPED, is_edit=True))
-    if new.plan and not old.plan:
-        result.added += 1
-    return result
+class Side(NamedTuple):
+    """One of the two pages, with the conditions that held on it and gave no words."""
+
+    document: nodes.Document
+    silent: Collection[str]
+
+    @property
+    def held(self) -> set[str]:
+        """All the conditions that held."""
+        return {*self.silent, *(branch.name for branch in self.document.all(nodes.Branch))}
+
+
+def compare(old: Side, new: Side, edits: Edits, marks: Callable[[str], str]) -> Verdict:
+    """Find all that differs. `marks` gives what a figure plots, by its `file`."""
+    verdict, judge, before = Verdict(), Judge(edits, marks), Reading(old.document)
+    # A record may not say which loop printed what.
+    after = Reading(new.document, has_loops=any(result.loop for result in before.results))
+    verdict.flipped = _flipped(old.held, new.held)
+    by_name.give_subjects(before, after)
+    olds, news = by_place.compare(before, after, judge, verdict)
+    by_name.ByName(before, after, judge, verdict).compare(olds, news, old.silent)
+    _require_order_within_loops(before, after, verdict)
+    if not edits.note and not verdict.differences:
+        _require_every_sentence(before, after, new.document, verdict)
+    return verdict
+
+
+def _flipped(olds: set[str], news: set[str]) -> list[str]:
+    """The conditions that hold now, and only came out the other way before."""
+    went, came = olds - news, news - olds
+    were_negated = {name for name in came if f"not ({name})" in went}
+    return sorted(were_negated | (came & {f"not ({name})" for name in went}))
+
+
+def _require_order_within_loops(old: Reading, new: Reading, verdict: Verdict) -> None:
+    """An author can move a sentence, but only the data can change the order of a loop's turns."""
+    places = {result: place for place, result in enumerate(new.results)}
+    latest: dict[object, int] = {}
+    for result in old.results if not verdict.differences else ():
+        if result.loop and (partner := verdict.partners.get(result)) in places:
+            if places[partner] < latest.get(result.name, 0):
+                verdict.differ(Difference(result.sentence, partner.sentence, result, partner))
+            latest[result.name] = places[partner]
+
+
+def _require_every_sentence(
+    old: Reading, new: Reading, document: nodes.Document, verdict: Verdict
+) -> None:
+    """In a note that nobody edited, nothing was reworded or moved. Sentences may only be added."""
+    if [paragraph.typed for paragraph in old.paragraphs] == [
+        paragraph.typed for paragraph in new.paragraphs
+    ]:
+        return
+    rest = iter(
+        numbers.steady(sentence.reading) for sentence in Reading(as_stored(document)).sentences
+    )
+    lost = (sentence for sentence in old.sentences if numbers.steady(sentence.reading) not in rest)
+    if sentence := next(lost, None):
+        verdict.differ(Difference(sentence, None))

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
-from onrecord.record.verdict.quantities import NUMERAL
-from onrecord.results.plot import Axis, Layer, Mark, Plot
+from onrecord.record.verdict.numbers import NUMERAL
+from onrecord.results.plot import Axis, Layer, Mark, Plot, decode
 
 TOLERANCE = 0.01  # of an axis
 FAR = 1e9  # in steps of that, so that what has no place is near only its like
@@ -21,8 +21,9 @@ class Difference(NamedTuple):
     has_more: bool = False  # a layer came
 
 
-def difference(old: Plot, new: Plot) -> Difference:
+def difference(was: str, is_now: str) -> Difference:
     """From an old plot to a new one."""
+    old, new = decode(was), decode(is_now)
     lost, came = _unmatched(old, new)
     if (lost and came) or _names_moved(old, new):
         return Difference("its marks moved", is_edit=False)

@@ -1,153 +1,195 @@
-"""A sentence as the record reads it: typed words, with values, claims and branches among them."""
+"""A page's text as the verdict sees it: typed words, with results among them."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
-from onrecord.document.nodes import Estimate, Quotation, Value
-from onrecord.record.model import BLANK
-from onrecord.support.tree import Element
+from onrecord.document import nodes
 
-WORD = re.compile(r"[^\W\d_]+")
-WORDS_BEFORE, WORDS_AFTER = 9, 6
-
-
-@dataclass(eq=False)
-class Region:
-    """The words of a claim, or those that an `if` lets through."""
-
-    is_claim: bool
-    name: str
-    sources: str
-    elements: list[Element]
-    pieces: list["Piece"] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        """Its words on one line."""
-        return " ".join("".join(each.text for each in self.pieces).split())
-
-    @cached_property
-    def words(self) -> tuple[str, ...]:
-        """As `Piece.words` gives them."""
-        return tuple(word for each in self.pieces for word in each.words)
-
-    @property
-    def sentence(self) -> "Sentence":
-        """The one in which it starts."""
-        return self.pieces[0].sentence
+SENTENCE_END = re.compile(
+    r"(?<=[.?!])(?<!\b[A-Za-z]\.)(?<!\bvs\.)(?<!\bal\.)[”’)\]]*\s+(?=[A-Z“(]|$)"
+)
+NUMERAL = r"\d+(?:[.,]\d+)*"
+# Punctuation is no part of typed words, unless a result decides them. Symbols always are.
+WORD = re.compile(rf"""{NUMERAL}|[^\W\d]+|[^\w\s.,;:!?()"'‘’“”]""")
+EXACT_WORD = re.compile(rf"{NUMERAL}|[^\W\d]+|\S")
+SIGN = re.compile(r"(?:^|[\s(\[])([-−+])[$€£]?\Z")
 
 
-@dataclass(eq=False)
-class Piece:
-    """Typed words, a typed numeral, a computed number or text, or a label such as "Table 1"."""
+class Words(NamedTuple):
+    """Some typed text."""
 
-    kind: str  # words, typed, number, text or label
     text: str
-    regions: tuple[Region, ...] = ()
-    element: Value | None = None
-    sentence: "Sentence" = field(init=False, repr=False)
-    position: int = 0
+    kind: str = "prose"  # or code, maths, or label: a citation, or a reference such as "Table 1"
+    regions: tuple[nodes.Claim | nodes.Branch, ...] = ()  # that it is within
 
-    @property
-    def is_computed(self) -> bool:
-        """Whether a result gave it."""
-        return self.kind in ("number", "text")
+
+class Result:
+    """One thing that a script decides. A claim or a branch stands at the start of its words."""
+
+    def __init__(self, kind: str, node: nodes.Result, text: str, loop: str) -> None:
+        self.kind = kind  # value, claim, branch or exhibit
+        self.node, self.text, self.loop = node, text, loop
+        self.signs = "", ""  # a sign typed before a value, and a percent sign after it
+        self.subject: tuple[str, ...] = ()  # in loops, the first value of each turn that it is in
+        self.opens_turn = False  # it is such a value
+        self.paragraph: Sentence
 
     @cached_property
-    def words(self) -> tuple[str, ...]:
-        """With {} for a span."""
-        return (
-            tuple(WORD.findall(self.text.casefold()))
-            if self.kind in ("words", "label")
-            else ("{}",)
-        )
+    def sentence(self) -> "Sentence":
+        """The one that it stands in."""
+        return next(sentence for sentence in self.paragraph.sentences if self in sentence.pieces)
 
     @property
-    def sources(self) -> tuple[str, ...]:
-        """The results that it comes from."""
-        return self.element.sources if self.element else ()
+    def is_number(self) -> bool:
+        """Whether it is a value, and not one of words."""
+        return isinstance(self.node, nodes.Value) and self.node.is_number
 
     @property
-    def name(self) -> str:
-        """The expression that printed it, or for a quoted figure, its source."""
-        if isinstance(self.element, Quotation):
-            return f"Quoted from {self.element.credit}"
-        return self.element.name if self.element else ""
+    def is_hole(self) -> bool:
+        """Whether it takes a place among the typed words."""
+        return self.kind in ("value", "exhibit")
 
     @property
-    def exact(self) -> float | None:
-        """Its unrounded value, which only a new page has."""
-        exact = self.element.exact if self.element else None
-        return None if exact is None or abs(exact) > 1e300 else float(exact)
+    def reading(self) -> str:
+        """Its text, with the typed signs that change what that says."""
+        return self.signs[0] + self.text + self.signs[1]
 
     @property
-    def after(self) -> str:
-        """The typed words that follow it, which may give its unit."""
-        later = self.sentence.pieces[self.position + 1 : self.position + 2]
-        return later[0].text if later and later[0].kind == "words" else ""
+    def name(self) -> tuple[str, str, str]:
+        """What the note's source calls it."""
+        return self.kind, self.node.name, self.loop
 
-    @property
-    def whole(self) -> Element | None:
-        """The estimate that it is part of, or else itself."""
-        above = self.element.ancestors() if self.kind == "number" and self.element else ()
-        return next((each for each in above if isinstance(each, Estimate)), self.element)
 
-    @property
-    def in_branch(self) -> bool:
-        """Whether an `if` lets it through."""
-        return any(not each.is_claim for each in self.regions)
+Piece = Words | Result
 
 
 class Sentence:
-    """Its `spans` are the pieces that are values, and its `reading` is what a reader reads."""
+    """A sentence, or a whole paragraph. `headings` are the templates of those that it is under."""
 
-    def __init__(self, pieces: list[Piece], paragraph: int, part: str) -> None:
-        self.pieces, self.paragraph, self.part = pieces, paragraph, part
-        for position, each in enumerate(pieces):
-            each.sentence, each.position = self, position
-        self.spans = [each for each in pieces if each.kind not in ("words", "label")]
-        self.text = " ".join("".join(each.text for each in pieces).split())
-        # Tables and figures are numbered again when one is added, and it still reads the same.
-        unnumbered = ("§" if each.kind == "label" else each.text for each in pieces)
-        self.reading = " ".join("".join(unnumbered).split())
-        if self.spans and self.spans[0].name.startswith("output("):
-            self.reading = f"{self.spans[0].name} {self.text}"
+    def __init__(self, pieces: list[Piece], headings: tuple[object, ...], where: str) -> None:
+        self.pieces, self.headings = pieces, headings
+        self.where = where  # its part or its cell, for a notice
+        self.section = ""  # the words of its heading
+        self.has_like = False  # another on its page has the same typed words
+        self.holes = [piece for piece in pieces if isinstance(piece, Result) and piece.is_hole]
 
     @cached_property
-    def template(self) -> tuple[str, ...]:
-        """Its words, with {} for each span."""
-        return tuple(word for each in self.pieces for word in each.words)
-
-    @cached_property
-    def skeleton(self) -> tuple[str, ...]:
-        """Its template without the words that an `if` lets through."""
-        return tuple(word for each in self.pieces if not each.in_branch for word in each.words)
-
-    @cached_property
-    def subjects(self) -> tuple[str, ...]:
-        """Its computed words, which in a loop say what it is about."""
-        return tuple(each.text for each in self.spans if each.kind == "text" and not each.in_branch)
-
-    def beside(self, pieces: list[Piece]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """The two words before some of its pieces, and the two after."""
-        earlier, later = self.pieces[: pieces[0].position], self.pieces[pieces[-1].position + 1 :]
-        before, after = (
-            [word for each in part for word in each.words] for part in (earlier[-4:], later[:4])
+    def typed(self) -> tuple[object, ...]:
+        """Just what was typed, with a hole for each value. It is quicker than a template."""
+        return tuple(
+            ("" if piece.kind == "label" else piece.text)
+            if isinstance(piece, Words)
+            else _hole(piece)
+            for piece in self.pieces
+            if isinstance(piece, Words) or piece.is_hole
         )
-        return tuple(before[-2:]), tuple(after[:2])
 
-    def phrase(self, first: Piece, last: Piece) -> str:
-        """The words that tell a reader which value is meant."""
-        end = last.position + 1 if last.sentence is self else len(self.pieces)
-        before, after = (
-            re.sub(r"[ \n]+", " ", "".join(each.text for each in part)).split(" ")
-            for part in (self.pieces[: first.position][-30:], self.pieces[end : end + 30])
-        )
-        room = WORDS_AFTER + max(0, WORDS_BEFORE - len(before))
-        if len(before) > WORDS_BEFORE:
-            before[:-WORDS_BEFORE] = ["…"]
-        if len(after) > room:
-            after[room:] = ["…"]
-        phrase = f"{' '.join(before)}{BLANK}{' '.join(after)}".strip()
-        return phrase if self.part == "body" else f"{self.part.capitalize()}: {phrase}"
+    @cached_property
+    def template(self) -> tuple[object, ...]:
+        """Its typed words, whatever their case or punctuation, with a hole for each value."""
+        return tuple(token for piece in self.pieces for token in _tokens(piece))
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """The typed words that it has."""
+        return frozenset(token for token in self.template if isinstance(token, str))
+
+    @property
+    def loops(self) -> frozenset[str]:
+        """Those that printed any of its results."""
+        return frozenset(piece.loop for piece in self.pieces if isinstance(piece, Result))
+
+    @property
+    def has_regions(self) -> bool:
+        """Whether any of its words are a claim's or a branch's."""
+        return any(isinstance(piece, Words) and piece.regions for piece in self.pieces)
+
+    @cached_property
+    def skeleton(self) -> tuple[object, ...]:
+        """Its template without the words of its claims and branches."""
+        bare = (piece for piece in self.pieces if isinstance(piece, Result) or not piece.regions)
+        return tuple(token for piece in bare for token in _tokens(piece))
+
+    @cached_property
+    def reading(self) -> str:
+        """What a reader reads, but for labels: a table's number changes when one is added."""
+        shown = (piece.text for piece in self.pieces if _is_read(piece) and piece.kind != "label")
+        return " ".join("".join(shown).split())
+
+    @cached_property
+    def results(self) -> list[Result]:
+        """Its holes, the branches that start in it, and its share of each claim, in order."""
+        found: list[Result] = []
+        claims: dict[nodes.Result, Result] = {}
+        for piece in self.pieces:
+            if isinstance(piece, Result):
+                found.append(piece)
+                continue
+            for claim in (region for region in piece.regions if isinstance(region, nodes.Claim)):
+                if claim not in claims and (said := WORD.findall(piece.text.casefold())):
+                    claims[claim] = Result("claim", claim, " ".join(said), "")
+                    found.append(claims[claim])
+                elif claim in claims and piece.kind != "label":
+                    claims[claim].text = " ".join(
+                        [claims[claim].text, *WORD.findall(piece.text.casefold())]
+                    )
+        for result in claims.values():
+            result.sentence = self
+        return found
+
+    @cached_property
+    def sentences(self) -> list["Sentence"]:
+        """Those of a paragraph."""
+        groups: list[list[Piece]] = [[]]
+        for piece in self.pieces:
+            start = 0
+            if isinstance(piece, Words) and piece.kind == "prose":
+                for end in SENTENCE_END.finditer(piece.text):
+                    groups[-1].append(piece._replace(text=piece.text[start : end.end()]))
+                    groups.append([])
+                    start = end.end()
+                piece = piece._replace(text=piece.text[start:])
+            groups[-1].append(piece)
+        made = [Sentence(group, self.headings, self.where) for group in groups]
+        for sentence in made:
+            sentence.section = self.section
+            for piece in sentence.pieces:
+                if isinstance(piece, Result):
+                    piece.sentence = sentence
+        return [sentence for sentence in made if sentence.results or sentence.reading]
+
+    def take_signs(self) -> None:
+        """Give each value the signs that are typed beside it."""
+        pieces = [piece for piece in self.pieces if isinstance(piece, Words) or piece.is_hole]
+        for position, piece in enumerate(pieces):
+            if isinstance(piece, Result) and piece.kind == "value":
+                before, after = _typed_at(pieces, position - 1), _typed_at(pieces, position + 1)
+                # Straight after another value, a hyphen is a range.
+                sign = SIGN.search(before[-3:] if position < 2 else f"x{before}"[-3:])
+                is_percent = after[:3].lstrip("\\ \xa0").startswith("%")
+                piece.signs = sign[1].replace("-", "−") if sign else "", "%" * is_percent
+
+
+def _typed_at(pieces: list[Piece], position: int) -> str:
+    piece = pieces[position] if 0 <= position < len(pieces) else None
+    return piece.text if isinstance(piece, Words) else ""
+
+
+def _is_read(piece: Piece) -> bool:
+    return isinstance(piece, Words) or piece.kind == "value"
+
+
+def _hole(result: Result) -> type:
+    return type(result.node) if result.kind == "exhibit" else nodes.Value
+
+
+def _tokens(piece: Piece) -> Iterator[object]:
+    if isinstance(piece, Result):
+        if piece.is_hole:
+            yield _hole(piece)
+    elif piece.kind == "maths" or (piece.regions and piece.kind != "label"):
+        yield from EXACT_WORD.findall(piece.text)
+    elif piece.kind != "label":
+        yield from WORD.findall(piece.text.casefold())

@@ -1,176 +1,291 @@
-"""Comparing tables, cell by cell, as they are shown."""
+"""Comparing computed tables. A cell is known by all its labels, and is compared whole."""
 
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Container, Hashable, Iterable
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
-from onrecord.document import nodes
-from onrecord.record.model import BLANK, Change
-from onrecord.record.verdict import quantities
-from onrecord.record.verdict.alignment import Alignment
-from onrecord.record.verdict.findings import EXHIBITS, Comparison, Finding, is_authors_id, pair_off
-from onrecord.record.verdict.grids import SAMPLED_ROWS, Cell, Row, Table
-from onrecord.support.tree import Element
+from onrecord.document import grid, nodes
+from onrecord.record.verdict import numbers, printed
+from onrecord.record.verdict.model import Edits, Outcome, Spot
 
 MOST_MARKS = 100  # past this many changed cells, the table's label is marked in their place
-LEAST_SHARED = 0.4  # of a table's cells, for another to be like it
-
 Texts = tuple[str | None, str | None]  # a cell's old and its new, or None where it has none
 
 
-class Detail(NamedTuple):
-    """A table's changed rows, for the page of changes."""
+class Changed(NamedTuple):
+    """A cell that shows something else."""
 
-    headings: list[str]
-    rows: list[list[Texts]]
-
-
-class _Changed(NamedTuple):
-    place: str  # its row's label and its heading
-    old: Cell
-    new: Cell
+    place: str  # its labels and its headings
+    old: grid.Place
+    new: grid.Place
 
 
-def compare(olds: list[nodes.Table], news: list[nodes.Table], result: Comparison) -> None:
-    """Add a finding for each table that changed or went."""
-    old, new = ([Table(each, n) for n, each in enumerate(side, 1)] for side in (olds, news))
-    for before, now in pair_off(old, new, _likeness):
-        if before and now and before.is_same(now):
-            _keep_label(before, now, result)
-        elif before:
-            _Difference(before, now, result).report()
-        elif now and (now.is_computed or _has_computed(now.rows)):
-            result.added += 1
+class Detail:
+    """How a table differs."""
+
+    def __init__(self) -> None:
+        self.total = 0  # of its old cells
+        self.changed: list[Changed] = []
+        self.went: list[str] = []  # cells whose labels are gone
+        self.came: list[str] = []
+        self.labels: tuple[list[str], list[str]] = (
+            [],
+            [],
+        )  # the rows and columns that went, and came
+        self.remarks: list[str] = []  # anything else, such as "its highlight moved"
+        self.headings: list[str] = []  # and its changed rows, for the page of changes
+        self.rows: list[list[Texts]] = []
 
 
-def _has_computed(rows: list[Row]) -> bool:
-    return any(cell.is_computed for row in rows for cell in row.cells)
+def content(frame: nodes.Result) -> str:
+    """Text that is the same for two tables only if they show the same."""
+    columns = [column.texts for rows in frame.all(nodes.LongRows) for column in rows.columns]
+    shown = frame.text(lambda node: node.tag == "figcaption" or isinstance(node, nodes.LongRows))
+    return f"{shown} {hash(tuple(map(tuple, columns)))}"
 
 
-def _keep_label(old: Table, new: Table, result: Comparison) -> None:
-    if old.label_element and new.label_element:
-        result.kept.append((old.label_element, new.label_element))
+def compare(old: nodes.Result, new: nodes.Result, edits: Edits) -> Outcome:
+    """Compare all that stands under two captions, which may be several tables with their notes."""
+    detail, kept, has_more = Detail(), list[tuple[nodes.Construct, nodes.Construct]](), False
+    for before, now in zip_longest(old.all(nodes.Table), new.all(nodes.Table)):
+        if before is None:
+            has_more = True
+        elif not _are_long_and_equal(before, now):
+            comparison = _Comparison(_Keyed(before), _Keyed(now or nodes.Table()), edits, detail)
+            kept += comparison.kept
+            has_more |= comparison.has_more
+    notes = [
+        frame.text(lambda node: node.tag in ("figcaption", "tr", "tbody")) for frame in (old, new)
+    ]
+    if notes[0] != notes[1]:
+        detail.remarks.append("its title or its notes changed")
+    labels = nodes.label_of(old), nodes.label_of(new)
+    if not (detail.changed or detail.went or detail.remarks):
+        kept += [(labels[0] or old, labels[1] or new)]
+        return Outcome(True, kept=kept, has_more=has_more)
+    spots: list[Spot] = [(cell.new.cell, cell.old.text) for cell in detail.changed if cell.new.cell]
+    if labels[1] and not 0 < len(spots) <= MOST_MARKS:
+        spots = [(labels[1], "")]
+    is_certain = (
+        any(not numbers.may_be_restyled(cell.old.text, cell.new.text) for cell in detail.changed)
+        or "its highlight moved" in detail.remarks
+        or printed.numbers_changed(*notes)
+        or _is_replaced(detail.went, detail.came)
+    )
+    return Outcome(False, is_certain, detail, spots, kept, has_more)
 
 
-def _likeness(old: Table, new: Table) -> tuple[float, ...]:
-    if old.is_same(new):
-        shared = 1.0
-    else:
-        shared = (old.contents & new.contents).total() / (old.contents.total() or 1)
-    return (
-        bool(old.caption) and old.caption == new.caption,
-        is_authors_id(old.anchor) and old.anchor == new.anchor,
-        round(shared, 2) if shared > LEAST_SHARED else 0,
-        old.headings == new.headings,
-        old.name == new.name,
-        old.anchor == new.anchor,
+def _are_long_and_equal(old: nodes.Table, new: nodes.Table | None) -> bool:
+    """Which spares making a grid of many thousand cells at each edit."""
+    before, now = grid.long_rows(old), new and grid.long_rows(new)
+    if not (new and before and now) or grid.of(old, 0).headings != grid.of(new, 0).headings:
+        return False
+    texts = [[column.texts for column in rows.columns] for rows in (before, now)]
+    return texts[0] == texts[1] and before.highlighted == now.highlighted
+
+
+def _is_replaced(went: list[str], came: list[str]) -> bool:
+    """Whether a cell went whose like did not come, as it would in a table that was transposed."""
+    lost, gained = set(went) - set(came), set(came) - set(went)
+    if len(lost) * len(gained) > 10_000:
+        return True
+    return bool(gained) and not all(
+        any(numbers.may_be_restyled(text, other) for other in (*gained, *came[:1000]))
+        for text in lost
     )
 
 
-class _Difference:
-    """Between a table and the one that stands for it, if any does."""
+def _with_turns(labels: Iterable[Hashable]) -> list[tuple[Hashable, int]]:
+    """Each label with its turn among equal ones."""
+    seen, keys = Counter[Hashable](), []
+    for label in labels:
+        keys.append((label, seen[label]))
+        seen[label] += 1
+    return keys
 
-    def __init__(self, old: Table, new: Table | None, result: Comparison) -> None:
-        self.old, self.new, self.result = old, new or Table(nodes.Table(), 0), result
-        self.is_gone, self.shown = new is None, new or old
-        self.aligned = aligned = Alignment(old, self.new)
-        self.changed: list[_Changed] = []
-        self.removed = 0  # computed cells
-        self.detail = Detail(old.headings, [])
-        for position in range(len(old.rows)):
-            self._compare_row(position)
-        for position in aligned.new_rows:
-            cells = self._cells(self.new.rows[position])
-            self.detail.rows.append([(None, each.text if each else "") for each in cells])
-        lost_rows = len(aligned.rows) < len(old.rows)
-        lost_columns = len(aligned.columns) < len(old.headings)
-        came_instead = (lost_rows and aligned.new_rows) or (lost_columns and aligned.new_columns)
-        self.is_replaced = bool(self.removed and came_instead)
 
-    def _cells(self, new: Row | None) -> list[Cell | None]:
-        """A new row's cells, in the old table's columns."""
-        columns = self.aligned.columns
-        positions = range(len(self.old.headings))
-        return [new.cells[columns[n]] if new and n in columns else None for n in positions]
+class _Keyed:
+    """A table's grid, with the key by which each row and each column is known."""
 
-    def _compare_row(self, position: int) -> None:
-        aligned, count = self.aligned, len(self.changed) + self.removed
-        partner = self.new.rows[aligned.rows[position]] if position in aligned.rows else None
-        pairs = zip(self.old.rows[position].cells, self._cells(partner), strict=False)
-        texts: list[Texts] = []
-        for n, (old, new) in enumerate(pairs):
-            is_value = bool(old.shown) and (n in aligned.value_columns or not aligned.value_columns)
-            if new is None or (is_value and not new.shown and new.text != old.text):
-                self.removed += is_value and old.is_computed
-                texts.append((old.text, None))
-            elif is_value and not old.agrees(new):
-                place = ", ".join(
-                    filter(None, (aligned.old_labels[position], self.old.headings[n]))
-                )
-                self.changed.append(_Changed(place, old, new))
-                texts.append((old.text, new.text))
-            else:
-                self.result.kept.append((old.element, new.element))
-                texts.append((new.text, new.text))
-        if len(self.changed) + self.removed > count:
-            self.detail.rows.append(texts)
+    def __init__(self, table: nodes.Table) -> None:
+        self.grid, self.long = grid.of(table), grid.long_rows(table)
+        self.headings, self.body = self.grid.headings, self.grid.body
+        self.label_count = self._count_labels()
+        labels, group = [], ""
+        for line in self.body:
+            group = line.places[0].text if _is_group(line) else group
+            labels.append((group, *(place.text for place in line.places[: self.label_count])))
+        self.rows = _with_turns(labels)
+        # Columns of labels are known by their place.
+        self.columns = _with_turns([*range(self.label_count), *self.headings[self.label_count :]])
 
-    def _highlight(self) -> str:
-        """What became of it: "moved", "was removed" or nothing."""
-        rows = self.aligned.rows
-        was = {rows[n] for n, row in enumerate(self.old.rows) if row.is_highlighted and n in rows}
-        now = {n for n, row in enumerate(self.new.rows) if row.is_highlighted}
-        if was <= now:
-            return ""
-        return "moved" if now - was else "was removed"
-
-    def report(self) -> None:
-        if _has_computed(self.new.rows[:SAMPLED_ROWS]):
-            self.result.added += len(self.aligned.new_rows) + len(self.aligned.new_columns)
-        if not self.changed:
-            _keep_label(self.old, self.shown, self.result)
-        highlight = self._highlight()
-        if not (self.changed or self.removed or highlight):
-            return
-        total = len(self.old.rows) * (len(self.aligned.value_columns) or 1)
-        moved_a_value = any(old.is_computed or new.is_computed for _, old, new in self.changed)
-        finding = Finding(
-            self._change(total, highlight),
-            EXHIBITS,
-            size=len(self.changed) / (total or 1),
-            is_edit=not (self.is_replaced or highlight == "moved" or moved_a_value),
-            sources=" ".join(_sources(self.old) | _sources(self.shown)),
-            spots=self._spots(),
-            detail=self.detail,
+    def _count_labels(self) -> int:
+        """Its columns of row headers, or else its first column, if that is not of numbers."""
+        lines = [line for line in self.body[:200] if not _is_group(line)]
+        headers = (
+            next((n for n, place in enumerate(line.places) if not place.is_header), 0)
+            for line in lines
         )
-        self.result.findings.append(finding)
-
-    def _change(self, total: int, highlight: str) -> Change:
-        parts = []
-        if self.changed:
-            parts.append(f"{len(self.changed):,} of {total:,} cells")
-        if self.removed:
-            parts.append(f"{self.removed:,} cells {'replaced' if self.is_replaced else 'removed'}")
-        if highlight:
-            parts.append(f"its highlight {highlight}")
-        where = f"{self.shown.label}: {'removed' if self.is_gone else '; '.join(parts)}"
-        anchor = f"{self.shown.anchor}-gone" if self.is_gone else self.shown.anchor
-        if not self.changed:
-            return Change("table", where, name=self.old.name, anchor=anchor)
-        largest = max(
-            self.changed, key=lambda each: quantities.size(each.old.shown, each.new.shown)
+        if count := min(headers, default=0):
+            return count
+        first = lines[0].places[0].cell if lines and self.grid.width > 1 else None
+        is_text = (
+            self.long.columns[0].kind == "text" if self.long else first and not first.is_number
         )
-        example = f"{largest.place}: {BLANK}" if largest.place else BLANK
-        where += f" (most of all {example})" if len(self.changed) > 1 else f" ({example})"
-        return Change("table", where, largest.old.text, largest.new.text, self.old.name, anchor)
+        return int(bool(is_text) and self.grid.width > 1)
 
-    def _spots(self) -> list[tuple[Element, str]]:
-        can_mark_cells = 0 < len(self.changed) <= MOST_MARKS and not self.new.finished
-        if not can_mark_cells and self.new.label_element:
-            return [(self.new.label_element, "")]
-        return [(new.element, old.text) for _, old, new in self.changed]
+    def names_apart_from(self, rows: Container[int], columns: Container[int]) -> list[str]:
+        """What its other rows and columns are called."""
+        names = [" ".join(headings) for n, headings in enumerate(self.headings) if n not in columns]
+        others = (line for n, line in enumerate(self.body) if n not in rows)
+        names += [
+            " ".join(place.text for place in line.places[: self.label_count]) for line in others
+        ]
+        return [f"“{name}”" for name in names if name]
+
+    def heading_cell(self, column: int) -> nodes.Cell:
+        cell = self.grid.head[-1].places[column].cell if self.grid.head else None
+        return cell or nodes.Cell()
+
+    def unrounded(self, row: int, column: int) -> list[Any]:
+        if self.long:
+            return [part[row] for part in self.long.columns[column].unrounded]
+        cell = self.body[row].places[column].cell
+        return list(cell.unrounded) if cell else []
 
 
-def _sources(table: Table) -> set[str]:
-    results = [table.frame] if table.frame else []
-    return {
-        source for each in (*results, *table.element.all(nodes.Result)) for source in each.sources
-    }
+def _is_group(line: grid.Line) -> bool:
+    """Whether a row is one cell, which names the rows below it."""
+    first, last = line.places[0].cell, line.places[-1].cell
+    return len(line.places) > 1 and first is not None and first is last
+
+
+class _Comparison:
+    """Sets one table beside another, and adds what differs to `detail`."""
+
+    def __init__(self, old: _Keyed, new: _Keyed, edits: Edits, detail: Detail) -> None:
+        self.old, self.new, self.edits, self.detail = old, new, edits, detail
+        self.kept: list[tuple[nodes.Construct, nodes.Construct]] = []
+        self.rows, self.columns = (
+            _same_keys(old.rows, new.rows),
+            _same_keys(old.columns, new.columns),
+        )
+        self._match_retitled_columns()
+        new_rows = sorted(set(range(len(new.rows))) - set(self.rows.values()))
+        self.new_columns = sorted(set(range(len(new.columns))) - set(self.columns.values()))
+        self.has_more = bool(new_rows or self.new_columns)
+        for labels, table, rows, columns in (
+            (detail.labels[0], old, self.rows, self.columns),
+            (detail.labels[1], new, set(self.rows.values()), set(self.columns.values())),
+        ):
+            labels += table.names_apart_from(rows, columns)
+        shown_rows = len(detail.rows)
+        for row in range(len(old.rows)):
+            self._compare_row(row)
+        for row in new_rows:
+            detail.came += [place.text for place in new.body[row].places[new.label_count :]]
+            detail.rows.append([(None, place.text if place else "") for place in self._placed(row)])
+        if len(detail.rows) > shown_rows or not detail.headings:
+            del detail.rows[:shown_rows]
+            detail.headings = [" ".join(old.headings[n]) for n in range(len(old.columns))]
+            detail.headings += [" ".join(new.headings[n]) for n in self.new_columns]
+        self._compare_layout()
+
+    def _match_retitled_columns(self) -> None:
+        """A heading that the note gives is prose, and may be reworded if its cells stay."""
+        taken = set(self.columns.values())
+        spare = [
+            n
+            for n in range(len(self.new.columns))
+            if n not in taken and self.new.heading_cell(n).is_typed
+        ]
+        for old in (n for n in range(len(self.old.columns)) if n not in self.columns):
+            for new in spare:
+                if self.rows and all(
+                    self._agree(row, old, now, new) for row, now in self.rows.items()
+                ):
+                    self.columns[old] = new
+                    spare.remove(new)
+                    break
+
+    def _placed(self, row: int | None) -> list[grid.Place | None]:
+        """A new row's cells under the old columns, and then under those that came."""
+        columns = [*map(self.columns.get, range(len(self.old.columns))), *self.new_columns]
+        return [None if row is None or n is None else self.new.body[row].places[n] for n in columns]
+
+    def _compare_row(self, row: int) -> None:
+        detail, now, line = self.detail, self.rows.get(row), self.old.body[row]
+        count, placed = len(detail.changed) + len(detail.went), self._placed(now)
+        labels = [place.text for place in line.places[: self.old.label_count]]
+        for column, (old, new) in enumerate(zip(line.places, placed, strict=False)):
+            if column < len(labels) and (now is None or new):
+                continue
+            detail.total += 1
+            if now is None or new is None:
+                detail.went.append(old.text)
+            elif not self._agree(row, column, now, self.columns[column]):
+                place = ", ".join(filter(None, (*labels, " ".join(self.old.headings[column]))))
+                detail.changed.append(Changed(place, old, new))
+            elif old.cell and new.cell:
+                self.kept.append((old.cell, new.cell))
+        added = [place.text for place in placed[len(line.places) :] if place]
+        detail.came += added
+        if added or len(detail.changed) + len(detail.went) > count:
+            olds = [*(place.text for place in line.places), *[None] * len(self.new_columns)]
+            detail.rows.append(
+                [(old, new and new.text) for old, new in zip(olds, placed, strict=True)]
+            )
+
+    def _agree(self, row: int, column: int, new_row: int, new_column: int) -> bool:
+        old, new = self.old.body[row].places[column], self.new.body[new_row].places[new_column]
+        if old.text == new.text:
+            looks = (place.cell and place.cell.attributes.get("style") for place in (old, new))
+            return self.edits.are_the_authors or len(set(looks)) == 1
+        spelled = self.old.heading_cell(column).format
+        if not self.edits.note or self.new.heading_cell(new_column).format in (spelled, ""):
+            return numbers.steady(old.text) == numbers.steady(new.text)
+        # A number, an interval, or both. The new cell may show more of an estimate, but not less.
+        olds, news = numbers.NUMERAL.findall(old.text), numbers.NUMERAL.findall(new.text)
+        exact = self.new.unrounded(new_row, new_column)
+        parts = exact[1:] if len(olds) == 2 else exact[: len(olds)]
+        is_whole = len(news) in (len(olds), 3) and len(olds) == len(parts) > 0
+        if len(olds) < 2:
+            olds, parts, is_whole = [old.text], exact[:1], bool(exact) and len(news) != 2
+        return is_whole and all(
+            numbers.would_read(part, spelled, text, True)
+            for part, text in zip(parts, olds, strict=True)
+        )
+
+    def _compare_layout(self) -> None:
+        """Its order, the headings of its labels, and its highlight."""
+        old, new, remarks = self.old, self.new, self.detail.remarks
+        for name, keys, places in (
+            ("rows", new.rows, self.rows),
+            ("columns", new.columns, self.columns),
+        ):
+            order = [places[position] for position in sorted(places)]
+            # An author may sort a table if every cell can still be told by its labels.
+            may_sort = self.edits.are_the_authors and not any(turn for _, turn in keys)
+            if order != sorted(order) and not may_sort:
+                remarks.append(f"its {name} changed places")
+        for column in range(min(old.label_count, new.label_count)):
+            if (
+                old.headings[column] not in ((), new.headings[column])
+                and not new.heading_cell(column).is_typed
+            ):
+                remarks.append("a heading changed")
+        if not old.rows and len(self.columns) < len(old.columns):
+            remarks.append("a heading changed")
+        was = {now for row, now in self.rows.items() if old.body[row].is_highlighted}
+        now = {row for row, line in enumerate(new.body) if line.is_highlighted}
+        if was - now:
+            remarks.append("its highlight moved" if now - was else "its highlight was removed")
+
+
+def _same_keys(
+    olds: list[tuple[Hashable, int]], news: list[tuple[Hashable, int]]
+) -> dict[int, int]:
+    """For each old position whose key is still there, the new one."""
+    places = {key: position for position, key in enumerate(news)}
+    return {position: places[key] for position, key in enumerate(olds) if key in places}

@@ -112,7 +112,7 @@ class _Rebuilt:
             if not any(_shows(value, entry) for value in namesakes):
                 alike = (value for value in namesakes if _in_format(value, entry) == value.text())
                 changed = next(alike, namesakes[0])
-                changed.children = changed.adopt([entry.text])
+                changed.children, changed.format = changed.adopt([entry.text]), ""
             return
         # Words picked by the data, and text with markup, were kept as they were typed.
         is_in_words = entry.format in ("text", "quoted") and entry.text in self._words
