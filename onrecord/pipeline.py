@@ -7,9 +7,8 @@ from typing import Literal, NamedTuple
 from onrecord.compose.series import Composed
 from onrecord.publish.catalogue import Catalogue
 from onrecord.read.series import read_series
-from onrecord.record.cached_checks import Reviewer
 from onrecord.record.model import Request
-from onrecord.record.series_check import RecordCheck
+from onrecord.record.series_check import SeriesCheck
 from onrecord.run.runner import Runner
 from onrecord.support import kit
 from onrecord.support.cache import Cache
@@ -23,7 +22,7 @@ class Built(NamedTuple):
     """All that a build would write."""
 
     composed: Composed
-    records: RecordCheck
+    records: SeriesCheck
     site: Catalogue
     faults: list[Fault]  # apart from the corrections that are pending
 
@@ -49,10 +48,10 @@ class Pipeline:
         series, faults = read_series(self.root, cache)
         has_drafts = purpose in ("build", "preview")
         notes = [note for note in series.notes.values() if has_drafts or not note.draft]
+        runs = self.runner.run(notes, freeze=purpose == "build")
         composed = Composed(series, cache, lenient=purpose == "build")
-        reviewer = Reviewer(series, composed.runs, cache)
-        composed.add(self.runner.run(notes, purpose == "build"))
-        records = RecordCheck(composed, reviewer, self.program, correction)
+        pages = composed.each(runs, self.runner.due)
+        records = SeriesCheck(composed, pages, cache, self.program, correction)
         if purpose == "preview":
             records.foresee()
         site = Catalogue(composed, records, cache, url, drafts=purpose == "preview")

@@ -12,7 +12,7 @@ from onrecord.publish.site import staging
 from onrecord.read.model import SERIES
 from onrecord.read.series import SERIES_SOURCE, find_note, read_series, require_series, script_slugs
 from onrecord.record.model import Request, folder_of, record_path
-from onrecord.record.series_check import RecordCheck
+from onrecord.record.series_check import SeriesCheck
 from onrecord.record.storage import disk, published
 from onrecord.support import git
 from onrecord.support.faults import Fault, SeriesError, counted, nearest, stop_on_errors
@@ -147,7 +147,7 @@ def diff(root: Path, program: str, commit: str | None, as_markdown: bool) -> Non
     print(differences.describe(records, since, as_markdown))
 
 
-def _behind(records: RecordCheck, program: str) -> list[Fault]:
+def _behind(records: SeriesCheck, program: str) -> list[Fault]:
     """For each record that a build would have to write."""
     faults = []
     for slug, (note, page, _) in records.notes.items():

@@ -1,7 +1,8 @@
 """Composing every page of a series, each as soon as the results that it shows are ready."""
 
 import gc
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from onrecord.compose.model import ComposedNote, Page
 from onrecord.read.model import SERIES, Note, Series
@@ -11,6 +12,10 @@ from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault
 from onrecord.support.files import digest
 
+if TYPE_CHECKING:
+    from onrecord.compose.page import Composer
+
+MOST_COMPILED_AHEAD = 150  # notes, which take about as long as pandas does to load
 LARGE_PAGE = 3_000_000  # bytes
 
 
@@ -24,6 +29,7 @@ class Composed:
         self.sound: dict[str, ComposedNote] = {}  # without either
         self.faults: list[Fault] = []
         self.broken = set(series.unreadable)  # the notes that have an error
+        self._composers: dict[str, Composer] = {}
         self._has_composed = False
 
     @property
@@ -32,20 +38,29 @@ class Composed:
         notes = self.series.page_and_notes
         return {slug: page for slug, page in self.pages.items() if not notes[slug].draft}
 
-    def add(self, runs: Iterable[Finished]) -> None:
-        """Compose each note as its run ends, and at last those that quote others."""
+    def each(self, runs: Iterable[Finished], due: list[Note]) -> Iterator[ComposedNote]:
+        """Compose each note as its run ends, and last those that quote others. Give the sound ones.
+
+        The notes whose scripts are `due` are compiled first, while a core would else be idle.
+        """
+        self._composers = {note.slug: self._composer(note) for note in due[:MOST_COMPILED_AHEAD]}
         quoting = [self.series.page]
         for note, run, faults, _ in runs:
             self._add_faults(note, faults)
             if run:
                 self.runs[note.slug] = run
             if note.quotes == ():
-                self._compose(note)
+                yield from self._compose(note)
             else:
                 quoting.append(note)
         for note in quoting:
-            self._compose(note)
+            yield from self._compose(note)
         self.faults += crossings(self.runs)
+
+    def _composer(self, note: Note) -> "Composer":
+        from onrecord.compose.page import Composer
+
+        return Composer(note, self.series.page.literals, self.series.references)
 
     def _add_faults(self, note: Note, faults: tuple[Fault, ...]) -> None:
         if note.draft and self._lenient:
@@ -63,7 +78,7 @@ class Composed:
             if slug in unreadable or (slug in notes and (note.draft or not notes[slug].draft))
         ]
 
-    def _compose(self, note: Note) -> None:
+    def _compose(self, note: Note) -> Iterator[ComposedNote]:
         series, quoted, own = self.series, self._quoted(note), self.runs.get(note.slug)
         # Where a script failed, its results are not reported a second time as unknown names.
         has_results = all(slug in self.runs for slug in (note.slug, *quoted) if slug != SERIES)
@@ -76,16 +91,14 @@ class Composed:
         )
 
         def compose() -> Page:
-            from onrecord.compose.page import Composer
-
             if self._has_composed:
                 gc.collect(0)  # the last page's trees, which is quickest while they are fresh
             self._has_composed = True
             results = own.results if own else "{}"
             quotable = {slug: run.results for slug, run in others.items()}
-            page = Composer(note, series.page.literals, series.references).compose(
-                key, results if has_results else None, quotable
-            )
+            composer = self._composers.pop(note.slug, None) or self._composer(note)
+            page = composer.compose(key, results if has_results else None, quotable)
+            del composer
             if len(page.body.html.data) > LARGE_PAGE:
                 gc.collect()  # its tree is full of cycles, and many times its size
             return page
@@ -96,3 +109,4 @@ class Composed:
             self.broken.add(note.slug)
         if not note.draft and note.slug not in self.broken:
             self.sound[note.slug] = ComposedNote(note, page, own)
+            yield self.sound[note.slug]

@@ -10,7 +10,7 @@ from onrecord.document.packed import pack
 from onrecord.publish.model import Article, Notice
 from onrecord.read.model import SERIES, Note, Passage, Series
 from onrecord.record.model import CheckedRecord, correction_name, folder_of, record_path
-from onrecord.record.series_check import RecordCheck
+from onrecord.record.series_check import SeriesCheck
 from onrecord.support.cache import Cache
 from onrecord.support.files import digest, read_text
 from onrecord.support.git import Repository
@@ -19,7 +19,7 @@ from onrecord.support.tree import FRAGMENT, Element
 REASON_LINE = 6  # in a correction's file
 
 
-def gather(composed: Composed, records: RecordCheck, cache: Cache, drafts: bool) -> list[Article]:
+def gather(composed: Composed, records: SeriesCheck, cache: Cache, drafts: bool) -> list[Article]:
     """List the articles: the series' own page, then the notes, oldest first."""
     series, pages = composed.series, composed.pages if drafts else composed.published
     notes, articles = series.page_and_notes, []

@@ -13,7 +13,7 @@ from onrecord.publish.outputs import copy_of
 from onrecord.publish.routes import note_routes, site_routes, version_routes
 from onrecord.publish.routes.registry import Routes
 from onrecord.read.model import SERIES
-from onrecord.record.series_check import RecordCheck
+from onrecord.record.series_check import SeriesCheck
 from onrecord.support import kit
 from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault
@@ -42,7 +42,7 @@ class Catalogue:
     """Every file of the site, and the faults in its links and names."""
 
     def __init__(
-        self, composed: Composed, records: RecordCheck, cache: Cache, url: str | None, drafts: bool
+        self, composed: Composed, records: SeriesCheck, cache: Cache, url: str | None, drafts: bool
     ) -> None:
         self.series = series = composed.series
         articles = gather(composed, records, cache, drafts)

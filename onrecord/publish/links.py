@@ -12,7 +12,7 @@ from onrecord.compose.model import Link, Page
 from onrecord.publish.model import Article
 from onrecord.read.model import SERIES, Note, Series, address
 from onrecord.record.model import Correction, correction_name, folder_of
-from onrecord.record.series_check import RecordCheck
+from onrecord.record.series_check import SeriesCheck
 from onrecord.support.faults import Fault, UsageError, nearest
 
 SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):|//")
@@ -30,7 +30,7 @@ class _Text(NamedTuple):
 class Resolver(NamedTuple):
     """Knows all that a link may lead to."""
 
-    records: RecordCheck
+    records: SeriesCheck
     published: Collection[str]  # the site's files
     ids: dict[str, Collection[str]]  # for each page that composed, by its address
     content: Collection[str]  # the files in content/, which are published only if linked

@@ -22,7 +22,7 @@ IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 OF_LETTERS = r"{0}+(?:(?:-|(?<=\d)\.(?=\d)){0}+)*"
 WORD = re.compile(OF_LETTERS.format(r"\w"))
 # Each of those is a word. This is slow to compile, and most texts have none.
-WORD_OR_IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]|" + OF_LETTERS.format(rf"[^\W{IDEOGRAPHS}]"))
+WORD_OR_IDEOGRAPH = f"[{IDEOGRAPHS}]|" + OF_LETTERS.format(rf"[^\W{IDEOGRAPHS}]")
 IGNORED = re.compile(r"[\u0300-\u036f]|(?<=\d),(?=\d{3}(?!\d))")
 _json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
@@ -48,7 +48,7 @@ def _entries(article: Article) -> Iterator[Entry]:
 
 def _words(text: str) -> list[str]:
     text = IGNORED.sub("", unicodedata.normalize("NFKD", text).lower())
-    return (WORD if max(text, default="") < IDEOGRAPHS[0] else WORD_OR_IDEOGRAPH).findall(text)
+    return re.findall(WORD if max(text, default="") < IDEOGRAPHS[0] else WORD_OR_IDEOGRAPH, text)
 
 
 def _deltas(places: list[int]) -> list[int]:

@@ -9,7 +9,7 @@ from onrecord.read.model import Series
 from onrecord.record import pictures
 from onrecord.record.model import CheckedRecord, record_path
 from onrecord.record.storage import disk, published
-from onrecord.record.storage.disk import Shelf, Writes
+from onrecord.record.storage.disk import RecordFiles, Writes
 from onrecord.run.model import Run
 from onrecord.support import git
 from onrecord.support.cache import Cache
@@ -17,10 +17,10 @@ from onrecord.support.faults import Fault, SeriesError
 from onrecord.support.files import digest, read_text
 
 if TYPE_CHECKING:
-    from onrecord.record.history.page_review import Review
+    from onrecord.record.history.page_review import PageReview
 
 
-class Reviewer:
+class CachedChecks:
     """Knows the series' records, on disk and on the publishing branch, for one build.
 
     Where a method takes no `current` page, the note is gone and only its record is left.
@@ -41,7 +41,7 @@ class Reviewer:
         """What the publishing branch has."""
         return published.find(self.git[0], self.series.settings.branch, self.cache)
 
-    def shelves(self, slug: str, current: ComposedNote | None) -> dict[str, Shelf]:
+    def files_by_slug(self, slug: str, current: ComposedNote | None) -> dict[str, RecordFiles]:
         """What is stored under a slug, and under its note's former slugs."""
         slugs = (slug, *(current.note.aliases if current else ()))
         return {
@@ -59,56 +59,65 @@ class Reviewer:
         return pictures.on(current.page, self.series.root, self._runs.values()) if current else {}
 
     def review(
-        self, slug: str, current: ComposedNote | None, shelves: dict[str, Shelf] | None = None
-    ) -> "Review":
+        self,
+        slug: str,
+        current: ComposedNote | None,
+        files_by_slug: dict[str, RecordFiles] | None = None,
+    ) -> "PageReview":
         """The comparison itself, which is not cached."""
-        from onrecord.record.history.page_review import Review
+        from onrecord.record.history.page_review import PageReview
 
-        shelves = shelves or self.shelves(slug, current)
-        if current is None and not shelves[slug].record:
+        files_by_slug = files_by_slug or self.files_by_slug(slug, current)
+        if current is None and not files_by_slug[slug].record:
             cause = "this is missing, though its folder is there"
             fix = f"Restore it: git checkout HEAD -- {record_path(slug)}"
             raise SeriesError(Fault(record_path(slug), cause, fix))
         plan, written = self.plan(slug), self.pictures_on(current)
-        return Review(self.series, slug, current, plan, written, shelves, self.published)
+        return PageReview(self.series, slug, current, plan, written, files_by_slug, self.published)
 
     def check(self, slug: str, current: ComposedNote | None) -> tuple[CheckedRecord, Writes]:
         """The record as this build would leave it, and the files to write for that."""
         if slug not in self._checked:
-            shelves = self.shelves(slug, current)
-            key = self._key(slug, current, shelves)
+            files_by_slug = self.files_by_slug(slug, current)
+            key = self._key(slug, current, files_by_slug)
             self._checked[slug] = (
                 self.cache.load(f"{slug}.unwritten", key)
                 or self.cache.load(f"{slug}.record", key)
-                or self._check_afresh(slug, current, shelves, key)
+                or self._check_afresh(slug, current, files_by_slug, key)
             )
         return self._checked[slug]
 
     def _check_afresh(
-        self, slug: str, current: ComposedNote | None, shelves: dict[str, Shelf], key: str
+        self,
+        slug: str,
+        current: ComposedNote | None,
+        files_by_slug: dict[str, RecordFiles],
+        key: str,
     ) -> tuple[CheckedRecord, Writes]:
         from onrecord.record.history import origins
 
-        checked, writes = self.review(slug, current, shelves).finish()
+        checked, writes = self.review(slug, current, files_by_slug).finish()
         if current and current.run and not checked.pending:
             origins.remember(self.cache, slug, current.run)
         self.cache.hold(f"{slug}.unwritten", (checked, writes), key)
         # This is what the next build will find, once those are written.
-        next_key = self._key(slug, current, _after(shelves, slug, writes)) if writes else key
+        next_key = self._key(slug, current, _after(files_by_slug, slug, writes)) if writes else key
         self.cache.store(f"{slug}.record", (checked._replace(is_behind=False), {}), next_key)
         return checked, writes
 
-    def _key(self, slug: str, current: ComposedNote | None, shelves: dict[str, Shelf]) -> str:
+    def _key(
+        self, slug: str, current: ComposedNote | None, files_by_slug: dict[str, RecordFiles]
+    ) -> str:
         """The branch's record counts only where it is not the one on disk."""
         branch, texts = self.published, {}
         on_branch, order = [], []
-        for name, shelf in shelves.items():
-            path, text = record_path(name), "".join(shelf.record.values())
+        for name, files in files_by_slug.items():
+            path, text = record_path(name), "".join(files.record.values())
             on_disk = branch.id_of(text)
-            texts[name] = on_disk, bool(shelf.record), shelf.corrections, shelf.others
+            texts[name] = on_disk, bool(files.record), files.corrections, files.others
             if branch.files.get(path, on_disk) != on_disk:
                 on_branch.append(branch.files[path])
-            ids = (each.rpartition("/")[2].partition(".")[0] for each in shelf.corrections)
+            ids = (each.rpartition("/")[2].partition(".")[0] for each in files.corrections)
             order += [branch.history.corrections.get((name, each)) for each in ids]
         run = current and current.run
         made = current and current.page.key, run and (run.code, run.listed)
@@ -116,12 +125,16 @@ class Reviewer:
         return digest(made, shown, self.plan(slug), texts, on_branch, order)
 
 
-def _after(shelves: dict[str, Shelf], slug: str, writes: Writes) -> dict[str, Shelf]:
-    """The shelves as they will be once these files are written."""
-    own = shelves[slug]
+def _after(
+    files_by_slug: dict[str, RecordFiles], slug: str, writes: Writes
+) -> dict[str, RecordFiles]:
+    """The stored files as they will be once these files are written."""
+    own = files_by_slug[slug]
     merged = own.record | own.corrections | dict.fromkeys(own.others, "") | writes
     texts = {path: text for path, text in sorted(merged.items()) if text is not None}
     record = {path: text for path, text in texts.items() if path == record_path(slug)}
     corrections = {path: text for path, text in texts.items() if path.endswith(".correction.yaml")}
     others = tuple(path for path in texts if path not in record and path not in corrections)
-    return dict.fromkeys(shelves, Shelf({}, {}, ())) | {slug: Shelf(record, corrections, others)}
+    return dict.fromkeys(files_by_slug, RecordFiles({}, {}, ())) | {
+        slug: RecordFiles(record, corrections, others)
+    }

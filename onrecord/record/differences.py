@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from onrecord.compose.model import ComposedNote
 from onrecord.record.history import stops
-from onrecord.record.history.page_review import Review
+from onrecord.record.history.page_review import PageReview
 from onrecord.record.model import Change, record_path, slug_of
-from onrecord.record.series_check import RecordCheck
-from onrecord.record.storage.disk import Shelf
+from onrecord.record.series_check import SeriesCheck
+from onrecord.record.storage.disk import RecordFiles
 from onrecord.record.storage.opening import open_record
 from onrecord.record.storage.published import Published
 from onrecord.support.faults import SeriesError, counted
@@ -27,7 +27,7 @@ class _Section(NamedTuple):
     remark: str = ""
 
 
-def describe(records: RecordCheck, since: Published, as_markdown: bool) -> str:
+def describe(records: SeriesCheck, since: Published, as_markdown: bool) -> str:
     """Tell every change, the gravest first. Without a commit, since the records on disk."""
     sections = [_compared(records, since, each) for each in records.notes.values()]
     sections += _gone(records, since)
@@ -36,15 +36,15 @@ def describe(records: RecordCheck, since: Published, as_markdown: bool) -> str:
     return text or "Readers would see no published number change."
 
 
-def _compared(records: RecordCheck, since: Published, current: ComposedNote) -> _Section | None:
+def _compared(records: SeriesCheck, since: Published, current: ComposedNote) -> _Section | None:
     slug, title = current.note.slug, current.page.title.text
-    shelves = records.shelves(slug)
+    files_by_slug = records.files_by_slug(slug)
     if since.commit:
-        for each in shelves:
+        for each in files_by_slug:
             text = since.read(record_path(each))
-            shelves[each] = Shelf({record_path(each): text} if text else {}, {}, ())
-    plan, written = records.reviewer.plan(slug), records.reviewer.pictures_on(current)
-    review = Review(records.series, slug, current, plan, written, shelves, since)
+            files_by_slug[each] = RecordFiles({record_path(each): text} if text else {}, {}, ())
+    plan, written = records.checks.plan(slug), records.checks.pictures_on(current)
+    review = PageReview(records.series, slug, current, plan, written, files_by_slug, since)
     if not review.stored.records:
         has_record = current.page.shown or slug in records.series.notes
         return _Section(NEW, slug, title, remark="A new page.") if has_record else None
@@ -60,7 +60,7 @@ def _compared(records: RecordCheck, since: Published, current: ComposedNote) -> 
     )
 
 
-def _gone(records: RecordCheck, since: Published) -> Iterator[_Section]:
+def _gone(records: SeriesCheck, since: Published) -> Iterator[_Section]:
     compared = {slug for note, *_ in records.notes.values() for slug in (note.slug, *note.aliases)}
     for path in since.files:
         slug = slug_of(path)

@@ -2,35 +2,52 @@
 
 import datetime
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from onrecord.compose.model import ComposedNote
 from onrecord.compose.series import Composed
 from onrecord.read.model import SERIES
 from onrecord.read.series import no_such_note
-from onrecord.record.cached_checks import Reviewer
+from onrecord.record.cached_checks import CachedChecks
 from onrecord.record.history import stops
 from onrecord.record.model import CheckedRecord, Request, folder_of, record_path
 from onrecord.record.storage import published
-from onrecord.record.storage.disk import Shelf, Writes
+from onrecord.record.storage.disk import RecordFiles, Writes
+from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault, SeriesError
 from onrecord.support.files import read_text
 
 if TYPE_CHECKING:
-    from onrecord.record.history.page_review import Review
+    from onrecord.record.history.page_review import PageReview
 
 FORESEEN = "This correction is pending. Your reason will stand here."
 
 
-class RecordCheck:
-    """Every page against its record, and against the publishing branch's. Nothing is written."""
+class SeriesCheck:
+    """Every page against its record, and against the publishing branch's. Nothing is written.
+
+    `pages` are checked as they come. Once they have all come, `composed` is whole.
+    """
 
     def __init__(
-        self, composed: Composed, reviewer: Reviewer, program: str, request: Request | None
+        self,
+        composed: Composed,
+        pages: Iterable[ComposedNote],
+        cache: Cache,
+        program: str,
+        request: Request | None,
     ) -> None:
-        self.composed, self.series, self.reviewer = composed, composed.series, reviewer
-        self.repository, self.published = reviewer.git[0], reviewer.published
-        self.faults = list(reviewer.git[1])
+        self.composed, self.series = composed, composed.series
+        self.checks = checks = CachedChecks(self.series, composed.runs, cache)
+        for page in pages:
+            # A script that is still running may write a picture. A fault is met again below.
+            if not any(link.embedded for link in page.page.links):
+                with suppress(SeriesError):
+                    checks.check(page.note.slug, page)
+        self.repository, self.published = checks.git[0], checks.published
+        self.faults = list(checks.git[1])
         self.notes = composed.sound
         self.checked: dict[str, CheckedRecord] = {}  # also for retracted notes that have no page
         self.writes: dict[str, Writes] = {}
@@ -40,7 +57,7 @@ class RecordCheck:
         self._owners = {slug: note.slug for note in live for slug in (*note.aliases, note.slug)}
 
         # A file that could not be read may be the one that claims a record.
-        unclaimed = [slug for slug in reviewer.stored if slug not in self._owners]
+        unclaimed = [slug for slug in checks.stored if slug not in self._owners]
         gone = [] if self.series.unreadable else unclaimed
         if request and not composed.broken:
             self._correct(request, gone)
@@ -57,9 +74,9 @@ class RecordCheck:
             for slug in stopped
         ]
 
-    def shelves(self, slug: str) -> dict[str, Shelf]:
+    def files_by_slug(self, slug: str) -> dict[str, RecordFiles]:
         """What is stored under a slug, and under its note's former slugs."""
-        return self.reviewer.shelves(slug, self.notes.get(slug))
+        return self.checks.files_by_slug(slug, self.notes.get(slug))
 
     def file(self, slug: str, name: str) -> str:
         """A file of a record's folder, as this build would leave it."""
@@ -74,7 +91,7 @@ class RecordCheck:
     def text(self, slug: str) -> str:
         """The record itself, as this build would leave it."""
         written = self.writes.get(slug, {}).get(record_path(slug))
-        return written or "".join(self.shelves(slug)[slug].record.values())
+        return written or "".join(self.files_by_slug(slug)[slug].record.values())
 
     def all_writes(self, slugs: list[str]) -> Writes:
         """The corrected note goes last, so that after a kill the same command ends the job."""
@@ -90,12 +107,12 @@ class RecordCheck:
                 with suppress(SeriesError):
                     self._correct(Request(slug, today, kind, FORESEEN, made=today), [])
 
-    def _review(self, slug: str) -> "Review":
-        return self.reviewer.review(slug, self.notes.get(slug))
+    def _review(self, slug: str) -> "PageReview":
+        return self.checks.review(slug, self.notes.get(slug))
 
     def _check(self, slug: str) -> None:
         try:
-            self.checked[slug], writes = self.reviewer.check(slug, self.notes.get(slug))
+            self.checked[slug], writes = self.checks.check(slug, self.notes.get(slug))
         except SeriesError as error:
             self.faults += error.faults
         else:
@@ -124,7 +141,7 @@ class RecordCheck:
         """Whether one page shows, or has shown, results of this note."""
         if other == SERIES or slug not in self.notes or self.notes[other].note.quotes != ():
             return True
-        return f"{slug}/" in "".join(self.shelves(other)[other].record.values())
+        return f"{slug}/" in "".join(self.files_by_slug(other)[other].record.values())
 
     def _vanished(self, gone: list[str]) -> list[Fault]:
         faults = []
@@ -141,7 +158,7 @@ class RecordCheck:
             return []
         present = {
             self._owners.get(slug, slug)
-            for slug in self.reviewer.stored
+            for slug in self.checks.stored
             if os.path.exists(f"{self.series.root}/{record_path(slug)}")
         }
         return [
@@ -170,11 +187,11 @@ class RecordCheck:
 
     def _advice(self, stopped: list[str]) -> list[Fault]:
         """For the published notes that changed or failed, where packages may be the cause."""
-        failed = (self.composed.broken & {*self.reviewer.stored}) - {*self.composed.runs}
+        failed = (self.composed.broken & {*self.checks.stored}) - {*self.composed.runs}
         faults = []
         for slug in (*stopped, *sorted(failed)):
             if note := self.series.notes.get(slug):
                 from onrecord.record.history import origins
 
-                faults += origins.advice(self.series.root, note, self.reviewer.cache, self._program)
+                faults += origins.advice(self.series.root, note, self.checks.cache, self._program)
         return faults

@@ -38,6 +38,7 @@ class Runner:
     def __init__(self, root: Path, cache: Cache, say: Callable[[str], None]) -> None:
         self.root, self.cache, self.say = root, cache, say
         self.ran: set[str] = set()
+        self.due: list[Note] = []  # those whose scripts the latest `run` must run
         self._pool: Pool | None = None
         is_cold = not (cache.read and cache.has("_site"))
         if is_cold and any(script_slugs(root)):
@@ -58,7 +59,10 @@ class Runner:
             self._pool.close()
 
     def run(self, notes: list[Note], freeze: bool) -> Iterator[Finished]:
-        """Give each note as soon as it is ready. With `freeze`, frozen results are written."""
+        """Start the libraries loading, and give each note as soon as it is ready.
+
+        With `freeze`, frozen results are written.
+        """
         disk = Disk(self.root)
         ready, due = [], []
         for note in notes:
@@ -74,9 +78,8 @@ class Runner:
                 ready.append(Finished(note, None, error.faults))
         if due:
             self.pool.warm(self.root, [note.slug for note, _ in due], len(due) >= MANY_SCRIPTS)
-            yield from self._run_scripts(due, freeze, ready)
-        else:
-            yield from ready
+        self.due = [note for note, _ in due]
+        return self._run_scripts(due, freeze, ready) if due else iter(ready)
 
     def _run_scripts(
         self, due: list[tuple[Note, str]], freeze: bool, ready: list[Finished]

@@ -14,7 +14,7 @@ from onrecord.record.model import (
     folder_of,
     record_path,
 )
-from onrecord.record.series_check import RecordCheck
+from onrecord.record.series_check import SeriesCheck
 from onrecord.record.storage import file_format
 from onrecord.support import installed, kit
 from onrecord.support.cache import Cache
@@ -37,7 +37,7 @@ class Bundler:
     """Makes the zips of one build."""
 
     def __init__(
-        self, records: RecordCheck, site: Site, articles: dict[str, Article], cache: Cache
+        self, records: SeriesCheck, site: Site, articles: dict[str, Article], cache: Cache
     ) -> None:
         self.records, series = records, records.series
         self.series, self.site, self.articles, self.cache = series, site, articles, cache

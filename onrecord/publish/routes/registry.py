@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from onrecord.publish.model import Article, Output, Site
 from onrecord.publish.outputs import made_by
-from onrecord.record.series_check import RecordCheck
+from onrecord.record.series_check import SeriesCheck
 from onrecord.support.cache import Cache
 from onrecord.support.files import digest
 
@@ -23,7 +23,7 @@ class Routes:
         site: Site,
         articles: dict[str, Article],
         templates: dict[str, Path],
-        records: RecordCheck,
+        records: SeriesCheck,
         cache: Cache,
     ) -> None:
         self.site, self.articles, self.templates = site, articles, templates

@@ -6,7 +6,7 @@ import re
 from onrecord.compose.model import quoted_notes
 from onrecord.record.history import withholding
 from onrecord.record.history.notices import Finding
-from onrecord.record.history.page_review import Review
+from onrecord.record.history.page_review import PageReview
 from onrecord.record.history.stops import describe
 from onrecord.record.model import PLACEHOLDER, Correction, Request, version_name
 from onrecord.record.storage import file_format
@@ -14,7 +14,7 @@ from onrecord.support.faults import Fault, SeriesError
 from onrecord.support.files import digest
 
 
-def correct(own: Review, quoting: list[Review], request: Request) -> list[Review]:
+def correct(own: PageReview, quoting: list[PageReview], request: Request) -> list[PageReview]:
     """Add a correction to each review that it concerns, and give those. The note's own is last."""
     findings, before = own.uncorrected_changes()
     if mistake := _mistake(own, findings, request):
@@ -50,7 +50,7 @@ def correct(own: Review, quoting: list[Review], request: Request) -> list[Review
     return [*(review for review, _ in touched), own]
 
 
-def _add(review: Review, findings: list[Finding], correction: Correction) -> None:
+def _add(review: PageReview, findings: list[Finding], correction: Correction) -> None:
     """Give a page its copy of a correction, with the version that this replaces."""
     if correction.kind == "edit" and (changed := [each for each in findings if not each.is_edit]):
         cause = "an edit cannot change a published value"
@@ -76,7 +76,9 @@ def _is_from(finding: Finding, slug: str) -> bool:
     return slug in quoted_notes(finding.sources)
 
 
-def _mistake(review: Review, findings: list[Finding], request: Request) -> tuple[str, str] | None:
+def _mistake(
+    review: PageReview, findings: list[Finding], request: Request
+) -> tuple[str, str] | None:
     """The cause and the fix, if this correction is not to be made."""
     earlier, date, later = review.stored.corrections, request.date, "Give a later --date."
     kinds = {request.kind, *(each.kind for each in earlier)}

@@ -22,7 +22,7 @@ from onrecord.record.model import (
 )
 from onrecord.record.pictures import Written
 from onrecord.record.storage import disk, feed_ids, file_format, writes
-from onrecord.record.storage.disk import Shelf, Writes
+from onrecord.record.storage.disk import RecordFiles, Writes
 from onrecord.record.storage.opening import open_record
 from onrecord.record.storage.published import Published
 from onrecord.record.storage.stored_record import StoredRecord
@@ -41,7 +41,7 @@ class Comparison(NamedTuple):
     added: int  # computed things that are new, and a plan
 
 
-class Review:
+class PageReview:
     """Sets one page against all that is stored for it. A note that is gone has no `current`."""
 
     def __init__(
@@ -51,12 +51,12 @@ class Review:
         current: ComposedNote | None,
         plan: str,
         pictures: dict[str, Written],
-        shelves: dict[str, Shelf],
+        files_by_slug: dict[str, RecordFiles],
         published: Published,
     ) -> None:
         self.slug, self.current, self.plan = slug, current, plan
         page = current.page if current else None
-        self.stored = StoredRecord(series, slug, shelves, published, page)
+        self.stored = StoredRecord(series, slug, files_by_slug, published, page)
         self.present = PresentPage(page, pictures, self.stored.file)
         self.is_withholding = False
         self._told: dict[str, Told] = {}  # by each correction's id

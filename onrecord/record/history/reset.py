@@ -25,15 +25,15 @@ def reset(series: Series, slug: str, published: Published) -> tuple[Writes, bool
         )
     writes: Writes = {}
     for each in slugs:
-        shelf = disk.read(series.root, each, stored.get(each, []))
-        for path, text in shelf.record.items():
+        files = disk.read(series.root, each, stored.get(each, []))
+        for path, text in files.record.items():
             held = _corrections_in(text, path, series)
             for correction in held:
                 name = f"{folder_of(each)}/{correction_name(correction)}"
                 writes[name] = file_format.dump_correction(correction)
             writes[path] = None
-            if not (held or shelf.corrections):
-                writes |= dict.fromkeys(shelf.others)
+            if not (held or files.corrections):
+                writes |= dict.fromkeys(files.others)
             elif not theirs and (not note or note.draft):
                 cause = "the note has corrections, which are never removed"
                 raise SeriesError(Fault(path, cause, "Restore the note, or retract it."))

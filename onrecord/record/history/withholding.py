@@ -8,7 +8,7 @@ from onrecord.document import grid, nodes
 from onrecord.document.html import reader
 from onrecord.document.html import record as record_html
 from onrecord.record.history.notices import Finding
-from onrecord.record.history.page_review import Review
+from onrecord.record.history.page_review import PageReview
 from onrecord.record.model import BLANK, Change, Record, version_name
 from onrecord.record.storage import file_format
 from onrecord.record.verdict.reading import Reading
@@ -20,7 +20,7 @@ from onrecord.support.tree import Element, Node, Text
 WORDED, WORDED_FIELDS = {"href", "src", "alt", "title", "id"}, ("name", "alt", "credit", "loop")
 
 
-def withhold(review: Review, findings: list[Finding]) -> None:
+def withhold(review: PageReview, findings: list[Finding]) -> None:
     """Take these findings' old text out of every version and correction."""
     review.is_withholding = True
     stored = review.stored

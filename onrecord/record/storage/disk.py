@@ -13,7 +13,7 @@ from onrecord.support.files import read_text, write_whole
 Writes = dict[str, str | None]
 
 
-class Shelf(NamedTuple):
+class RecordFiles(NamedTuple):
     """All that is stored under one slug, each by its path."""
 
     record: dict[str, str]
@@ -37,7 +37,7 @@ def slugs(root: Path) -> dict[str, list[str]]:
     return found
 
 
-def read(root: Path, slug: str, names: list[str]) -> Shelf:
+def read(root: Path, slug: str, names: list[str]) -> RecordFiles:
     """A slug's record and corrections. Its other files are only listed."""
     paths = [f"{folder_of(slug)}/{name}" for name in names]
     corrections = {
@@ -46,7 +46,9 @@ def read(root: Path, slug: str, names: list[str]) -> Shelf:
     record = {}
     with suppress(FileNotFoundError):
         record[record_path(slug)] = read_text(root, record_path(slug))
-    return Shelf(record, corrections, tuple(each for each in paths if each not in corrections))
+    return RecordFiles(
+        record, corrections, tuple(each for each in paths if each not in corrections)
+    )
 
 
 def _is_written_in_another_case(root: Path, path: str, writes: Writes) -> bool:

@@ -7,7 +7,7 @@ from onrecord.compose.model import Page
 from onrecord.read.model import Series
 from onrecord.record.model import Correction, Record, correction_name, folder_of, record_path
 from onrecord.record.storage import file_format
-from onrecord.record.storage.disk import Shelf
+from onrecord.record.storage.disk import RecordFiles
 from onrecord.record.storage.opening import open_record
 from onrecord.record.storage.published import Published
 from onrecord.support.faults import Fault, SeriesError
@@ -23,24 +23,29 @@ class StoredRecord:
         self,
         series: Series,
         slug: str,
-        shelves: dict[str, Shelf],
+        files_by_slug: dict[str, RecordFiles],
         published: Published,
         page: Page | None,
     ) -> None:
         self._page = page
-        self.series, self.slug, self.shelves, self._published = series, slug, shelves, published
+        self.series, self.slug, self.files_by_slug, self._published = (
+            series,
+            slug,
+            files_by_slug,
+            published,
+        )
         self.paths: dict[str, str] = {}  # of the files in their folders, by name
         self.unwritten: dict[str, str] = {}  # files for its folder, by name
         self.records: list[Record] = []
         found: dict[str, Correction] = {}
-        for shelf in shelves.values():
-            for path in (*shelf.corrections, *shelf.others):
+        for files in files_by_slug.values():
+            for path in (*files.corrections, *files.others):
                 self.paths[path.rpartition("/")[2]] = path
-            for path, text in shelf.record.items():
+            for path, text in files.record.items():
                 record, held = open_record(text, path, series, page)
                 self.records.append(record)
                 found = {each.id: each for each in held} | found
-            for path, text in shelf.corrections.items():
+            for path, text in files.corrections.items():
                 correction = file_format.load_correction(text, path)
                 found[correction.id] = correction
         self.corrections = self._in_order(list(found.values()))
@@ -50,7 +55,7 @@ class StoredRecord:
         order = {
             identifier: first.order
             for (slug, identifier), first in self._published.history.corrections.items()
-            if slug in self.shelves
+            if slug in self.files_by_slug
         }
 
         def place(each: Correction) -> tuple[float, int, str]:
@@ -62,9 +67,9 @@ class StoredRecord:
     def on_branch(self) -> Record | None:
         """The publishing branch's record, unless it is the one on disk."""
         branch = self._published
-        for slug, shelf in self.shelves.items():
+        for slug, files in self.files_by_slug.items():
             if (path := record_path(slug)) in branch.files:
-                if branch.files[path] == branch.id_of(shelf.record.get(path, "")):
+                if branch.files[path] == branch.id_of(files.record.get(path, "")):
                     return None
                 try:
                     return open_record(branch.read(path) or "", path, self.series, self._page)[0]
@@ -94,7 +99,7 @@ class StoredRecord:
             return text
         if name in self.paths:
             return read_text(self.series.root, self.paths[name])
-        for slug in self.shelves:
+        for slug in self.files_by_slug:
             if (text := self._published.read(f"{folder_of(slug)}/{name}")) is not None:
                 return text
         cause = "the record needs this file, which is missing"

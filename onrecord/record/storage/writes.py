@@ -17,7 +17,7 @@ def of(
     `drawn` are the files for the present page's figures, and those `beside` go with its `text`.
     """
     folder, path = folder_of(stored.slug), record_path(stored.slug)
-    on_disk = stored.shelves[stored.slug].record.get(path)
+    on_disk = stored.files_by_slug[stored.slug].record.get(path)
     wanted = _folder(stored, drawn, text or on_disk or "")
     if text is not None:
         wanted |= {name: None if name in stored.paths else line for name, line in beside.items()}
@@ -30,7 +30,7 @@ def of(
     if text != on_disk:
         writes[path] = text
     kept = {path, *(f"{folder}/{name}" for name in wanted)}
-    present = (each for shelf in stored.shelves.values() for each in shelf.paths)
+    present = (each for files in stored.files_by_slug.values() for each in files.paths)
     return writes | {each: None for each in present if each not in kept and each.endswith(OURS)}
 
 

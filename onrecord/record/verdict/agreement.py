@@ -28,8 +28,9 @@ class Judge:
             return Outcome(False, spots=[(new.node, old.node.text())])
         if old.signs == new.signs and self._is_reformatted(old.node, new.node):
             return SAME
-        # Only a known format says exactly what its digits meant.
-        is_in_doubt = not old.node.format and numbers.may_be_restyled(old.text, new.text)
+        # Only a known format says exactly what its digits meant, and only of its own expression.
+        is_exact = old.node.format and (old.name, old.signs) == (new.name, new.signs)
+        is_in_doubt = not is_exact and numbers.may_be_restyled(old.reading, new.reading)
         is_certain = old.text != new.text and not is_in_doubt
         return Outcome(False, is_certain, spots=[(new.node, old.reading)])
 

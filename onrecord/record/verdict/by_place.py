@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from onrecord.record.verdict.agreement import Judge
 from onrecord.record.verdict.model import Difference, Outcome, Verdict
 from onrecord.record.verdict.reading import Reading
-from onrecord.record.verdict.sentences import NUMERAL, Sentence, Words
+from onrecord.record.verdict.sentences import NUMERAL, Result, Sentence, Words
 
 Sentences = list[Sentence]
 
@@ -17,6 +17,7 @@ def compare(
 ) -> tuple[Sentences, Sentences]:
     """Compare all that has the same words on both pages, and give the sentences that are left."""
     places = _Places(old.paragraphs, new.paragraphs, judge, verdict)
+    places.keep_if_all_reads_alike()
     places.keep_whole_paragraphs()
     places.compare_sentences()
     places.compare_typed_numerals()
@@ -75,18 +76,25 @@ class _Places:
         self._compare_groups(
             lambda sentence: counts[sentence.template] == 2 and sentence.words and sentence.template
         )
-        # Where a value became typed words, or typed words a value, the reader sees no change.
         shared = {old.template for old in self.olds} & {new.template for new in self.news}
-        for olds, news in self._groups(
-            lambda sentence: sentence.template not in shared and sentence.reading
-        ):
-            if not any(hole.kind == "exhibit" for old in olds for hole in old.holes):
-                self._remove({*olds, *news})
-                self.verdict.added += sum(
-                    hole.kind == "exhibit" for new in news for hole in new.holes
-                )
-                for old, new in zip(olds, news, strict=True):
-                    self._keep_marks(old, new)
+        groups = self._groups(lambda sentence: sentence.template not in shared and sentence.reading)
+        self._remove(
+            {sentence for olds, news in groups for sentence in self._if_read_alike(olds, news)}
+        )
+
+    def keep_if_all_reads_alike(self) -> None:
+        """A page may read as it did, however its words are now parted into typed and computed."""
+        self._remove(self._if_read_alike(self.olds, self.news))
+
+    def _if_read_alike(self, olds: Sentences, news: Sentences) -> set[Sentence]:
+        """Pair off two runs of text if they read the same, and give them. Exhibits are compared."""
+        if len(olds) != len(news) or not all(map(_read_alike, olds, news)):
+            return set()
+        for old, new in zip(olds, news, strict=True):
+            self.verdict.added += len(new.exhibits) - len(old.exhibits)
+            self._compare_results(old, new, zip(old.exhibits, new.exhibits, strict=False))
+            self._keep_marks(old, new)
+        return {*olds, *news}
 
     def _compare_groups(self, key: Callable[[Sentence], Hashable]) -> None:
         paired = set()
@@ -102,28 +110,32 @@ class _Places:
         self._remove(paired)
 
     def _compare(self, before: Sentence, after: Sentence, is_moved: bool = False) -> None:
-        for old, new in zip(before.holes, after.holes, strict=True):
+        self._compare_results(before, after, zip(before.holes, after.holes, strict=True), is_moved)
+        if before.has_regions:
+            self._keep_marks(before, after)
+
+    def _compare_results(
+        self,
+        before: Sentence,
+        after: Sentence,
+        pairs: Iterable[tuple[Result, Result]],
+        is_moved: bool = False,
+    ) -> None:
+        for old, new in pairs:
             if (outcome := self.judge.compare(old, new)).is_same:
                 self.verdict.keep(old, new, outcome)
             else:
                 outcome = outcome._replace(is_certain=outcome.is_certain and not is_moved)
                 self.verdict.differ(Difference(before, after, old, new, outcome))
-        self._keep_marks(before, after, with_holes=False)
 
-    def _keep_marks(self, before: Sentence, after: Sentence, with_holes: bool = True) -> None:
-        """Pair the other results of two sentences by their words, for the marks that they carry."""
-        if before.has_regions or after.has_regions or with_holes:
-            olds, news = (
-                {
-                    (result.kind, result.text): result
-                    for result in side.results
-                    if with_holes or not result.is_hole
-                }
-                for side in (before, after)
-            )
-            self.verdict.kept += [
-                (olds[key].node, news[key].node) for key in olds.keys() & news.keys()
-            ]
+    def _keep_marks(self, before: Sentence, after: Sentence) -> None:
+        """Pair the results of two sentences that read the same, for the marks that they carry."""
+        spare = defaultdict(list)
+        for new in reversed(after.results):
+            spare[new.kind, new.text].append(new.node)
+        for old in before.results:
+            if twins := spare[old.kind, old.text]:
+                self.verdict.kept.append((old.node, twins.pop()))
 
     def compare_typed_numerals(self) -> None:
         """A typed numeral may not change in otherwise the same words. Its results go on by name."""
@@ -131,6 +143,10 @@ class _Places:
             for old, new in zip(olds, news, strict=True):
                 if _numerals(old) != _numerals(new):
                     self.verdict.differ(Difference(old, new, outcome=Outcome(False)))
+
+
+def _read_alike(old: Sentence, new: Sentence) -> bool:
+    return old.reading == new.reading and len(old.exhibits) in (0, len(new.exhibits))
 
 
 def _are_of_other_turns(old: Sentence, new: Sentence) -> bool:

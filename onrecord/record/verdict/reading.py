@@ -109,7 +109,7 @@ class Reading:
                 self._read_all(caption.children, regions)
         self._end_paragraph()
         for head in exhibit.find("thead"):
-            for cell in (cell for cell in head.all(nodes.Cell) if cell.all(nodes.Result)):
+            for cell in (cell for cell in head.all(nodes.Cell) if cell.all(nodes.Value)):
                 self._read_apart(cell.children, regions)
 
     def _read_typed_table(self, table: nodes.Table, regions: Regions) -> None:

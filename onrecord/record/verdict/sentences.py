@@ -97,6 +97,11 @@ class Sentence:
         return frozenset(token for token in self.template if isinstance(token, str))
 
     @property
+    def exhibits(self) -> list[Result]:
+        """Those of its holes that are no values."""
+        return [hole for hole in self.holes if hole.kind == "exhibit"]
+
+    @property
     def loops(self) -> frozenset[str]:
         """Those that printed any of its results."""
         return frozenset(piece.loop for piece in self.pieces if isinstance(piece, Result))

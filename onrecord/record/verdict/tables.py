@@ -10,6 +10,7 @@ from onrecord.record.verdict import numbers, printed
 from onrecord.record.verdict.model import Edits, Outcome, Spot
 
 MOST_MARKS = 100  # past this many changed cells, the table's label is marked in their place
+SAMPLED_ROWS = 200
 Texts = tuple[str | None, str | None]  # a cell's old and its new, or None where it has none
 
 
@@ -122,7 +123,7 @@ class _Keyed:
 
     def _count_labels(self) -> int:
         """Its columns of row headers, or else its first column, if that is not of numbers."""
-        lines = [line for line in self.body[:200] if not _is_group(line)]
+        lines = [line for line in self.body[:SAMPLED_ROWS] if not _is_group(line)]
         headers = (
             next((n for n, place in enumerate(line.places) if not place.is_header), 0)
             for line in lines
@@ -143,6 +144,15 @@ class _Keyed:
             " ".join(place.text for place in line.places[: self.label_count]) for line in others
         ]
         return [f"“{name}”" for name in names if name]
+
+    @property
+    def has_numbers(self) -> bool:
+        cells = (
+            place.text
+            for line in self.body[:SAMPLED_ROWS]
+            for place in line.places[self.label_count :]
+        )
+        return any(map(numbers.NUMERAL.match, cells))
 
     def heading_cell(self, column: int) -> nodes.Cell:
         cell = self.grid.head[-1].places[column].cell if self.grid.head else None
@@ -265,8 +275,11 @@ class _Comparison:
             ("columns", new.columns, self.columns),
         ):
             order = [places[position] for position in sorted(places)]
-            # An author may sort a table if every cell can still be told by its labels.
-            may_sort = self.edits.are_the_authors and not any(turn for _, turn in keys)
+            # An author may sort a table if every cell can still be told by its labels. In one
+            # without numbers, the order may be the finding.
+            may_sort = (
+                self.edits.are_the_authors and new.has_numbers and not any(turn for _, turn in keys)
+            )
             if order != sorted(order) and not may_sort:
                 remarks.append(f"its {name} changed places")
         for column in range(min(old.label_count, new.label_count)):
