@@ -36,7 +36,7 @@ def say(message: str) -> None:
 
 @contextmanager
 def pipeline(root: Path, program: str, purpose: Purpose, fresh: bool = False) -> Iterator[Pipeline]:
-    """A command's steps, whose scripts end when it does."""
+    """Give the pipeline for a command, and end its scripts when the command ends."""
     require_series(root)
     steps = Pipeline(root, program, say, purpose, fresh)
     try:
@@ -79,7 +79,7 @@ def build(root: Path, program: str, fresh: bool, url: str | None, is_locked: boo
     purpose: Purpose = "locked" if is_locked else "build"
     with pipeline(root, program, purpose, fresh) as steps, exclusively(root / CACHE, say):
         built = steps.build(url)
-        behind = _behind(built.records, program) if is_locked else []
+        behind = _outdated_record_faults(built.records, program) if is_locked else []
         _pass_or_stop(built.faults + built.records.pending + behind)
         _publish(steps, built)
 
@@ -92,7 +92,7 @@ def correct(root: Path, program: str, request: Request, url: str | None = None) 
         # Other notes may need corrections of their own, and each must be able to go first.
         waiting = records.pending + records.vanished
         _pass_or_stop([fault for fault in built.faults if fault not in waiting])
-        names = ", ".join(f"{folder_of(each)}/" for each in records.corrected)
+        names = ", ".join(f"{folder_of(slug)}/" for slug in records.corrected)
         recorded = f"Recorded the {request.kind} of {request.date} in {names}."
         if not records.corrected:
             recorded = "Nothing has changed, so no update was recorded."
@@ -147,12 +147,12 @@ def diff(root: Path, program: str, commit: str | None, as_markdown: bool) -> Non
     print(differences.describe(records, since, as_markdown))
 
 
-def _behind(records: SeriesCheck, program: str) -> list[Fault]:
-    """For each record that a build would have to write."""
+def _outdated_record_faults(records: SeriesCheck, program: str) -> list[Fault]:
+    """A fault for each record that a build would have to write."""
     faults = []
     for slug, (note, page, _) in records.notes.items():
-        paths = (records.series.root / record_path(each) for each in (slug, *note.aliases))
-        exists, checked = any(each.exists() for each in paths), records.checked.get(slug)
+        paths = (records.series.root / record_path(name) for name in (slug, *note.aliases))
+        exists, checked = any(path.exists() for path in paths), records.checked.get(slug)
         is_behind = checked and checked.is_behind and not checked.pending
         if is_behind or (not exists and (slug != SERIES or page.shown)):
             cause = "the record is behind the note" if exists else "the note has no record"
@@ -166,7 +166,7 @@ def check(root: Path, program: str) -> None:
     with pipeline(root, program, "check", fresh=True) as steps:
         composed, records, _, faults = steps.build()
     faults += [fault._replace(fix=f"{UNSTEADY}\n{fault.fix}") for fault in records.pending]
-    faults += _behind(records, program)
+    faults += _outdated_record_faults(records, program)
     try:
         _pass_or_stop(faults)
     except SeriesError as error:
@@ -206,6 +206,10 @@ def run(root: Path, program: str, slug: str, as_json: bool) -> None:
     results = model.decode(finished.run.results)
     del results[model.SCRIPT]
     if as_json:
-        print(json.dumps({name: display.as_json(each) for name, each in results.items()}, indent=1))
+        print(
+            json.dumps(
+                {name: display.as_json(result) for name, result in results.items()}, indent=1
+            )
+        )
     else:
-        print("\n".join(display.as_text(name, each) for name, each in results.items()))
+        print("\n".join(display.as_text(name, result) for name, result in results.items()))

@@ -102,5 +102,5 @@ class ComposedNote(NamedTuple):
 
 
 def quoted_notes(sources: Iterable[str]) -> set[str]:
-    """The other notes among some sources. One of theirs is named SLUG/NAME."""
+    """The slugs of the other notes that some results come from. Those are named SLUG/NAME."""
     return {source.partition("/")[0] for source in sources if "/" in source}

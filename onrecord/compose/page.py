@@ -60,11 +60,14 @@ class Composer:
         script = templates.ledger.script = own.pop(SCRIPT, None)
         if results is not None:
             notes = {
-                slug: Quoted(each, partial(self._quoting, slug)) for slug, each in others.items()
+                slug: Quoted(encoded, partial(self._note_quoted, slug))
+                for slug, encoded in others.items()
             }
-            names = {"notes": Notes(notes)} | {name: for_jinja(each) for name, each in own.items()}
+            names = {"notes": Notes(notes)} | {
+                name: for_jinja(result) for name, result in own.items()
+            }
         parsed = ParsedNote(
-            self._stash, *(templates.render(each, names) for each in self._compiled)
+            self._stash, *(templates.render(template, names) for template in self._compiled)
         )
         numbered = exhibits.place(parsed)
         alarms = () if self.note.numbers == "typed" else self._typed_numbers(parsed, own)
@@ -79,7 +82,7 @@ class Composer:
         return page._replace(
             shown=bool(sources) or has_results,
             alarms=alarms,
-            reported=tuple(_reported(script, sources)) if script else (),
+            reported=tuple(_script_lines(script, sources)) if script else (),
             sources=sources | self._quoted,
             branches=tuple(sorted(ledger.branches)),
             lines=tuple(
@@ -94,23 +97,26 @@ class Composer:
         for text, line in self._templates.patterns:
             patterns.append(paragraph := Element("p"))
             paragraph.children = paragraph.adopt([text], Place(line))
-        singles = matching.numbers(results)
-        return typed.check(parsed, patterns, self.literals, singles, self.note.draft)
+        numbers = matching.numbers(results)
+        return typed.check(parsed, patterns, self.literals, numbers, self.note.draft)
 
-    def _quoting(self, slug: str, name: str) -> None:
+    def _note_quoted(self, slug: str, name: str) -> None:
         self._templates.ledger.last_quoted = f"{slug}/{name}"
         self._quoted.add(f"{slug}/{name}")
 
 
-def _reported(script: Script, shown: frozenset[str]) -> Iterator[tuple[str, int]]:
-    """The script's line for each result, but for a name that neither it nor the page spells."""
+def _script_lines(script: Script, shown: frozenset[str]) -> Iterator[tuple[str, int]]:
+    """Each result and cell, with its line in the script.
+
+    A result whose name neither the script nor the page spells is left out.
+    """
     lines = script.source.split("\n")
     for name, first in script.reported:
         later = enumerate(lines[first - 1 : first + LONGEST_CALL], first)
         own = (n for n, line in later if re.search(rf"\b{re.escape(name)} ?=", line))
         if (line := next(own, 0)) or name in shown:
             yield name, line or first
-    yield from ((source_of(each.name), each.first - 1) for each in script.cells)
+    yield from ((source_of(cell.name), cell.first - 1) for cell in script.cells)
 
 
 def compose_plain(
@@ -160,9 +166,9 @@ def _finish(
     libraries = {figure.library for figure in parsed.body.all(nodes.Figure)} - {""}
     return Page(
         key=key,
-        title=_frozen(parsed.title),
-        summary=_frozen(parsed.summary),
-        body=_frozen(parsed.body),
+        title=_packed(parsed.title),
+        summary=_packed(parsed.summary),
+        body=_packed(parsed.body),
         libraries=tuple(sorted(libraries)),
         headings=sections,
         ids=ids,
@@ -185,7 +191,7 @@ def _downloads(page_key: str, body: Element) -> Iterator[Download]:
             yield Download(node.attributes["id"], kind, key)
 
 
-def _frozen(part: Element) -> Words:
+def _packed(part: Element) -> Words:
     """Pack a part for the later steps, without what only the passes needed."""
     del part.parent
     _tidy(part)

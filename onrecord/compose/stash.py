@@ -54,7 +54,7 @@ class Stash:
         return f"{edge}{str(len(self.things) - 1).translate(WRITE)}{edge}"
 
     def thing(self, number: str) -> Any:
-        """What a token stands for, by what is between its edges."""
+        """What a token stands for, given the number that is between its edges."""
         position = int(number.translate(READ))
         return self.things[position] if position < len(self.things) else None
 
@@ -65,5 +65,5 @@ class Stash:
         self.faults.append(Fault(f"{self.source}:{line}", cause, fix, detail, warning))
 
     def sorted_faults(self) -> tuple[Fault, ...]:
-        """Each once, by line."""
+        """The page's faults, each once, in the order of their lines."""
         return tuple(sorted(set(self.faults), key=lambda fault: (len(fault.place), fault)))

@@ -83,7 +83,7 @@ def _parts(grid: Grid, column: int) -> list[list[Any]]:
 
 
 def _rows(group: Element) -> list[Row]:
-    """Those of one table, and not of a table in its cells."""
+    """The rows of one table, without those of any table in its cells."""
     rows: list[Row] = []
     for node in group.children:
         if isinstance(node, Row):
@@ -99,15 +99,15 @@ def _spread(rows: list[Row]) -> Iterator[Line]:
         places: list[Place] = []
         waiting = [node for node in reversed(row.children) if isinstance(node, Cell)]
         while waiting or above.get(len(places), (0,))[0]:
-            left, place = above.get(len(places), (0, None))
+            rows_left, place = above.get(len(places), (0, None))
             across = 1
-            if not (left and place):
+            if not (rows_left and place):
                 cell = waiting.pop()
                 text = cell.text(lambda node: isinstance(node, FootnoteCall))
                 place = Place(text, cell.tag == "th", cell)
-                across, left = _span(cell, "colspan"), _span(cell, "rowspan")
+                across, rows_left = _span(cell, "colspan"), _span(cell, "rowspan")
             for _ in range(across):
-                above[len(places)] = left - 1, place
+                above[len(places)] = rows_left - 1, place
                 places.append(place)
         yield Line(places, row.is_highlighted)
 

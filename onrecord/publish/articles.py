@@ -24,10 +24,10 @@ def gather(composed: Composed, records: SeriesCheck, cache: Cache, drafts: bool)
     series, pages = composed.series, composed.pages if drafts else composed.published
     notes, articles = series.page_and_notes, []
     retractions = [
-        (slug, each)
+        (slug, correction)
         for slug, checked in records.checked.items()
-        for each in checked.corrections
-        if each.kind == "retraction"
+        for correction in checked.corrections
+        if correction.kind == "retraction"
     ]
     for slug in {**pages, **records.checked}:
         checked = records.checked.get(slug)
@@ -40,13 +40,14 @@ def gather(composed: Composed, records: SeriesCheck, cache: Cache, drafts: bool)
                 composed.runs.get(slug),
                 notices,
                 checked,
-                retracted_sources=tuple(each for each in retractions if each[0] in quoted),
+                retracted_sources=tuple(pair for pair in retractions if pair[0] in quoted),
             )
             articles.append(_with_plan(article, series, cache, records.repository))
         elif checked and slug in dict(retractions):
             articles.append(_retracted(slug, checked, notices))
     return sorted(
-        articles, key=lambda each: (each.note.slug != SERIES, each.note.date, each.note.slug)
+        articles,
+        key=lambda article: (article.note.slug != SERIES, article.note.date, article.note.slug),
     )
 
 
@@ -79,7 +80,8 @@ def _notices(slug: str, checked: CheckedRecord, series: Series, cache: Cache) ->
     if not checked.corrections:
         return ()
     texts = [
-        (f"{folder_of(slug)}/{correction_name(each)}", each.reason) for each in checked.corrections
+        (f"{folder_of(slug)}/{correction_name(correction)}", correction.reason)
+        for correction in checked.corrections
     ]
     references = series.references if any("@" in reason for _, reason in texts) else {}
     reasons = cache.get(
@@ -89,7 +91,8 @@ def _notices(slug: str, checked: CheckedRecord, series: Series, cache: Cache) ->
     )
     numbered = enumerate(zip(checked.corrections, reasons, strict=True), 2)
     return tuple(
-        Notice(each, reason, number, f"{quote(slug)}/") for number, (each, reason) in numbered
+        Notice(correction, reason, number, f"{quote(slug)}/")
+        for number, (correction, reason) in numbered
     )[::-1]
 
 

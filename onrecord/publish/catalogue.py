@@ -46,7 +46,7 @@ class Catalogue:
     ) -> None:
         self.series = series = composed.series
         articles = gather(composed, records, cache, drafts)
-        self.articles = {each.note.slug: each for each in articles}
+        self.articles = {article.note.slug: article for article in articles}
         self.faults: list[Fault] = []
         templates = template_files(series.root)
         files = set(filter(_may_be_published, walk(series.root / "content", skip=".record")))
@@ -54,18 +54,18 @@ class Catalogue:
         self._routes = routes = Routes(site, self.articles, templates, records, cache)
         self.outputs = routes.outputs
 
-        dated = [each for each in articles[1:] if not each.note.page]
+        dated = [article for article in articles[1:] if not article.note.page]
         site_routes.add(routes, dated)
         note_routes.add(routes, Bundler(records, site, self.articles, cache), dated)
         static = (name for name in sorted(files) if name.startswith("static/"))
         self._static = [name.removeprefix("static/") for name in static]
         self._add_static()
-        versions = (path for each in articles for path in version_routes.paths(routes, each))
+        versions = (path for article in articles for path in version_routes.paths(routes, article))
         anchors = links.anchors(articles, composed.broken)
         self._link(links.Resolver(records, {*self.outputs, *versions}, anchors, files, set()))
 
     def _site(self, url: str, templates: dict[str, Path], files: set[str]) -> Site:
-        undated = (each for each in self.articles.values() if each.note.page)
+        undated = (article for article in self.articles.values() if article.note.page)
         return Site(
             title=self.articles[SERIES].page.title.text,
             author=self.series.page.author,
@@ -73,15 +73,15 @@ class Catalogue:
             url=url and f"{url.rstrip('/')}/",
             icon=next((name for name in ICONS if f"static/{name}" in files), "assets/icon.svg"),
             templates=digest([(name, sha256(path)) for name, path in templates.items()]),
-            pages=tuple((each.note.address, each.page.title.text) for each in undated),
+            pages=tuple((article.note.address, article.page.title.text) for article in undated),
         )
 
     @property
     def loaded(self) -> list[str]:
         """The files that a page may load, and a browser keep."""
-        attached = (name for each in self.articles.values() for name in each.attached)
+        attached = (name for article in self.articles.values() for name in article.attached)
         return [
-            *(each for each in self.outputs if each.startswith("assets/")),
+            *(path for path in self.outputs if path.startswith("assets/")),
             *self._static,
             *attached,
         ]
@@ -96,7 +96,10 @@ class Catalogue:
             self.outputs[path] = copy_of(self.series.root / source)
 
     def _link(self, resolver: links.Resolver) -> None:
-        """Links can be checked only once every path is known, and an article's key needs them."""
+        """Check every article's links, then add the files and the keys that depend on them.
+
+        Links can be checked only once every path is known, and an article's key needs them.
+        """
         keys = {}
         for slug, article in self.articles.items():
             self.articles[slug], faults = resolver.check(article)
@@ -106,13 +109,15 @@ class Catalogue:
                 for name in self.articles[slug].attached
             }
             self.outputs |= attached
-            keys[slug] = digest(self.articles[slug].key, [each.key for each in attached.values()])
-        has_versions = any(each.notices for each in self.articles.values())
+            keys[slug] = digest(
+                self.articles[slug].key, [output.key for output in attached.values()]
+            )
+        has_versions = any(article.notices for article in self.articles.values())
         published = digest(sorted(self.outputs)) if has_versions else ""
         for slug, article in self.articles.items():
             version_routes.add(self._routes, resolver, article, keys[slug], published)
             note_routes.add_former_addresses(self._routes, article)
-        joined = functools.cache(lambda slugs: digest([keys[each] for each in slugs]))
+        joined = functools.cache(lambda slugs: digest([keys[slug] for slug in slugs]))
         for path, (key, write, articles) in self.outputs.items():
             if articles:
                 self.outputs[path] = Output(key + joined(articles), write)

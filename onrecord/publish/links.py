@@ -28,7 +28,7 @@ class _Text(NamedTuple):
 
 
 class Resolver(NamedTuple):
-    """Knows all that a link may lead to."""
+    """Resolves and checks links, knowing all that one may lead to."""
 
     records: SeriesCheck
     published: Collection[str]  # the site's files
@@ -48,7 +48,7 @@ class Resolver(NamedTuple):
         resolved, attached = {}, set()
         for source, page, is_settled in texts:
             for link in page.links:
-                if _stays(link, page, article):
+                if _needs_no_resolving(link, page, article):
                     continue
                 try:
                     if not _is_external(link):
@@ -91,11 +91,11 @@ class Resolver(NamedTuple):
             path.removesuffix(".md") if path.removesuffix(".md") in self.records.checked else slug
         )
         corrections = self.records.checked[slug].corrections if slug in self.records.checked else ()
-        for number, each in reversed(list(enumerate(corrections, 1))):
+        for number, correction in reversed(list(enumerate(corrections, 1))):
             if (
-                each.kept
+                correction.kept
                 and not self.series.settings.excerpt
-                and fragment in self._ids_before(slug, each)
+                and fragment in self._ids_before(slug, correction)
             ):
                 return f"{quote(slug)}/v{number}/#{fragment}"
         return quote(address(slug))
@@ -161,7 +161,7 @@ class Resolver(NamedTuple):
             )
         raise UsageError(
             f"there is no note {path}",
-            nearest(path, [f"{each}.md" for each in (SERIES, *self.series.notes)]),
+            nearest(path, [f"{known}.md" for known in (SERIES, *self.series.notes)]),
         )
 
     def _in_site(self, path: str, home: str) -> str:
@@ -182,15 +182,15 @@ class Resolver(NamedTuple):
 def anchors(articles: list[Article], broken: set[str]) -> dict[str, Collection[str]]:
     """The ids on each page that a link may lead to, by its address."""
     return {
-        each.note.address: each.page.ids
-        | {f"correction-{notice.correction.id}" for notice in each.notices}
-        | {f"ref-{key}" for key, _ in each.references}
-        for each in articles
-        if each.note.slug not in broken
+        article.note.address: article.page.ids
+        | {f"correction-{notice.correction.id}" for notice in article.notices}
+        | {f"ref-{key}" for key, _ in article.references}
+        for article in articles
+        if article.note.slug not in broken
     }
 
 
-def _stays(link: Link, page: Page, article: Article) -> bool:
+def _needs_no_resolving(link: Link, page: Page, article: Article) -> bool:
     """Whether a link needs no resolving: within a plan, or to a reason's own footnote."""
     is_own = page is article.plan or (page is not article.page and "#fn" in link.target)
     return is_own and unquote(link.target[1:]) in page.ids

@@ -45,7 +45,7 @@ class CachedChecks:
         """What is stored under a slug, and under its note's former slugs."""
         slugs = (slug, *(current.note.aliases if current else ()))
         return {
-            each: disk.read(self.series.root, each, self.stored.get(each, [])) for each in slugs
+            name: disk.read(self.series.root, name, self.stored.get(name, [])) for name in slugs
         }
 
     def plan(self, slug: str) -> str:
@@ -55,7 +55,7 @@ class CachedChecks:
         return read_text(self.series.root, path) if is_there else ""
 
     def pictures_on(self, current: ComposedNote | None) -> dict[str, pictures.Written]:
-        """Those on a page that a script wrote."""
+        """The pictures on a page that a script wrote, by their addresses."""
         return pictures.on(current.page, self.series.root, self._runs.values()) if current else {}
 
     def review(
@@ -64,7 +64,7 @@ class CachedChecks:
         current: ComposedNote | None,
         files_by_slug: dict[str, RecordFiles] | None = None,
     ) -> "PageReview":
-        """The comparison itself, which is not cached."""
+        """Set up the comparison of a page with its record. Unlike `check`, it is not cached."""
         from onrecord.record.history.page_review import PageReview
 
         files_by_slug = files_by_slug or self.files_by_slug(slug, current)
@@ -101,14 +101,21 @@ class CachedChecks:
             origins.remember(self.cache, slug, current.run)
         self.cache.hold(f"{slug}.unwritten", (checked, writes), key)
         # This is what the next build will find, once those are written.
-        next_key = self._key(slug, current, _after(files_by_slug, slug, writes)) if writes else key
+        next_key = (
+            self._key(slug, current, _files_after_writes(files_by_slug, slug, writes))
+            if writes
+            else key
+        )
         self.cache.store(f"{slug}.record", (checked._replace(is_behind=False), {}), next_key)
         return checked, writes
 
     def _key(
         self, slug: str, current: ComposedNote | None, files_by_slug: dict[str, RecordFiles]
     ) -> str:
-        """The branch's record counts only where it is not the one on disk."""
+        """A hash of all that a page's check depends on.
+
+        The branch's record counts only where it is not the one on disk.
+        """
         branch, texts = self.published, {}
         on_branch, order = [], []
         for name, files in files_by_slug.items():
@@ -117,15 +124,15 @@ class CachedChecks:
             texts[name] = on_disk, bool(files.record), files.corrections, files.others
             if branch.files.get(path, on_disk) != on_disk:
                 on_branch.append(branch.files[path])
-            ids = (each.rpartition("/")[2].partition(".")[0] for each in files.corrections)
-            order += [branch.history.corrections.get((name, each)) for each in ids]
+            ids = (file.rpartition("/")[2].partition(".")[0] for file in files.corrections)
+            order += [branch.history.corrections.get((name, identifier)) for identifier in ids]
         run = current and current.run
         made = current and current.page.key, run and (run.code, run.listed)
         shown = {address: picture.marks for address, picture in self.pictures_on(current).items()}
         return digest(made, shown, self.plan(slug), texts, on_branch, order)
 
 
-def _after(
+def _files_after_writes(
     files_by_slug: dict[str, RecordFiles], slug: str, writes: Writes
 ) -> dict[str, RecordFiles]:
     """The stored files as they will be once these files are written."""

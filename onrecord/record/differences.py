@@ -28,21 +28,24 @@ class _Section(NamedTuple):
 
 
 def describe(records: SeriesCheck, since: Published, as_markdown: bool) -> str:
-    """Tell every change, the gravest first. Without a commit, since the records on disk."""
-    sections = [_compared(records, since, each) for each in records.notes.values()]
+    """Describe every change, the gravest first.
+
+    If `since` has no commit, the pages are compared with the records on disk.
+    """
+    sections = [_section_for(records, since, current) for current in records.notes.values()]
     sections += _gone(records, since)
-    ranked = sorted(filter(None, sections), key=lambda each: each.rank)
-    text = "\n\n".join(_written(each, as_markdown) for each in ranked)
+    ranked = sorted(filter(None, sections), key=lambda section: section.rank)
+    text = "\n\n".join(_format_section(section, as_markdown) for section in ranked)
     return text or "Readers would see no published number change."
 
 
-def _compared(records: SeriesCheck, since: Published, current: ComposedNote) -> _Section | None:
+def _section_for(records: SeriesCheck, since: Published, current: ComposedNote) -> _Section | None:
     slug, title = current.note.slug, current.page.title.text
     files_by_slug = records.files_by_slug(slug)
     if since.commit:
-        for each in files_by_slug:
-            text = since.read(record_path(each))
-            files_by_slug[each] = RecordFiles({record_path(each): text} if text else {}, {}, ())
+        for name in files_by_slug:
+            text = since.read(record_path(name))
+            files_by_slug[name] = RecordFiles({record_path(name): text} if text else {}, {}, ())
     plan, written = records.checks.plan(slug), records.checks.pictures_on(current)
     review = PageReview(records.series, slug, current, plan, written, files_by_slug, since)
     if not review.stored.records:
@@ -55,7 +58,7 @@ def _compared(records: SeriesCheck, since: Published, current: ComposedNote) -> 
         rank=findings[0].tier if findings else ONLY_ADDED,
         slug=slug,
         title=title,
-        changes=tuple(dict.fromkeys(each.change for each in findings)),
+        changes=tuple(dict.fromkeys(finding.change for finding in findings)),
         remark=f"{counted(result.added, 'addition')}." if result.added else "",
     )
 
@@ -79,7 +82,7 @@ def _had_a_page(text: str, path: str) -> bool:
         return True
 
 
-def _written(section: _Section, as_markdown: bool) -> str:
+def _format_section(section: _Section, as_markdown: bool) -> str:
     lines = list(map(_as_markdown if as_markdown else stops.describe, section.changes[:MOST_LINES]))
     if len(section.changes) > MOST_LINES:
         lines.append(f"… and {len(section.changes) - MOST_LINES} more")

@@ -26,9 +26,10 @@ FORESEEN = "This correction is pending. Your reason will stand here."
 
 
 class SeriesCheck:
-    """Every page against its record, and against the publishing branch's. Nothing is written.
+    """Checks every page against its record, and against the publishing branch's.
 
-    `pages` are checked as they come. Once they have all come, `composed` is whole.
+    Nothing is written. `pages` are checked as they come. Once they have all come, `composed` is
+    whole.
     """
 
     def __init__(
@@ -65,7 +66,7 @@ class SeriesCheck:
             self._check(slug)
         self.vanished = self._vanished(gone)  # the faults that a retraction answers
         self.faults += self.vanished + self._lost_records() + self._lost_corrections()
-        stopped = [slug for slug, each in self.checked.items() if each.pending]
+        stopped = [slug for slug, checked in self.checked.items() if checked.pending]
         self.faults += self._advice(stopped)
         self.pending = [
             stops.changed(
@@ -94,16 +95,19 @@ class SeriesCheck:
         return written or "".join(self.files_by_slug(slug)[slug].record.values())
 
     def all_writes(self, slugs: list[str]) -> Writes:
-        """The corrected note goes last, so that after a kill the same command ends the job."""
+        """The writes for these notes' records, in the order in which to do them.
+
+        The corrected note goes last, so that after a kill the same command ends the job.
+        """
         order = sorted(slugs, key=lambda slug: [slug] == self.corrected[-1:])
         return {path: text for slug in order for path, text in self.writes[slug].items()}
 
     def foresee(self) -> None:
-        """For the preview: give each page the correction that it would need."""
+        """Give each page the correction that it would need, for the preview to show."""
         today = datetime.date.today().isoformat()
-        for slug in sorted(self.checked, key=lambda each: each == SERIES):
+        for slug in sorted(self.checked, key=lambda slug: slug == SERIES):
             if pending := self.checked[slug].pending:
-                kind = "edit" if all(each.is_edit for each in pending) else "correction"
+                kind = "edit" if all(finding.is_edit for finding in pending) else "correction"
                 with suppress(SeriesError):
                     self._correct(Request(slug, today, kind, FORESEEN, made=today), [])
 
@@ -148,7 +152,7 @@ class SeriesCheck:
         for slug in gone:
             if checked := self.checked.get(slug):
                 self._owners = dict.fromkeys(checked.record.aliases, slug) | self._owners
-                if not any(each.kind == "retraction" for each in checked.corrections):
+                if not any(correction.kind == "retraction" for correction in checked.corrections):
                     is_draft = slug in self.series.notes
                     faults.append(stops.vanished(slug, self._program, is_draft))
         return faults
@@ -170,7 +174,7 @@ class SeriesCheck:
     def _lost_corrections(self) -> list[Fault]:
         faults = []
         by_id = {
-            slug: {each.id: each for each in checked.corrections}
+            slug: {correction.id: correction for correction in checked.corrections}
             for slug, checked in self.checked.items()
         }
         for (slug, identifier), first in self.published.history.corrections.items():
@@ -180,13 +184,13 @@ class SeriesCheck:
             if now and published.substance(now) == first.substance:
                 continue
             # Withholding takes lines out of earlier corrections, and leaves their kinds and dates.
-            is_redacted = any(each.withheld for each in own.values())
+            is_redacted = any(correction.withheld for correction in own.values())
             if not (now and is_redacted and published.title(now) == first.title):
                 faults.append(stops.lost(first))
         return faults
 
     def _advice(self, stopped: list[str]) -> list[Fault]:
-        """For the published notes that changed or failed, where packages may be the cause."""
+        """Warn of each published note that changed or failed where packages may be the cause."""
         failed = (self.composed.broken & {*self.checks.stored}) - {*self.composed.runs}
         faults = []
         for slug in (*stopped, *sorted(failed)):

@@ -1,4 +1,4 @@
-"""For the preview: scripts run behind it, once for each save that matters to them."""
+"""Runs scripts behind the preview, once for each save that matters to them."""
 
 import os
 import threading
@@ -62,7 +62,7 @@ class Background(Runner):
         self._latest: dict[str, Run] = {}
         self._looked_at: dict[str, list[str]] = {}
         self._hashes: Hashes = {}
-        self._patience = 0.0
+        self._wait_until = 0.0
         self._threads = ThreadPoolExecutor(cores())
         if slugs := list(script_slugs(root)):
             self.pool.warm(root, slugs, is_busy=True)  # any of them may be saved next
@@ -70,7 +70,7 @@ class Background(Runner):
     @property
     def looked_at(self) -> set[str]:
         """Every path that a script is known to depend on."""
-        found = {each for attempt in self._attempts.values() for each in attempt.looked_at}
+        found = {path for attempt in self._attempts.values() for path in attempt.looked_at}
         return found.union(*self._looked_at.values())
 
     def close(self) -> None:
@@ -84,7 +84,7 @@ class Background(Runner):
     def run(self, notes: list[Note], freeze: bool) -> Iterator[Finished]:
         """Give every note at once. One whose script is running has its latest results, if any."""
         disk = RememberingDisk(self.root, self._hashes)
-        self._patience = time.monotonic() + BRIEF_SECONDS
+        self._wait_until = time.monotonic() + BRIEF_SECONDS
         for slug in self.running.keys() - {note.slug for note in notes}:
             self.running.pop(slug).outdated.set()
         for note in notes:
@@ -104,7 +104,7 @@ class Background(Runner):
                 yield Finished(note, None, error.faults)
 
     def _result(self, note: Note, disk: Disk) -> Outcome | tuple[Fault, ...] | None:
-        """None while its script is running."""
+        """A script's outcome or its faults, or None while it runs. It is started if need be."""
         settings = setup_digest(note), note.outputs, note.timeout
         if job := self.running.get(note.slug):
             if job.future.done():
@@ -126,28 +126,31 @@ class Background(Runner):
         outdated = threading.Event()
         future = self._threads.submit(self._attempt, note, settings, last, outdated)
         self.running[note.slug] = _Job(settings, inputs, outdated, future)
-        if wait([future], max(0, self._patience - time.monotonic())).done:
-            self._patience = 0
+        if wait([future], max(0, self._wait_until - time.monotonic())).done:
+            self._wait_until = 0
             return self._result(note, Disk(self.root))
         future.add_done_callback(lambda _: self.wake())
         return None
 
     def _scope(self, note: Note, attempt: _Attempt) -> set[str]:
-        """What it may depend on. If its reads go unseen, that is all but the other notes."""
+        """The paths that a run may depend on.
+
+        If its reads go unseen, that is all but the other notes.
+        """
         places = [self.root / note.folder, *(self._shared_places() if attempt.is_unseen else ())]
-        files = {str(each / name) for each in places for name in walk(each)}
-        files |= {str(each) for each in places if each.is_file()}
+        files = {str(place / name) for place in places for name in walk(place)}
+        files |= {str(place) for place in places if place.is_file()}
         for slug, other in list(self._attempts.items()):  # a copy, since another thread adds to it
             if slug != note.slug:
                 files -= other.changed
         return files | attempt.looked_at
 
     def _shared_places(self) -> list[Path]:
-        top = [each for each in self.root.iterdir() if not each.name.startswith(".")]
+        top = [path for path in self.root.iterdir() if not path.name.startswith(".")]
         shared = [
-            each for each in (self.root / "analysis").iterdir() if not (each / "run.py").exists()
+            path for path in (self.root / "analysis").iterdir() if not (path / "run.py").exists()
         ]
-        return [each for each in top if each.name not in NOT_INPUTS] + shared
+        return [path for path in top if path.name not in NOT_INPUTS] + shared
 
     def _attempt(
         self, note: Note, settings: object, last: _Attempt, outdated: threading.Event
@@ -161,7 +164,7 @@ class Background(Runner):
         if trace:
             made = made._replace(
                 read=frozenset(trace.read) - {*trace.touched, *trace.arguments} | {*trace.ran},
-                looked_at=frozenset(_watched(*each) for each in trace.seen),
+                looked_at=frozenset(_path_to_watch(*observed) for observed in trace.seen),
                 is_unseen=bool(trace.escapes) and note.inputs is None,
             )
         made = made._replace(looked_at=made.looked_at | {*self._named_inputs(note)})
@@ -190,11 +193,11 @@ class Background(Runner):
         disk = Disk(self.root)
         for pattern in note.inputs or ():
             files = disk.expand(os.path.normpath(os.path.join(note.folder, pattern)))
-            paths = [os.path.join(self.root, each) for each in files]
-            yield from (*paths, *(os.path.dirname(each) + os.sep for each in paths))
+            paths = [os.path.join(self.root, file) for file in files]
+            yield from (*paths, *(os.path.dirname(path) + os.sep for path in paths))
 
 
-def _watched(aspect: str, path: str) -> str:
+def _path_to_watch(aspect: str, path: str) -> str:
     return path + os.sep if aspect == "listing" else path
 
 
@@ -202,7 +205,7 @@ def _was_saved_meanwhile(
     attempt: _Attempt, last: _Attempt, trace: Trace | None, before: Stamps
 ) -> bool:
     """Whether the author, and not the script, changed a file during this run."""
-    if trace and _has_moved_on(trace):
+    if trace and _has_changed_input(trace):
         return True
     saved = attempt.changed.difference(trace.touched if trace else ())
     if not trace or trace.escapes:
@@ -214,7 +217,7 @@ def _was_saved_meanwhile(
     return not all(map(os.path.isdir, saved))
 
 
-def _has_moved_on(trace: Trace) -> bool:
+def _has_changed_input(trace: Trace) -> bool:
     """Whether a file that it only read is no longer as it was read."""
     return bool({*trace.changed_during_run} - {*trace.touched, *trace.arguments}) or any(
         probe(aspect, path) != was
@@ -228,7 +231,10 @@ def _stamps(paths: Iterable[str]) -> Stamps:
 
 
 def _stamp(path: str) -> tuple[object, ...]:
-    """What is in a folder counts only if its path ends in a slash."""
+    """A value that changes when a path does.
+
+    What is in a folder counts only if its path ends in a slash.
+    """
     if not os.path.isdir(path):
         return stamp(path)
     return (probe("listing" if path.endswith(os.sep) else "kind", path),)

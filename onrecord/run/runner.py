@@ -116,7 +116,7 @@ class Runner:
         name = f"{note.slug}.run"
         outcome = self.cache.load(name)
         if outcome is not None:
-            reason = _change(outcome, note, disk)
+            reason = _reason_to_rerun(outcome, note, disk)
         elif not self.cache.read:
             reason = "a fresh run was asked for"
         elif self.cache.has(name):
@@ -148,7 +148,7 @@ class Runner:
         return Finished(note, *finish(note, outcome, disk))
 
 
-def _change(outcome: Outcome, note: Note, disk: Disk) -> str:
+def _reason_to_rerun(outcome: Outcome, note: Note, disk: Disk) -> str:
     if outcome.unseen:
         return (
             f"it {outcome.unseen}, so its reads cannot all be seen; name its `inputs` to cache it"

@@ -14,7 +14,7 @@ ATTRIBUTES = {
 
 
 def of(element: Element) -> Iterator[tuple[str, bool]]:
-    """Each address, with whether the browser fetches it with the page."""
+    """Each address that an element holds, with whether the browser fetches it with the page."""
     for name in element.attributes.keys() & ATTRIBUTES:
         for target in ATTRIBUTES[name].findall(" ".join(element.attributes[name].split("\n"))):
             yield target, element.tag not in ("a", "area")

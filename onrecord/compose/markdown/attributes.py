@@ -24,7 +24,10 @@ class Attributes(Extension):
     """Lets an author give an element an id, classes and other attributes."""
 
     def extendMarkdown(self, md: Markdown) -> None:
-        """Run once links and images are elements, and before quotation marks are curled."""
+        """Register the step that moves attributes onto their elements.
+
+        It runs once links and images are elements, and before quotation marks are curled.
+        """
         md.treeprocessors.register(_MoveAttributes(md), "attributes", 8)
 
 

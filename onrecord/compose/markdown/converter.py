@@ -39,7 +39,7 @@ class GitHubBlocks(Extension):
     pending: AddBlocks | None = None
 
     def extendMarkdown(self, md: Markdown) -> None:
-        """Go before every built-in block processor."""
+        """Register our block processor, ahead of every built-in one."""
         # `Outline` has GitHub's rules for tabs and for HTML, so their work would be thrown away.
         md.preprocessors.deregister("normalize_whitespace")
         md.preprocessors.deregister("html_block")

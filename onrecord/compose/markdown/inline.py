@@ -24,7 +24,7 @@ class GitHubInline(Extension):
     """Replaces the inline patterns in which Python-Markdown differs from GitHub."""
 
     def extendMarkdown(self, md: Markdown) -> None:
-        """Register each under the name and the priority of the pattern that it replaces."""
+        """Register our patterns, each under the name and priority of the one that it replaces."""
         md.ESCAPED_CHARS.extend(punctuation)
         patterns = md.inlinePatterns
         patterns.deregister("backtick")  # a span of code is already a token

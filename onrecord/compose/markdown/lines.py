@@ -11,7 +11,10 @@ BLOCK_SIGNS = re.compile(r"(?:[ \t>]|(?:[-*+]|\d+[.)]|#+|\[[ xX]\]|\[\^[^]]*\]:)
 
 
 def to_lines(text: str, place: Place, stash: Stash) -> list[Line]:
-    """A line starts at one place, and keeps a mark only where its words go on from another."""
+    """Split Jinja's output into lines, each with the place in the source at which it starts.
+
+    A line keeps a mark only where its words go on from another place.
+    """
     lines = []
     for marked in text.replace(f"{BRACE}#", "{#").split("\n"):
         pieces = MARKS.split(marked)

@@ -22,7 +22,7 @@ class ParsedNote:
         self.stash, self._markup = stash, Markup(stash)
         self.fences: dict[Element, str] = {}  # each block of code, with the words after its fence
         self.descriptions: list[Element] = []  # the nodes of each `alt` and `title`
-        self._place, self._later = Place(1), iter(list[Place]())
+        self._place, self._next_places = Place(1), iter(list[Place]())
         # The body is first, for the links that it defines.
         self.body = self._parse(self._markup.render_body(body))
         self.title = self._parse(self._markup.render_inline(title))
@@ -68,7 +68,7 @@ class ParsedNote:
 
     def _next_line(self, count: int = 1) -> None:
         for _ in range(count):
-            self._place = next(self._later, self._place)
+            self._place = next(self._next_places, self._place)
 
     def _inside(self, source: Element, is_code: bool) -> list[Node]:
         children: list[Node] = []
@@ -110,7 +110,7 @@ class ParsedNote:
         match = TOKENS.fullmatch(token)
         if not (match and isinstance(origin := self.stash.thing(match[1]), Origin)):
             return NO_ORIGIN
-        self._later = iter(origin.places)
+        self._next_places = iter(origin.places)
         self._next_line()
         return origin
 
@@ -119,7 +119,7 @@ class ParsedNote:
         has_reserved = RESERVED.search(text)
         for position, piece in enumerate(TOKENS.split(text) if has_reserved else [text]):
             if position % 2:
-                yield from self._stashed(self.stash.thing(piece))
+                yield from self._nodes_for(self.stash.thing(piece))
                 continue
             for words in piece.splitlines(keepends=True):
                 node = Text(words.replace(BRACE, "{"))
@@ -133,7 +133,7 @@ class ParsedNote:
                 if words.endswith("\n"):
                     self._next_line()
 
-    def _stashed(self, thing: object) -> Iterator[Node]:
+    def _nodes_for(self, thing: object) -> Iterator[Node]:
         if isinstance(thing, Place):
             self._place = thing
         elif isinstance(thing, Shown):

@@ -29,7 +29,7 @@ def check(
 ) -> tuple[Alarm, ...]:
     """Report each typed number. `patterns` are typed texts that are not on the page as such."""
     elements = (parsed.title, parsed.summary, parsed.body, *parsed.descriptions, *patterns)
-    found = [alarm for each in elements for alarm in _in_words(each, literals, results)]
+    found = [alarm for element in elements for alarm in _in_words(element, literals, results)]
     for formula in parsed.spans("maths"):
         text = TOKENS.sub(numerals.HIDDEN, formula.words)
         found += [(formula, alarm) for _, alarm in _alarms(text, literals, results, in_maths=True)]
@@ -40,12 +40,12 @@ def check(
 def _report(parsed: ParsedNote, found: list[tuple[Node, Alarm]], warning: bool) -> None:
     """Make faults of alarms. A typed table gets one, and the long advice is given once."""
     tables: set[Element] = set()
-    hint, told = FIX, set[tuple[int, str]]()
-    for node, alarm in sorted(found, key=lambda each: parsed.line(each[0])):
-        table = next((each for each in node.ancestors() if each.tag == "table"), None)
-        if table in tables or (place := (parsed.line(node), alarm.quote)) in told:
+    hint, reported = FIX, set[tuple[int, str]]()
+    for node, alarm in sorted(found, key=lambda pair: parsed.line(pair[0])):
+        table = next((above for above in node.ancestors() if above.tag == "table"), None)
+        if table in tables or (place := (parsed.line(node), alarm.quote)) in reported:
             continue
-        told.add(place)
+        reported.add(place)
         if table:
             tables.add(table)
             fix = "Report it from the script and show it with table(…), or use `adopt SLUG`."

@@ -11,7 +11,10 @@ SIGN = re.compile(r"\[!(\w+)\] *")
 
 
 def mark(parsed: ParsedNote) -> None:
-    """Make a Callout of each. Any words after the sign on its line are its title."""
+    """Make a Callout of each quotation that starts with a sign such as [!NOTE].
+
+    Any words after the sign on its line are its title.
+    """
     for quote in parsed.body.find("blockquote"):
         first = next((node for node in quote.children if isinstance(node, Element)), None)
         start = first.children[0] if first and first.tag == "p" and first.children else None
@@ -21,11 +24,11 @@ def mark(parsed: ParsedNote) -> None:
             fix = f"Use one of {', '.join(f'[!{known.upper()}]' for known in KINDS)}."
             parsed.fault(start, f"there is no callout {sign[0].strip()}", fix)
         start.words = start.words[sign.end() :]
-        title = _part_title(first, default=kind.capitalize())
+        title = _split_off_title(first, default=kind.capitalize())
         quote.replace(Callout(kind=kind).holding(*quote.children[quote.children.index(title) :]))
 
 
-def _part_title(paragraph: Element, default: str) -> Element:
+def _split_off_title(paragraph: Element, default: str) -> Element:
     """Make a paragraph's first line a title above the rest."""
     nodes = paragraph.children
     end = next((n for n, node in enumerate(nodes, 1) if node.words.endswith("\n")), len(nodes))

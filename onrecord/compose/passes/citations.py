@@ -14,7 +14,7 @@ from onrecord.support.faults import nearest
 from onrecord.support.tree import Element, Text
 
 
-class _Unworded(NamedTuple):
+class _EmptyLink(NamedTuple):
     """A link that has yet to be given its words."""
 
     link: Element
@@ -28,19 +28,19 @@ def cite(parsed: ParsedNote, references: dict[str, Reference]) -> tuple[tuple[st
         return ()
     from onrecord.compose.passes.references import Work
 
-    works = {key: Work(references[key]) for key in {each.key for each in citations}}
-    listed = sorted(works.values(), key=lambda each: (each.who.casefold(), each.year, each.key))
-    for _, group in groupby(listed, lambda each: (each.who, each.year)):
+    works = {key: Work(references[key]) for key in {citation.key for citation in citations}}
+    listed = sorted(works.values(), key=lambda work: (work.who.casefold(), work.year, work.key))
+    for _, group in groupby(listed, lambda work: (work.who, work.year)):
         if len(alike := list(group)) > 1:
             for work, letter in zip(alike, ascii_lowercase, strict=False):
                 work.year += f"-{letter}" if work.year == "n.d." else letter
     for link, key, form in citations:
         link.attributes["href"] = f"#ref-{quote(key)}"
         link.append(form.format(who=works[key].who, year=works[key].year))
-    return tuple((each.key, each.entry()) for each in listed)
+    return tuple((work.key, work.entry()) for work in listed)
 
 
-def _find(parsed: ParsedNote, references: dict[str, Reference]) -> list[_Unworded]:
+def _find(parsed: ParsedNote, references: dict[str, Reference]) -> list[_EmptyLink]:
     """Put an empty link in place of each citation."""
     found = []
 
@@ -52,7 +52,7 @@ def _find(parsed: ParsedNote, references: dict[str, Reference]) -> list[_Unworde
         elif reference.fault:
             parsed.stash.faults.append(reference.fault)
         else:
-            found.append(_Unworded(made, key, form))
+            found.append(_EmptyLink(made, key, form))
         return made
 
     for node in parsed.spans("citations"):  # [see @a, p. 3; -@b]: a minus leaves the author out

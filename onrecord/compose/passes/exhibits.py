@@ -92,12 +92,12 @@ def _lift(node: Text, block: Element) -> None:
     position, block.place = paragraph.children.index(node), node.place
     halves = paragraph.children[:position], paragraph.children[position + 1 :]
     before, after = (
-        [Element("p", {}, *half)] if any(map(_is_seen, half)) else [] for half in halves
+        [Element("p", {}, *half)] if any(map(_is_visible, half)) else [] for half in halves
     )
     paragraph.replace(*before, block, *after)
 
 
-def _is_seen(node: Node) -> bool:
+def _is_visible(node: Node) -> bool:
     return not isinstance(node, Text) or bool(node.words.strip() or node.stands_for)
 
 

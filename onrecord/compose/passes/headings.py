@@ -15,7 +15,7 @@ def anchor(parsed: ParsedNote) -> tuple[Heading, ...]:
     """Give each heading its level and its id, and list them."""
     headings = parsed.body.find(*tree.HEADINGS)
     taken = {name for element in parsed.body.find() for name in ids_of(element)}
-    shift = any(each.tag == "h1" for each in headings)  # the title is the page's only h1
+    shift = any(heading.tag == "h1" for heading in headings)  # the title is the page's only h1
     listed = []
     for heading in headings:
         if "id" not in heading.attributes:
@@ -36,8 +36,8 @@ def slug_of(words: str) -> str:
 
 def names(parsed: ParsedNote) -> dict[str, str]:
     """What `@sec-ID` calls each section."""
-    named = (each for each in parsed.body.find(*tree.HEADINGS) if "id" in each.attributes)
-    return {each.attributes["id"]: each.text(is_footnote) for each in named}
+    named = (heading for heading in parsed.body.find(*tree.HEADINGS) if "id" in heading.attributes)
+    return {heading.attributes["id"]: heading.text(is_footnote) for heading in named}
 
 
 def _is_left_out_of_id(element: Element) -> bool:

@@ -7,7 +7,7 @@ from onrecord.support import addresses
 
 
 def gather(parsed: ParsedNote) -> tuple[Link, ...]:
-    """Each address once, with the line on which it stands."""
+    """List the page's addresses, each once, with the line on which it stands."""
     links: dict[str, Link] = {}
     for element in (node for node in parsed.root.find() if node.attributes):
         for target, embedded in addresses.of(element):

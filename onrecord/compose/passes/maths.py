@@ -55,7 +55,7 @@ class _Typesetter:
         """Give a formula's TeX, its number, and its labels."""
         label = match[1] if (match := LABEL.search(node.words)) else ""
         source = _bare(LABEL.sub("", node.words))
-        items = tex.parse(TOKENS.sub(lambda each: rf"{{\text{{{each[0]}}}}}", source))
+        items = tex.parse(TOKENS.sub(lambda token: rf"{{\text{{{token[0]}}}}}", source))
         labels: list[str] = []
 
         def numbering(label: str, tag: str) -> str:
@@ -92,7 +92,7 @@ class _Typesetter:
         except UsageError as error:
             return self.parsed.fault(node, error.cause, error.fix)
         stash, typed = self.parsed.stash, _bare(LABEL.sub("", node.words))
-        values = [stash.thing(each) for each in TOKENS.findall(typed)]
+        values = [stash.thing(digits) for digits in TOKENS.findall(typed)]
         if not all(isinstance(value, Shown | Literal) for value in values):
             return self.parsed.fault(node, "maths can hold only values", "Move this out of it.")
         mathml = PLACEHOLDER.sub(lambda match: _value(stash.thing(match[1])), mathml)
@@ -139,7 +139,10 @@ def _value(thing: Shown | Literal) -> str:
 
 
 def _adjust_signs(math: Element) -> None:
-    """Chromium sizes a bar only as a prefix, and sets a combining arrow to one side."""
+    """Adjust the signs that a browser would draw badly.
+
+    Chromium sizes a bar only as a prefix, and sets a combining arrow to one side.
+    """
     for sign in math.find("mo"):
         if "minsize" in sign.attributes:
             sign.attributes["form"] = "prefix"

@@ -111,12 +111,12 @@ def _html(latex: str) -> str:
     from pylatexenc.latexwalker import LatexWalker
 
     latex = re.sub(r"(?<!\\)([%&#])", r"\\\1", re.sub(r"\\?&amp\W?;", "&", latex))
-    html = _nodes(LatexWalker(latex, tolerant_parsing=True).get_latex_nodes()[0])
+    html = _nodes_as_html(LatexWalker(latex, tolerant_parsing=True).get_latex_nodes()[0])
     tagged = HTML_TAG.sub(lambda match: f"<{match[1]}>" if match[1] else "", html)
     return tree.parse(tagged).inner_html().strip()
 
 
-def _nodes(nodes: list[Any]) -> str:
+def _nodes_as_html(nodes: list[Any]) -> str:
     html = ""
     for position, node in enumerate(filter(None, nodes)):
         name, kind = getattr(node, "macroname", ""), type(node).__name__
@@ -128,9 +128,9 @@ def _nodes(nodes: list[Any]) -> str:
             else:
                 count = len(later) if name in SWITCHES else 1
                 inner, rest = later[:count], later[count:]
-            return f"{html}<{tag}>{_nodes(inner)}</{tag}>{_nodes(rest)}"
+            return f"{html}<{tag}>{_nodes_as_html(inner)}</{tag}>{_nodes_as_html(rest)}"
         if kind == "LatexGroupNode":
-            html += _nodes(node.nodelist)
+            html += _nodes_as_html(node.nodelist)
         else:
             html += _maths(node) if kind == "LatexMathNode" else _text(node)
     return html

@@ -40,13 +40,13 @@ def _wrap(element: Element, depth: int, begun: set[Region]) -> None:
             begun.add(region)
         else:
             for node in run:
-                if isinstance(node, Element) and not _is_closed(node):
+                if isinstance(node, Element) and not _can_hold_no_region(node):
                     _wrap(node, depth, begun)
         children += run
     element.children = element.adopt(children)
 
 
-def _is_closed(element: Element) -> bool:
+def _can_hold_no_region(element: Element) -> bool:
     """Whether no region can start in it: it holds only what a script made, or it is a drawing."""
     is_computed = isinstance(element, Printed) or (isinstance(element, Cell) and element.unrounded)
     is_styled = element.tag != "figcaption" and getattr(element.parent, "kind", "") == "styled"

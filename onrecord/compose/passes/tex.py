@@ -119,7 +119,8 @@ def _environment(group: Group) -> str:
         _pop_argument(items)
     if plain == "eqnarray":  # a & = & b
         rows = [write(row).rpartition("&") for row in _rows(items)]
-        items = [BREAK.join(a + (b if "&" not in a else "") + c for a, b, c in rows)]
+        joined = (left + (tab if "&" not in left else "") + right for left, tab, right in rows)
+        items = [BREAK.join(joined)]
     if name in NUMBERED or group.name.endswith("*"):  # the numbers are ours, given as tags
         name += "*"
     return rf"\begin{{{name}}}{argument}{write(items)}\end{{{name}}}"

@@ -19,12 +19,12 @@ def source_of(name: str) -> str:
 
 def _cell(script: Script | None, name: str) -> ScriptCell:
     cells = script.cells if script else []
-    found = [each for each in cells if each.name == name]
+    found = [cell for cell in cells if cell.name == name]
     if len(found) > 1:
         raise UsageError(f"the script has two cells called '{name}'", "Rename one.")
     if not found:
         start = f"Start one with the line `# %% {name}`."
-        fix = nearest(name, [each.name for each in cells]) if cells else start
+        fix = nearest(name, [cell.name for cell in cells]) if cells else start
         raise UsageError(f"the script has no cell '{name}'", fix)
     return found[0]
 
@@ -47,7 +47,7 @@ def output(script: Script | None, name: str, id: str, caption: str, alt: str) ->
     shown = _cell(script, name).outputs
     if shown is None:
         raise UsageError(f"the output of '{name}' was not kept", "Type the cell's name in quotes.")
-    if refused := next((each for each in shown if isinstance(each, Refusal)), None):
+    if refused := next((item for item in shown if isinstance(item, Refusal)), None):
         raise UsageError(f"the output of '{name}' cannot be shown", refused.cause)
     styled = [item for item in shown if isinstance(item, Styled)]
     figures = [item for item in shown if isinstance(item, FigureResult)]

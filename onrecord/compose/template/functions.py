@@ -76,7 +76,7 @@ class Functions:
     ) -> str:
         """Show what a cell showed."""
         shown = cells.output(self.ledger.script, str(name), str(id), caption, alt)
-        return Markdown("".join(self._exhibit(expression, each) for each in shown))
+        return Markdown("".join(self._exhibit(expression, exhibit) for exhibit in shown))
 
     def corrections(self, expression: Expression) -> str:
         """Mark the place for the note's notices."""
@@ -88,8 +88,8 @@ class Functions:
             raise UsageError(f"'{name}' cannot be an id", "Use letters, digits and hyphens.")
         typed = expression._replace(sources=frozenset())
         caption, alt = (
-            self.ledger.show(each, typed if isinstance(each, Typed) or not each else expression)
-            for each in (exhibit.caption, exhibit.alt)
+            self.ledger.show(words, typed if isinstance(words, Typed) or not words else expression)
+            for words in (exhibit.caption, exhibit.alt)
         )
         if isinstance(exhibit.node, nodes.Result):
             exhibit.node.loop = self.ledger.loop

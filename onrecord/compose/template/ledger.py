@@ -57,7 +57,7 @@ class Ledger:
 
     def sources(self, expression: Expression) -> tuple[str, ...]:
         """The results that an expression comes from. With none, it is typed."""
-        found = {each for each in expression.sources if each in self.results or "/" in each}
+        found = {name for name in expression.sources if name in self.results or "/" in name}
         if ANY_NOTE in expression.sources:
             found.add(self.last_quoted or ANY_NOTE)
         return tuple(sorted(found))
@@ -85,7 +85,10 @@ class Ledger:
             return ""
 
     def _show_pieces(self, prose: Prose, expression: Expression) -> str:
-        """What `join` puts together is like a loop: the data decides how many there are."""
+        """Markdown for text that was put together from pieces, each shown as a value of its own.
+
+        What `join` puts together is like a loop: the data decides how many pieces there are.
+        """
         is_joined = any(own is None for _, own in prose.pieces)
         self._loops += [expression.name] * is_joined
         text = "".join(self.show(piece, own or expression) for piece, own in prose.pieces)
@@ -181,7 +184,7 @@ class Ledger:
             test._fail_with_undefined_error()
         if not (sources := self.sources(expression)):
             raise UsageError(f'the claim "{words}" uses no result', "Test a result of the script.")
-        if any(is_missing(each) and each != each for each in operands.values()):
+        if any(is_missing(operand) and operand != operand for operand in operands.values()):
             cause = f'the claim "{words}" rests on a NaN'
             self.stash.fault(expression.line, cause, "Make the script report a number.", detail)
         elif not test:

@@ -123,7 +123,7 @@ def _column(
     if any(issubclass(kind, Typed) for kind in kinds):
         _refuse_typed_numbers(cells)
     unrounded = _unrounded(cells) if kinds != {float} else [cells]
-    numbers = [each for part in unrounded for each in part if is_number(each)]
+    numbers = [value for part in unrounded for value in part if is_number(value)]
     asked = _style(options, digits, numbers)
     style = asked.fitted(numbers)
     given = (digits, options.get("digits"), options.get("format", "pvalue"))
@@ -132,7 +132,7 @@ def _column(
     single = style._replace(interval=False)
     whole = single if {"digits", "format"} & {*options} else single._replace(digits=0)
     if kinds == {float} and not keys and not counts:  # the bulk of a long table
-        texts = [_missing(each) if is_missing(each) else single.text(each) for each in cells]
+        texts = [_missing(cell) if is_missing(cell) else single.text(cell) for cell in cells]
         return LaidColumn("", Column("number", texts, unrounded), [], spelled)
 
     def shown(row: int, cell: Any) -> Shown:
@@ -148,7 +148,7 @@ def _column(
         return ledger.value(cell, key, style=whole if is_count or isinstance(cell, int) else single)
 
     values = [shown(row, cell) for row, cell in enumerate(cells)]
-    is_numeric = all(is_number(each) or isinstance(each, NUMERIC) for each in cells)
+    is_numeric = all(is_number(cell) or isinstance(cell, NUMERIC) for cell in cells)
     column = Column("number" if is_numeric else "text", [value.text for value in values], unrounded)
     return LaidColumn("", column, [value.node for value in values] if keys else [], spelled)
 
@@ -160,11 +160,11 @@ def _refuse_typed_numbers(cells: list[Any]) -> None:
 
 
 def _unrounded(cells: list[Any]) -> list[list[Any]]:
-    """One column, or three if any cell is an estimate."""
-    plain = [each.source if isinstance(each, Formatted) else each for each in cells]
-    if not any(isinstance(each, Estimate) for each in plain):
+    """A column's unrounded values: one list, or three if any cell is an estimate."""
+    plain = [cell.source if isinstance(cell, Formatted) else cell for cell in cells]
+    if not any(isinstance(cell, Estimate) for cell in plain):
         return [plain]
-    return [[[*parts(each), None, None][part] for each in plain] for part in range(3)]
+    return [[[*parts(cell), None, None][part] for cell in plain] for part in range(3)]
 
 
 def _missing(cell: float | None) -> str:
@@ -197,8 +197,8 @@ def _specifications(
     if not isinstance(columns, Mapping):
         columns = {name: {} for name in (available if columns is None else columns)}
     wanted = {
-        name: each if isinstance(each, Mapping) else {"heading": each}
-        for name, each in columns.items()
+        name: given if isinstance(given, Mapping) else {"heading": given}
+        for name, given in columns.items()
     }
     for name, options in wanted.items():
         if name not in available and name not in index_names:
@@ -216,7 +216,7 @@ def _style(options: Mapping[str, Any], digits: Any, numbers: list[float]) -> Sty
     elif (
         style.digits is None
         and style.unit != "pvalue"
-        and any(isinstance(each, float) for each in numbers)
+        and any(isinstance(number, float) for number in numbers)
     ):
         style = style.then("fixed", digits)
     return style

@@ -14,7 +14,10 @@ class PageWriter(Writer):
     """Writes a page of the site, with its downloads and the marks of its corrections."""
 
     def attributes(self, node: Element, ours: Attributes) -> Attributes:
-        """An author's keep their names, for their own styles. `data-own` warns our scripts off."""
+        """Merge our attributes with an author's, which keep their names for the author's styles.
+
+        Where any of theirs is like ours, `data-own` warns our scripts off.
+        """
         own = node.attributes
         if not any(map(is_like_ours, own)):
             return ours | own
@@ -24,7 +27,7 @@ class PageWriter(Writer):
     def element(
         self, node: Element, ours: Attributes, inner: str | None = None, tag: str = ""
     ) -> str:
-        """A flag goes inside a cell or an exhibit, and after anything else."""
+        """Write a node with any flag: inside a cell or an exhibit, and after anything else."""
         if not (isinstance(node, nodes.Construct) and node.flag):
             return super().element(node, ours, inner, tag)
         label, address = node.flag
@@ -36,7 +39,7 @@ class PageWriter(Writer):
         return super().element(node, ours, inner, tag) + ("" if node.inside("a") else mark)
 
     def plain(self, node: Element) -> str:
-        """A heading gets a link to itself."""
+        """Write plain markup, and give a heading a link to itself."""
         if node.tag not in tree.HEADINGS or "id" not in node.attributes:
             return self.element(node, {})
         link = {"class": "anchor", "href": f"#{node.attributes['id']}"}
@@ -44,7 +47,10 @@ class PageWriter(Writer):
         return self.element(node, {}, self.inside(node) + anchor)
 
     def drawing(self, figure: nodes.Figure) -> str:
-        """With its downloads, and for a live chart, the link that charts.js draws it from."""
+        """Write a figure's drawing, its downloads and its caption.
+
+        A live chart also gets the link that charts.js draws it from.
+        """
         anchor, name = figure.attributes["id"], escape(_name(figure))
         downloads = (
             f'<span class="download"><a class="enlarge" href="{anchor}.svg" '
@@ -56,11 +62,11 @@ class PageWriter(Writer):
         return inline_drawing(figure) + downloads + self.inside(figure) + live
 
     def download(self, table: nodes.Table) -> str:
-        """A table in a plan or a reason has none."""
+        """The link to a table's CSV. A table in a plan or a reason has none."""
         return table.file and _csv_link(table, "")
 
     def notices(self, node: nodes.Notices) -> str:
-        """Their place, which the template fills."""
+        """Mark the place for the page's corrections, which the template fills."""
         return NOTICES
 
 
@@ -68,24 +74,24 @@ class VersionWriter(PageWriter):
     """Writes an earlier version, which has no downloads, and whose numbers lead to no code."""
 
     def attributes(self, node: Element, ours: Attributes) -> Attributes:
-        """Without what would open the box of a number's source."""
+        """A node's attributes, without those that would open the box of a number's source."""
         ours = {name: value for name, value in ours.items() if name not in ("data-key", "value")}
         return super().attributes(node, ours)
 
     def value(self, node: nodes.Value) -> str:
-        """A `data` element would need its unrounded value."""
+        """Write a value as plain words, since a `data` element would need its unrounded value."""
         return self.element(node, {})
 
     def rank(self, node: nodes.Rank) -> str:
-        """The browser draws it."""
+        """Write nothing for a list item's number, since the browser draws it."""
         return ""
 
     def drawing(self, figure: nodes.Figure) -> str:
-        """Its still picture alone."""
+        """Write a figure's still picture and its caption, with no downloads."""
         return inline_drawing(figure) + self.inside(figure)
 
     def download(self, table: nodes.Table) -> str:
-        """There is none."""
+        """Write no link, since an earlier version's tables have no CSV."""
         return ""
 
 
@@ -98,26 +104,26 @@ class FeedWriter(PageWriter):
         self._spellings[nodes.LongRows] = lambda _: ""  # its CSV is linked beside it
 
     def tag(self, name: str, attributes: Attributes, inner: str) -> str:
-        """A link within the page must lead to the page."""
+        """Write an element, and make any link within the page lead to the page's address."""
         if name == "a" and attributes.get("href", "").startswith("#"):
             attributes = attributes | {"href": self._home + attributes["href"]}
         return super().tag(name, attributes, inner)
 
     def plain(self, node: Element) -> str:
-        """A heading has no link to itself."""
+        """Write plain markup, without the link to itself that a heading has on a page."""
         return self.element(node, {})
 
     def drawing(self, figure: nodes.Figure) -> str:
-        """As an image."""
+        """Write a figure as an image of its SVG file, with its caption."""
         picture = {"src": f"{self._home}{figure.attributes['id']}.svg", "alt": figure.alt}
         return self.tag("img", picture, "") + self.inside(figure)
 
     def download(self, table: nodes.Table) -> str:
-        """By its whole address."""
+        """The link to a table's CSV, by its whole address."""
         return table.file and _csv_link(table, self._home)
 
     def notices(self, node: nodes.Notices) -> str:
-        """Each correction is an entry of its own."""
+        """Write nothing for the corrections, since each is a feed entry of its own."""
         return ""
 
 

@@ -15,7 +15,10 @@ FIGURE_FILE = re.compile(r'<(?:figure|img) [^<>]*? data-file="(\w+)"')
 
 
 def write(document: nodes.Document) -> str:
-    """Give a line to each sentence and each value, so that a diff reads as the page does."""
+    """Write a document as the HTML that its record keeps.
+
+    Each sentence and each value has a line, so that a diff reads as the page does.
+    """
     writer = _RecordWriter()
     html = "".join(
         writer.tag("div", {"data-part": name}, writer.inside(part))
@@ -37,7 +40,7 @@ def figure_files(stored: str) -> list[str]:
 
 
 class _RecordWriter(Writer):
-    """Its line breaks mean nothing, so one that matters is written as an entity."""
+    """Writes a record's HTML. Its line breaks mean nothing, so one that matters is an entity."""
 
     def tag(self, name: str, attributes: Attributes, inner: str) -> str:
         html = tree.start_tag(name, attributes).replace("\n", "&#10;")

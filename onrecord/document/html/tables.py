@@ -1,4 +1,4 @@
-"""The spelling of a table's box, and of a long table's rows, both ways."""
+"""A table's box as HTML, and a long table's rows to HTML and back."""
 
 import re
 from html import escape, unescape

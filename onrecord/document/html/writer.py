@@ -25,7 +25,7 @@ def is_like_ours(attribute: str) -> bool:
 
 
 class Writer:
-    """Writes a tree. Each type of node has the method of its name."""
+    """Writes a tree as HTML. `_spellings` says which function writes each type of node."""
 
     def __init__(self) -> None:
         self._spellings: dict[type, Callable[[Any], str]] = {
@@ -81,19 +81,19 @@ class Writer:
         return self.tag(tag or node.tag, attributes, self.inside(node) if inner is None else inner)
 
     def attributes(self, node: Element, ours: Attributes) -> Attributes:
-        """Ours with a node's own, so that what an author wrote is never taken for ours."""
+        """Merge our attributes with a node's own, so that an author's are never taken for ours."""
         raise NotImplementedError
 
     def text(self, node: Text) -> str:
-        """Words."""
+        """Write a run of words as HTML."""
         return tree.to_html(node)
 
     def plain(self, node: Element) -> str:
-        """Markup with no meaning of ours."""
+        """Write markup that has no meaning of ours."""
         return self.element(node, {})
 
     def result(self, node: nodes.Result, ours: Attributes, tag: str = "") -> str:
-        """Words that a script decides, with where they come from."""
+        """Write words that a script decides, with where they come from."""
         if node.sources:
             ours["data-from"] = " ".join(node.sources)
         if node.is_continued:
@@ -101,30 +101,30 @@ class Writer:
         return self.element(node, ours, tag=tag)
 
     def value(self, node: nodes.Value) -> str:
-        """A number is a `data` element."""
+        """Write a computed value with its name. A number is a `data` element."""
         name = f"({node.name})" if node.name.startswith(CLAIM) else node.name
         exact = {} if node.exact is None else {"value": repr(node.exact)}
         return self.result(node, {"data-key": name, **exact}, "data" if node.is_number else "span")
 
     def rank(self, node: nodes.Rank) -> str:
-        """An empty element beside the number that the browser draws."""
+        """Write a list item's computed number, as an empty element: the browser draws that."""
         number = nodes.shown(node)
         return self.result(
             node, {"data-key": node.name, "data-rank": number, "value": number}, "data"
         )
 
     def quotation(self, node: nodes.Quotation) -> str:
-        """Its credit shows on hover."""
+        """Write somebody else's figure, whose credit shows on hover."""
         ours = {"class": "quoted", "title": f"Quoted from {node.credit}", "data-key": node.name}
         return self.element(node, ours)
 
     def printed(self, node: nodes.Printed) -> str:
-        """It can be reached by keyboard, since it may scroll."""
+        """Write what a cell printed. It can be reached by keyboard, since it may scroll."""
         lines = self.tag("samp", {}, self.inside(node))
         return self.element(node, {"class": "output", "tabindex": "0"}, lines)
 
     def figure(self, node: nodes.Figure) -> str:
-        """Its drawing goes before its caption."""
+        """Write a figure, with its drawing before its caption."""
         ours = {"class": "chart wide" if node.is_wide else "chart", "id": node.attributes["id"]}
         return self.element(node, ours | _origin(node) | self.about(node), self.drawing(node))
 
@@ -137,13 +137,13 @@ class Writer:
         return self.inside(figure)
 
     def captioned(self, node: nodes.Captioned) -> str:
-        """Its kind is its class."""
+        """Write a table or a picture with its caption. Its kind is its class."""
         kind = f"{node.kind} on-light" if node.has_colours else node.kind
         identifier = {"id": node.attributes["id"]} if "id" in node.attributes else {}
         return self.element(node, {"class": kind, **identifier, **_origin(node)})
 
     def table(self, node: nodes.Table) -> str:
-        """In a box that scrolls, and with its download."""
+        """Write a table in a box that scrolls, with the link to its download."""
         box = self.tag("div", tables.box(node), self.element(node, {})) + self.download(node)
         is_framed = isinstance(node.parent, nodes.Captioned) and node.parent.kind == "table"
         return box if is_framed else self.tag("div", {"class": "table"}, box)
@@ -153,7 +153,10 @@ class Writer:
         return ""
 
     def formula(self, node: nodes.Formula) -> str:
-        """A displayed one has its number beside it, and an empty element for each label."""
+        """Write a formula as MathML.
+
+        A displayed one has its number beside it, and an empty element for each label.
+        """
         maths = "<wbr>".join(
             f'<span class="long">{mathml}</span>' if may_scroll else mathml
             for mathml, may_scroll in node.pieces
@@ -167,7 +170,7 @@ class Writer:
         return self.element(node, {"class": "equation"}, inner)
 
     def code(self, node: nodes.Code) -> str:
-        """A cell of the script has a box of its own around it."""
+        """Write a block of code. A cell of the script has a box of its own around it."""
         title = node.title and self.tag("p", {"class": "title"}, escape(node.title, quote=False))
         block = self.element(
             node, {"tabindex": "0"}, f"<code>{self.verbatim(node.coloured)}</code>"
@@ -178,18 +181,21 @@ class Writer:
         return self.tag("div", {"class": "cell"}, box) if node.is_cell else box
 
     def verbatim(self, html: str) -> str:
-        """Finished HTML whose line breaks matter."""
+        """Write finished HTML whose line breaks matter."""
         return html
 
     def footnote_call(self, node: nodes.FootnoteCall) -> str:
-        """The way back leads to its `sup`."""
+        """Write the raised link to a footnote. The way back leads to its `sup`."""
         link = {"class": "footnote-ref", "href": node.attributes["href"]}
         return self.tag(
             "sup", {"id": node.attributes["id"]}, self.tag("a", link, self.inside(node))
         )
 
     def footnote(self, node: nodes.Footnote) -> str:
-        """In the margin, it is inside a paragraph, and so cannot hold one."""
+        """Write a footnote, for the margin or for the foot of the page.
+
+        In the margin it is inside a paragraph, and so cannot hold one.
+        """
         if isinstance(node.parent, nodes.Endnotes):
             return self._endnote(node)
         inner = self.tag("b", {}, f" {node.number} ")
@@ -211,19 +217,19 @@ class Writer:
         )
 
     def endnotes(self, node: nodes.Endnotes) -> str:
-        """Below a rule."""
+        """Write the footnotes at the foot of the page, as a list below a rule."""
         listed = self.tag("hr", {}, "") + self.tag("ol", {}, self.inside(node))
         return self.element(node, {"class": "footnote"}, listed)
 
     def callout(self, node: nodes.Callout) -> str:
-        """Its first paragraph is set as its title."""
+        """Write a callout, with its first paragraph set as its title."""
         title, *rest = node.children
         assert isinstance(title, Element)
         inner = self.element(title, {"class": "title"}) + self.write(rest)
         return self.element(node, {"class": f"callout {node.kind}", "role": "note"}, inner)
 
     def notices(self, node: nodes.Notices) -> str:
-        """Only the page itself has a place for them."""
+        """Write the place for the corrections: nothing here, since only a page has one."""
         return ""
 
 

@@ -50,7 +50,7 @@ class Bundler:
     def output(self, slug: str) -> Output:
         """A note's zip, as a file of the site."""
         members = self.members(slug)
-        key = self._key + "".join(self._own_pins(self.series.notes[each]) for each in members)
+        key = self._key + "".join(self._own_pins(self.series.notes[member]) for member in members)
         return Output(digest(key), partial(self._write, members), tuple(members))
 
     def _own_pins(self, note: Note) -> str:
@@ -58,26 +58,26 @@ class Bundler:
         if not os.path.isfile(f"{self.series.root}/{note.requirements}"):
             return ""
         lines = installed.requirement_lines(read_text(self.series.root, note.requirements))
-        return "".join(f"{each}\n" for each in lines if installed.names(each)) or "\n"
+        return "".join(f"{line}\n" for line in lines if installed.names(line)) or "\n"
 
     def members(self, slug: str) -> list[str]:
-        """A note, and every other that has to run for it to. Its zip holds them all."""
+        """The slugs of the notes in a zip: this one, then every other that has to run for it to."""
         runnable = self.series.notes
         members = [slug]
         for member in members:
             quotes = runnable[member].quotes
-            for each in runnable if quotes is None else quotes:
-                if each in runnable and not runnable[each].draft and each not in members:
-                    members.append(each)
+            for quoted in runnable if quotes is None else quotes:
+                if quoted in runnable and not runnable[quoted].draft and quoted not in members:
+                    members.append(quoted)
         return members
 
     def lacks(self, slug: str) -> list[str]:
         """The titles of the notes that this one quotes and that its zip may not reproduce."""
-        quoted = (self.articles.get(each) for each in self.members(slug)[1:])
+        quoted = (self.articles.get(member) for member in self.members(slug)[1:])
         return [
-            each.page.title.text
-            for each in quoted
-            if each and each.run and (each.run.unpublished or each.run.obstacles)
+            article.page.title.text
+            for article in quoted
+            if article and article.run and (article.run.unpublished or article.run.obstacles)
         ]
 
     def _write(self, members: list[str], out: BinaryIO) -> None:
@@ -119,13 +119,14 @@ class Bundler:
         from onrecord.document.html.record import figure_files
 
         text = self.records.text(slug)
-        names = [f"{each}.{kind}" for each in figure_files(text) for kind in ("json", "svg")]
+        names = [f"{stem}.{kind}" for stem in figure_files(text) for kind in ("json", "svg")]
         texts = {name: self.records.file(slug, name) for name in names}
         texts |= {
-            correction_name(each): file_format.dump_correction(each) for each in checked.corrections
+            correction_name(correction): file_format.dump_correction(correction)
+            for correction in checked.corrections
         }
         return {record_path(slug): text} | {
-            f"{folder_of(slug)}/{name}": each for name, each in texts.items()
+            f"{folder_of(slug)}/{name}": content for name, content in texts.items()
         }
 
     def _series(self, text: str) -> str:
@@ -137,7 +138,9 @@ class Bundler:
             "author": self.site.author,
             "language": self.site.settings.language,
             "license": self.site.settings.license,
-            "literals": [each for each in literals if " ".join(each.lower().split()) in words],
+            "literals": [
+                phrase for phrase in literals if " ".join(phrase.lower().split()) in words
+            ],
             "excerpt": True,
         }
         lines = (

@@ -10,7 +10,7 @@ SUFFIXES = {"table": ("csv",), "figure": ("svg", "csv"), "chart": ("svg", "csv",
 
 
 def files(page: Page) -> dict[str, tuple[str, Callable[[], str]]]:
-    """Each file by its name, with its key and what makes it."""
+    """A page's downloads by their names, each with its key and the function that makes it."""
     exhibits = cache(partial(_by_stem, page))
 
     def make(stem: str, kind: str, suffix: str) -> str:

@@ -15,7 +15,10 @@ LIBRARIES = {
 
 
 def scripts(root: Path, article: Article) -> dict[str, Output]:
-    """Notes share one for as long as they use one version."""
+    """The scripts that draw a note's charts, by their paths in the site.
+
+    Notes share one for as long as they use one version of its library.
+    """
     return {
         path: made_by(partial(_script, root, article, library), path, ())
         for library, path in paths(article).items()
@@ -26,8 +29,8 @@ def paths(article: Article) -> dict[str, str]:
     """Where each script that a note's charts need is, by its library."""
     pins = article.run.pins if article.run else {}
     return {
-        each: f"assets/{each}-{pins.get(LIBRARIES[each][0], 'any')}.js"
-        for each in article.page.libraries
+        library: f"assets/{library}-{pins.get(LIBRARIES[library][0], 'any')}.js"
+        for library in article.page.libraries
     }
 
 

@@ -9,7 +9,10 @@ from onrecord.support.tree import Element
 
 
 def flag(root: Element, article: Article, home_of: Callable[[str], str]) -> None:
-    """Flag each such node. `home_of` leads from where they are shown to a note's own page."""
+    """Flag each node that a correction changed, or that comes from a retracted note.
+
+    `home_of` gives the way to a note's own page, from where the nodes are shown.
+    """
     corrections = {notice.correction.id: notice.correction for notice in article.notices}
     for node in root.all(Construct):
         quoted = quoted_notes(node.sources if isinstance(node, Result) else ())

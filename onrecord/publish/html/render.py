@@ -103,7 +103,7 @@ class Renderer:
             return self.environment.get_template(template).render(names)
         except TEMPLATE_ERRORS as error:
             frames = traceback.extract_tb(error.__traceback__)
-            own = [each for each in frames if each.filename.startswith("templates/")]
+            own = [frame for frame in frames if frame.filename.startswith("templates/")]
             place = f"{own[-1].filename}:{own[-1].lineno}" if own else f"templates/{template}"
             fix = "Fix the template, or delete it to use the built-in one."
             raise SeriesError(Fault(place, f"{type(error).__name__}: {error}", fix)) from None

@@ -27,10 +27,10 @@ def as_it_stood(
         if None in targets.values():
             element.replace(*element.children, element.attributes.get("alt", ""))
         else:
-            addresses.change(element, partial(_pointed, targets))
+            addresses.change(element, partial(_new_address, targets))
     parts = {name: VersionWriter().inside(part) for name, part in document._asdict().items()}
     return parts | {"text": record.title, "date": record.date}
 
 
-def _pointed(targets: dict[str, str | None], address: str) -> str:
+def _new_address(targets: dict[str, str | None], address: str) -> str:
     return targets.get(address) or address

@@ -48,7 +48,10 @@ def highlighted_lines(root: Path, path: str, sha: str, slug: str | None, cache: 
 
 
 def with_anchors(lines: list[str], reported: tuple[tuple[str, int], ...]) -> list[CodeLine]:
-    """`reported` gives the line at which each result is."""
+    """Give each line of code the anchors of the results that it reports.
+
+    `reported` gives the line at which each result is.
+    """
     anchors = defaultdict(list)
     for name, line in dict(reported).items():
         anchors[line].append(f"r-{name}")
@@ -56,7 +59,7 @@ def with_anchors(lines: list[str], reported: tuple[tuple[str, int], ...]) -> lis
 
 
 def first_rows(path: Path) -> list[list[str]]:
-    """With the headings. Empty for what is not a table."""
+    """The first rows of a data file, with its headings. Empty for what is not a table."""
     rows: list[list[str]] = []
     suffix = path.suffix.lower()
     with suppress(OSError, ValueError, csv.Error):
@@ -68,7 +71,7 @@ def first_rows(path: Path) -> list[list[str]]:
 
 
 def _delimited(path: Path) -> list[list[str]]:
-    """As the file has them, parted as `read_table` would part them."""
+    """The first rows of a CSV or TSV as the file has them, parted as `read_table` would."""
     with open(path, "rb") as file:
         sample = file.read(SAMPLE_BYTES)
     text = io.StringIO(webencodings.decode(sample, "utf-8")[0], newline=None).read()

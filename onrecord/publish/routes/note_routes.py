@@ -16,7 +16,7 @@ def add(routes: Routes, bundler: Bundler, dated: list[Article]) -> None:
     for article in routes.articles.values():
         if article.note.page:
             _add_note(routes, bundler, article, [], [])
-    titles = [(each.note.address, each.title) for each in dated]
+    titles = [(article.note.address, article.title) for article in dated]
     for position, article in enumerate(dated):
         before, after = titles[max(0, position - 1) : position], titles[position + 1 : position + 2]
         _add_note(routes, bundler, article, before, after)
@@ -82,7 +82,7 @@ def _aliases(routes: Routes, article: Article) -> list[str]:
     """A note's former addresses, but for one that this file system takes for its own folder."""
     note = article.note
     if note.aliases and (routes.series.root / "CONTENT").exists():
-        return [each for each in note.aliases if each.lower() != note.slug.lower()]
+        return [alias for alias in note.aliases if alias.lower() != note.slug.lower()]
     return list(note.aliases)
 
 
@@ -105,7 +105,7 @@ def _code(routes: Routes, file: str, sha: str, article: Article | None) -> str:
     html = workings.highlighted_lines(root, file, sha, slug, routes.cache)
     lines = workings.with_anchors(html, article.page.reported if article else ())
     listed = article.note.data if article else ()
-    data = [(each, workings.first_rows(root / each.path)) for each in listed]
+    data = [(data_file, workings.first_rows(root / data_file.path)) for data_file in listed]
     return routes.renderer.render(
         "code.html", workings.address(file), file=file, lines=lines, article=article, data=data
     )
@@ -114,8 +114,8 @@ def _code(routes: Routes, file: str, sha: str, article: Article | None) -> str:
 def add_former_addresses(routes: Routes, article: Article) -> None:
     """Keep all that a renamed note had answering: a page by a redirect, a file by a copy."""
     slug, home = article.note.slug, article.note.address
-    for alias in (each for each in _aliases(routes, article) if "/" not in each):
-        for path in [each for each in routes.outputs if each.startswith(home)]:
+    for alias in (name for name in _aliases(routes, article) if "/" not in name):
+        for path in [listed for listed in routes.outputs if listed.startswith(home)]:
             below = path.removeprefix(home)
             if below.endswith("/index.html"):
                 routes.add_page(

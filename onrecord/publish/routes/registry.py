@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Routes:
-    """The list so far, with all that a file may be made from."""
+    """The site's files that are listed so far, with all that a file may be made from."""
 
     def __init__(
         self,
@@ -33,13 +33,13 @@ class Routes:
 
     @cached_property
     def renderer(self) -> "Renderer":
-        """Made when first needed, since Jinja is slow to import."""
+        """What fills the templates. It is made when first needed, since Jinja is slow to import."""
         from onrecord.publish.html.render import Renderer
 
         return Renderer(self.site, self.templates, self.cache)
 
     def add(self, path: str, key: str, make: Callable[[], str | bytes], *slugs: str) -> None:
-        """It is made again when its key changes, or anything about those notes."""
+        """Add a file, which is made again when its key changes, or anything about those notes."""
         self.outputs[path] = made_by(make, key, slugs)
 
     def add_page(self, path: str, template: str, slug: str, **more: object) -> None:

@@ -20,11 +20,15 @@ FIXED_PAGES = {"search/index.html": "search.html", "404.html": "404.html"}
 
 
 def add(routes: Routes, dated: list[Article]) -> None:
-    """`dated` are the notes that the lists have, oldest first."""
-    for each in listings.of(dated, routes.site.settings.order):
-        render = partial(_listing, routes, each)
+    """Add the files of the site as a whole. `dated` are the notes for its lists, oldest first."""
+    for listing in listings.of(dated, routes.site.settings.order):
+        render = partial(_listing, routes, listing)
         routes.add(
-            f"{each.address}index.html", digest(routes.key, each), render, SERIES, *each.slugs
+            f"{listing.address}index.html",
+            digest(routes.key, listing),
+            render,
+            SERIES,
+            *listing.slugs,
         )
     for article in routes.articles.values():
         routes.outputs |= charts.scripts(routes.series.root, article)
@@ -54,18 +58,18 @@ def _overview(routes: Routes, path: str, template: str) -> str:
     # One event is one entry, though each page that quotes the note has its own copy.
     events: dict[str, list[tuple[Article, Notice]]] = {}
     for page in (*notes, series):
-        for each in page.public_notices:
-            events.setdefault(each.correction.id, []).append((page, each))
+        for notice in page.public_notices:
+            events.setdefault(notice.correction.id, []).append((page, notice))
     notices, also = [], {}
     for identifier, copies in events.items():
         first, *others = sorted(copies, key=lambda pair: not pair[1].correction.own)
         notices.append(first)
         also[identifier] = [page for page, _ in others]
-    notices.sort(key=lambda pair: _when(pair[1]), reverse=True)
+    notices.sort(key=lambda pair: _time_order(pair[1]), reverse=True)
     return routes.renderer.render(
         template, path, article=series, notes=notes, notices=notices, also=also
     )
 
 
-def _when(notice: Notice) -> tuple[str, str, int]:
+def _time_order(notice: Notice) -> tuple[str, str, int]:
     return notice.correction.date, notice.correction.made, notice.version

@@ -26,15 +26,16 @@ def paths(routes: Routes, article: Article) -> dict[str, tuple[str, int]]:
 def add(
     routes: Routes, resolver: links.Resolver, article: Article, key: str, published: str
 ) -> None:
-    """`key` changes with the article, and `published` with the list of the site's files.
+    """Add a note's earlier versions, and the pages that show what changed.
 
-    Only the latest changes are made from the present page, so an edit spares the rest.
+    `key` changes with the article, and `published` with the list of the site's files. Only the
+    latest changes are made from the present page, so an edit spares the rest.
     """
-    withheld = [each.correction.id for each in article.notices if each.correction.withheld]
+    withheld = [notice.correction.id for notice in article.notices if notice.correction.withheld]
     shared = routes.key, withheld, article.retraction is None, article.note.author
     for path, (template, position) in paths(routes, article).items():
         notice = article.notices[position]
-        targets = {each.target for each in notice.reason.links}
+        targets = {link.target for link in notice.reason.links}
         resolved = [(target, to) for target, to in article.links if target in targets]
         own = digest(shared, path, notice.correction, notice.reason.key, resolved)
         if template == VERSION:

@@ -19,7 +19,7 @@ HEADER = "# The versions that made this note's published numbers. Its script run
 def with_versions(record: Record, old: Record | None, run: Run | None, has_news: bool) -> Record:
     """Say in a record which packages made it.
 
-    They stay until there are new numbers, so that two machines do not vie over them.
+    The versions stay until there are new numbers, so that two machines do not vie over them.
     """
     if old and old.made_with and old.version == record.version and not has_news:
         return record._replace(made_with=old.made_with)
@@ -62,7 +62,7 @@ def advice(root: Path, note: Note, cache: Cache, program: str) -> list[Fault]:
     if not record or (root / note.requirements).exists():
         return []
     have = installed.packages()
-    pins = (each.split("==") for each in record.made_with)
+    pins = (line.split("==") for line in record.made_with)
     moved = [
         f"{name} {was} → {have.get(name, 'none')}" for name, was in pins if have.get(name) != was
     ]
@@ -78,14 +78,14 @@ def pin(root: Path, note: Note) -> None:
     if (root / note.requirements).exists():
         raise SeriesError(Fault(note.requirements, "this exists already", "Edit it, or delete it."))
     record = _record(root, note.slug)
-    pins = record and (record.made_with or _committed(root, note.slug))
+    pins = record and (record.made_with or _committed_pins(root, note.slug))
     if not pins:
         cause = "nothing says which versions made this note's published numbers"
         raise SeriesError(Fault(note.source, cause, f"Write {note.requirements} yourself."))
     write_whole(root / note.requirements, (HEADER + "\n".join([*pins, ""])).encode())
 
 
-def _committed(root: Path, slug: str) -> tuple[str, ...]:
+def _committed_pins(root: Path, slug: str) -> tuple[str, ...]:
     """The series' pins when a record was last committed, for one that names none."""
     repository, commit = _last_commit(root, slug)
     text = (repository and commit and repository.file(commit, "requirements.txt")) or b""

@@ -16,20 +16,20 @@ def reset(series: Series, slug: str, published: Published) -> tuple[Writes, bool
     theirs = [
         path
         for path in published.files
-        for each in slugs
-        if path == record_path(each) or path.startswith(f"{folder_of(each)}/")
+        for stored_slug in slugs
+        if path == record_path(stored_slug) or path.startswith(f"{folder_of(stored_slug)}/")
     ]
     if not theirs and not set(slugs) & set(stored):
         raise SeriesError(
             Fault(record_path(slug), "there is no such record", nearest(slug, stored))
         )
     writes: Writes = {}
-    for each in slugs:
-        files = disk.read(series.root, each, stored.get(each, []))
+    for stored_slug in slugs:
+        files = disk.read(series.root, stored_slug, stored.get(stored_slug, []))
         for path, text in files.record.items():
             held = _corrections_in(text, path, series)
             for correction in held:
-                name = f"{folder_of(each)}/{correction_name(correction)}"
+                name = f"{folder_of(stored_slug)}/{correction_name(correction)}"
                 writes[name] = file_format.dump_correction(correction)
             writes[path] = None
             if not (held or files.corrections):
@@ -44,7 +44,7 @@ def reset(series: Series, slug: str, published: Published) -> tuple[Writes, bool
 
 
 def _corrections_in(text: str, path: str, series: Series) -> tuple[Correction, ...]:
-    """Any that a record's own file holds, which must outlive it."""
+    """The corrections that a record's own file holds, which must outlive it."""
     try:
         return open_record(text, path, series)[1]
     except SeriesError:

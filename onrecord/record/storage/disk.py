@@ -22,7 +22,7 @@ class RecordFiles(NamedTuple):
 
     @property
     def paths(self) -> tuple[str, ...]:
-        """Of all its files."""
+        """The paths of all its files."""
         return (*self.record, *self.corrections, *self.others)
 
 
@@ -33,7 +33,7 @@ def slugs(root: Path) -> dict[str, list[str]]:
         slug, is_ours, rest = name.rpartition(".record")
         if is_ours and rest in ("", ".yaml") and not name.startswith("."):
             listed = [] if rest else os.listdir(f"{root}/{folder_of(slug)}")
-            found[slug] += sorted(each for each in listed if not each.startswith("."))
+            found[slug] += sorted(file for file in listed if not file.startswith("."))
     return found
 
 
@@ -47,18 +47,23 @@ def read(root: Path, slug: str, names: list[str]) -> RecordFiles:
     with suppress(FileNotFoundError):
         record[record_path(slug)] = read_text(root, record_path(slug))
     return RecordFiles(
-        record, corrections, tuple(each for each in paths if each not in corrections)
+        record, corrections, tuple(path for path in paths if path not in corrections)
     )
 
 
 def _is_written_in_another_case(root: Path, path: str, writes: Writes) -> bool:
-    """Where the file system ignores case, a note's new record may be the very file of its old."""
-    alike = (root / each for each, text in writes.items() if text and each.lower() == path.lower())
+    """Whether a file that is to be deleted is also being written, under a name in another case.
+
+    Where the file system ignores case, a note's new record may be the very file of its old.
+    """
+    alike = (
+        root / other for other, text in writes.items() if text and other.lower() == path.lower()
+    )
     return (root / path).exists() and any(map((root / path).samefile, alike))
 
 
 def write(root: Path, writes: Writes) -> None:
-    """Files are deleted last, so that a kill at any moment loses nothing."""
+    """Write and delete files. Deleting is last, so that a kill at any moment loses nothing."""
     for path, text in sorted(writes.items(), key=lambda item: item[1] is None):
         if text is not None:
             write_whole(root / path, text.encode())

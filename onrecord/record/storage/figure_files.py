@@ -8,7 +8,7 @@ from onrecord.support.files import digest
 
 
 def name_all(document: Document, pictures: Mapping[str, Written] = {}) -> dict[str, str]:
-    """Give its `file` to each figure, and each of these pictures. Give those files by their names.
+    """Set the `file` of each figure and of these pictures, and give the files' texts by name.
 
     A name follows what the figure plots, so that restyling it changes no file.
     """

@@ -28,7 +28,7 @@ def _json(value: object) -> str:
 def dump_record(record: Record) -> str:
     """The text of a record's file. Its page's line breaks are only for diffs and merges."""
     fields = {
-        name: each for name, each in record._asdict().items() if name not in ("page", "is_copy")
+        name: value for name, value in record._asdict().items() if name not in ("page", "is_copy")
     }
     lines = [
         "# What readers are shown. The build writes it, and you commit it.",
@@ -37,7 +37,7 @@ def dump_record(record: Record) -> str:
     for name, value in fields.items():
         if name in ("silent", "plan") and value:
             items = value.split("\n") if name == "plan" else value
-            lines += [f"{name}:", *(f"- {_json(each)}" for each in items)]
+            lines += [f"{name}:", *(f"- {_json(item)}" for item in items)]
         elif value:
             lines.append(f"{name}: {_json(value)}")
     page = NOT_YAML.sub(lambda match: f"&#{ord(match[0])};", record.page).replace("\n", "\n  ")
@@ -48,16 +48,16 @@ def dump_correction(correction: Correction) -> str:
     """The text of a correction's file."""
     lines = ["# Commit this. Only its `reason` may be edited.", f"format: {FORMAT}"]
     lines += [
-        f"{name}: {_json(each)}"
-        for name, each in correction._asdict().items()
-        if name != "changes" and (name != "feed" or each)
+        f"{name}: {_json(value)}"
+        for name, value in correction._asdict().items()
+        if name != "changes" and (name != "feed" or value)
     ]
     lines.append("changes:" if correction.changes else "changes: []")
     for change in correction.changes:
         fields = (
-            f"{name}: {_json(each)}"
-            for name, each in change._asdict().items()
-            if each or (each == "" and name in ("where", "old", "new"))
+            f"{name}: {_json(value)}"
+            for name, value in change._asdict().items()
+            if value or (value == "" and name in ("where", "old", "new"))
         )
         lines.append(f"- {{{', '.join(fields)}}}")
     return "\n".join([*lines, "complete: true\n"])

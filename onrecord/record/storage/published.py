@@ -68,7 +68,7 @@ def title(correction: Correction) -> str:
 
 def substance(correction: Correction) -> str:
     """A hash of all in a correction that may never change. Its reason may be reworded."""
-    texts = {digest((each.old, each.new)) for each in correction.changes}
+    texts = {digest((change.old, change.new)) for change in correction.changes}
     return digest(correction.date, correction.kind, sorted(texts))
 
 
@@ -85,13 +85,15 @@ def branch_tip(repository: Repository, branch: str) -> str:
     listing = repository.ask("for-each-ref", form, "refs/heads", "refs/remotes").splitlines()
     refs = {ref.name: ref for ref in (_Ref(*line.split("\t")) for line in listing)}
     remotes = {name.split("/")[2] for name in refs if name.startswith("refs/remotes/")}
-    homes = [f"refs/remotes/{each}" for each in sorted(remotes, key=lambda n: (n != "origin", n))]
+    homes = [
+        f"refs/remotes/{remote}" for remote in sorted(remotes, key=lambda n: (n != "origin", n))
+    ]
     heads = (refs[f"{home}/HEAD"] for home in homes if f"{home}/HEAD" in refs)
     defaults = [head.target.split("/", 3)[3] for head in heads if head.target]
     current = next((ref.name for ref in refs.values() if ref.checked_out == "*"), None)
     for name in [branch] if branch else [*defaults, "main", "master"]:
         places = (f"{home}/{name}" for home in (*homes, "refs/heads"))
-        if tip := next((refs[each].commit for each in places if each in refs), ""):
+        if tip := next((refs[place].commit for place in places if place in refs), ""):
             is_on_another = current not in (None, f"refs/heads/{name}")
             return _fork_point(repository, tip) if is_on_another else tip
     return "" if branch else repository.head
@@ -166,9 +168,11 @@ def _versions(repository: Repository, commits: str) -> list[_Version]:
 
 
 def _history(repository: Repository, commits: str, known: History) -> History:
-    """What was known, and what these commits add to it."""
+    """Add to a known history what these commits wrote."""
     versions = _versions(repository, commits)
-    records = known.records | {each.slug: each.commit for each in versions if each.is_record}
+    records = known.records | {
+        version.slug: version.commit for version in versions if version.is_record
+    }
     corrections, migrated = dict(known.corrections), set(known.migrated)
 
     def may_hold_any(version: _Version) -> bool:
@@ -188,7 +192,10 @@ def _history(repository: Repository, commits: str, known: History) -> History:
 
 
 def _corrections(version: _Version, data: bytes, migrated: set[str]) -> tuple[Correction, ...]:
-    """Those in one file. Once a slug's record is a copy of its page, it holds none again."""
+    """The corrections in one version of a file.
+
+    A record that is a copy of its page holds none again, so its slug is added to `migrated`.
+    """
     with suppress(SeriesError):  # a damaged file has been mended since, or will be named
         text = decode(data, version.path)
         if not version.is_record:

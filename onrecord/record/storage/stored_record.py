@@ -44,7 +44,7 @@ class StoredRecord:
             for path, text in files.record.items():
                 record, held = open_record(text, path, series, page)
                 self.records.append(record)
-                found = {each.id: each for each in held} | found
+                found = {correction.id: correction for correction in held} | found
             for path, text in files.corrections.items():
                 correction = file_format.load_correction(text, path)
                 found[correction.id] = correction
@@ -58,8 +58,12 @@ class StoredRecord:
             if slug in self.files_by_slug
         }
 
-        def place(each: Correction) -> tuple[float, int, str]:
-            return order.get(each.id, math.inf) if each.kept else 0, each.replaces, each.made
+        def place(correction: Correction) -> tuple[float, int, str]:
+            return (
+                order.get(correction.id, math.inf) if correction.kept else 0,
+                correction.replaces,
+                correction.made,
+            )
 
         return sorted(corrections, key=place)
 
@@ -85,7 +89,7 @@ class StoredRecord:
     @property
     def is_merged(self) -> bool:
         """Whether two recent corrections replace one version, as when each was made on a branch."""
-        replaced = [each.replaces for each in self.corrections[-MERGE_DEPTH:]]
+        replaced = [correction.replaces for correction in self.corrections[-MERGE_DEPTH:]]
         return len(set(replaced)) < len(replaced)
 
     def rewrite(self, position: int, correction: Correction) -> None:

@@ -30,24 +30,24 @@ def of(
     if text != on_disk:
         writes[path] = text
     kept = {path, *(f"{folder}/{name}" for name in wanted)}
-    present = (each for files in stored.files_by_slug.values() for each in files.paths)
-    return writes | {each: None for each in present if each not in kept and each.endswith(OURS)}
+    present = (file for files in stored.files_by_slug.values() for file in files.paths)
+    return writes | {file: None for file in present if file not in kept and file.endswith(OURS)}
 
 
 def _folder(stored: StoredRecord, drawn: dict[str, str], record: str) -> dict[str, str | None]:
     """Each file that the folder must hold, by its name. One that is stored already has no text."""
-    versions = [version_name(each) for each in stored.corrections if each.kept]
+    versions = [version_name(correction) for correction in stored.corrections if correction.kept]
     if stored.series.settings.excerpt:  # a note's zip holds no earlier versions
-        versions = [each for each in versions if each in stored.paths or each in stored.unwritten]
+        versions = [name for name in versions if name in stored.paths or name in stored.unwritten]
     wanted: dict[str, str | None] = {}
     for figure in sorted(_figures(stored, record, versions)):
         for name in (f"{figure}.json", f"{figure}.svg"):
             wanted[name] = None if name in stored.paths else drawn.get(name) or stored.file(name)
     for name in versions:
         wanted[name] = None if _is_stored(stored, name) else stored.file(name)
-    for each in stored.corrections:
-        name = correction_name(each)
-        wanted[name] = None if _is_stored(stored, name) else file_format.dump_correction(each)
+    for correction in stored.corrections:
+        name = correction_name(correction)
+        wanted[name] = None if _is_stored(stored, name) else file_format.dump_correction(correction)
     return wanted
 
 

@@ -50,7 +50,7 @@ def load(text: str) -> tuple[Record, tuple[Correction, ...], list[Entry]]:
     for number, head in enumerate(sorted(heads.values(), key=lambda row: row["date"]), 1):
         own = [row for _, row in changes if row["id"] == head["id"]]
         is_quoted = bool(own) and all('notes["' in row["key"] for row in own)
-        lines = sorted(dict.fromkeys(map(_change, own)), key=lambda each: each.kind != "claim")
+        lines = sorted(dict.fromkeys(map(_change, own)), key=lambda change: change.kind != "claim")
         corrections.append(
             Correction(
                 *(head["id"], head["date"], head["kind"], head["reason"], top["title"], number),
@@ -59,7 +59,7 @@ def load(text: str) -> tuple[Record, tuple[Correction, ...], list[Entry]]:
                 changes=tuple(lines),
             )
         )
-    entries = _unmerged(entries, [row for _, row in changes])
+    entries = _without_superseded(entries, [row for _, row in changes])
     record = Record(top["title"], top["date"], version=len(heads) + 1, is_copy=False)
     return record, tuple(corrections), entries
 
@@ -73,14 +73,14 @@ def _change(row: dict[str, str]) -> Change:
     return Change(kind, where, row.get("old"), row.get("new"))
 
 
-def _unmerged(entries: list[Entry], changes: list[dict[str, str]]) -> list[Entry]:
+def _without_superseded(entries: list[Entry], changes: list[dict[str, str]]) -> list[Entry]:
     """Drop each old line that a merge has kept beside the other side's corrected one."""
     superseded: set[tuple[str, str, str | None]] = set()
     for row in changes:
         superseded.discard((row["key"], row["format"], row.get("new")))
         superseded.add((row["key"], row["format"], row.get("old")))
-    current = {each[:2] for each in entries if each[:3] not in superseded}
-    return [each for each in entries if each[:3] not in superseded or each[:2] not in current]
+    current = {entry[:2] for entry in entries if entry[:3] not in superseded}
+    return [entry for entry in entries if entry[:3] not in superseded or entry[:2] not in current]
 
 
 def _parse(text: str) -> tuple[dict[str, str], list[tuple[int, dict[str, str]]]]:

@@ -37,8 +37,11 @@ def with_page(
     return record._replace(page=record_html.write(page.document), silent=silent)
 
 
-def _plain(name: str) -> str:
-    """Format 1 spelled `a.b` as `a["b"]` at times, and set its brackets in another way."""
+def _normal_name(name: str) -> str:
+    """A name without what varies in its spelling, so that two can be compared.
+
+    Format 1 spelled `a.b` as `a["b"]` at times, and set its brackets in another way.
+    """
     return re.sub(r"""\| (round|fixed)\(\d+\)|[][()."'\s]""", "", name)
 
 
@@ -73,14 +76,14 @@ class _Rebuilt:
         ]
         self._by_name: dict[str, list[Value]] = defaultdict(list)
         for value in self._values:
-            self._by_name[_plain(value.name)].append(value)
+            self._by_name[_normal_name(value.name)].append(value)
         grids = map(grid.of, self.document.all(nodes.Table))
         cells = {place.text for table in grids for line in table.body for place in line.places}
         self._texts = {*map(nodes.shown, self._values), *cells, *NUMERAL.findall(" ".join(cells))}
         self._claims = {
             text
             for claim in self.document.all(Claim)
-            for text in (_plain(f"claim {claim.name}"), claim.text())
+            for text in (_normal_name(f"claim {claim.name}"), claim.text())
         }
 
     def put_back(self, entry: Entry) -> None:
@@ -89,14 +92,14 @@ class _Rebuilt:
             self._put_back_branch(entry)
         elif entry.format != "claim":
             self._put_back_value(entry)
-        elif not {_plain(entry.key), entry.text} & self._claims:
+        elif not {_normal_name(entry.key), entry.text} & self._claims:
             self._append(entry, Claim(name=entry.key.removeprefix("claim ")), entry.text)
 
     def _put_back_branch(self, entry: Entry) -> None:
         condition = entry.key.removeprefix("if ")
         held = condition if entry.text == "true" else opposite(condition)
-        now = {_plain(name): name for name in self.held}
-        if _plain(held) in now or not (other := now.get(_plain(opposite(held)))):
+        now = {_normal_name(name): name for name in self.held}
+        if _normal_name(held) in now or not (other := now.get(_normal_name(opposite(held)))):
             return
         self.held[self.held.index(other)] = held = opposite(other)
         spoken = [branch for branch in self.document.all(Branch) if branch.name == other]
@@ -108,7 +111,7 @@ class _Rebuilt:
             branch.replace()
 
     def _put_back_value(self, entry: Entry) -> None:
-        if namesakes := self._by_name.get(_plain(entry.key)):
+        if namesakes := self._by_name.get(_normal_name(entry.key)):
             if not any(_shows(value, entry) for value in namesakes):
                 alike = (value for value in namesakes if _in_format(value, entry) == value.text())
                 changed = next(alike, namesakes[0])
