@@ -46,7 +46,7 @@ def seen(page):
 
     def visit(element):
         tag = str(element.tag).rpartition("}")[2]
-        if tag in ("script", "style") or element.get("class") == "download":
+        if tag in ("script", "style") or element.get("class") in ("download", "anchor"):
             return
         blocks.extend([""] * (tag in BLOCKS))
         blocks[-1] += element.get("alt", "") + element.get("href", "") + (element.text or "")

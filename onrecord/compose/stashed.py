@@ -34,6 +34,7 @@ class LaidColumn(NamedTuple):
     values: list[Element]  # one for each cell, unless the table is long or these are labels
     format: str = ""  # that was asked for
     is_typed: bool = False  # the note gives its heading
+    source: str = ""  # the script's name for it, if the note spells that beside a heading
 
 
 class Layout(NamedTuple):

@@ -165,6 +165,7 @@ class Cell(Construct):
     is_number: bool = False
     format: str = ""  # of a heading: the filters that were asked for its column
     is_typed: bool = False  # a heading that the note gives, and not the script
+    source: str = ""  # of such a heading: the script's name for its column, if the note spells it
     unrounded: tuple[Any, ...] = ()  # of a computed one: its value, or an estimate's three
 
 

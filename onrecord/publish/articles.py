@@ -104,7 +104,7 @@ def _with_plan(
         return article
     from onrecord.publish.preregistration import examine
 
-    text, data = read_text(series.root, source), article.run.read if article.run else ()
+    text, data = read_text(series.root, source), tuple(article.run.read if article.run else ())
     return article._replace(
         plan=cache.get(
             f"{slug}.plan",

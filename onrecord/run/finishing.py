@@ -41,7 +41,7 @@ def finish(note: Note, outcome: Outcome, disk: Disk) -> tuple[Run, tuple[Fault, 
             for path in outcome.code
             if path not in outside and (sha := as_read(path)) != ABSENT
         },
-        read=tuple(read),
+        read={path: as_read(path) for path in read},
         wrote=outcome.wrote,
         listed=listed,
         unpublished=tuple(unpublished),

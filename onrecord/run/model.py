@@ -47,7 +47,7 @@ class Run(NamedTuple):
     results: str
     digest: str
     code: dict[str, str]  # path -> SHA-256
-    read: tuple[str, ...]
+    read: dict[str, str]  # its other files -> SHA-256
     wrote: tuple[str, ...]
     listed: dict[str, str]  # each file under `data` that is present -> SHA-256
     unpublished: tuple[str, ...]

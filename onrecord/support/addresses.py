@@ -16,7 +16,7 @@ ATTRIBUTES = {
 def of(element: Element) -> Iterator[tuple[str, bool]]:
     """Each address that an element holds, with whether the browser fetches it with the page."""
     for name in element.attributes.keys() & ATTRIBUTES:
-        for target in ATTRIBUTES[name].findall(" ".join(element.attributes[name].split("\n"))):
+        for target in ATTRIBUTES[name].findall(_on_one_line(element.attributes[name])):
             yield target, element.tag not in ("a", "area")
 
 
@@ -24,5 +24,9 @@ def change(element: Element, new: Callable[[str], str]) -> None:
     """Put a new address in place of each that an element holds."""
     for name in element.attributes.keys() & ATTRIBUTES:
         element.attributes[name] = ATTRIBUTES[name].sub(
-            lambda m: new(m[0]), element.attributes[name]
+            lambda match: new(match[0]), _on_one_line(element.attributes[name])
         )
+
+
+def _on_one_line(attribute: str) -> str:
+    return attribute.replace("\n", " ")

@@ -97,7 +97,8 @@ class _Typesetter:
             return self.parsed.fault(node, "maths can hold only values", "Move this out of it.")
         mathml = PLACEHOLDER.sub(lambda match: _value(stash.thing(match[1])), mathml)
         (math,) = tree.parse(mathml).find("math")
-        if not math.children:  # it only defines commands
+        shown = [tree.copy(value.node) for value in values if isinstance(value, Shown)]
+        if not (math.children or shown):  # it only defines commands, and from no result
             return node.replace()
         with_holes = TOKENS.sub(lambda match: _hole(stash.thing(match[1])), typed)
         math.attributes["alttext"] = " ".join(with_holes.split())
@@ -105,7 +106,7 @@ class _Typesetter:
         formula = Formula(
             tex=with_holes,
             pieces=[Piece(tree.to_html(math))] if is_displayed else _breakable(math),
-            in_attributes=[tree.copy(value.node) for value in values if isinstance(value, Shown)],
+            in_attributes=shown,
             is_displayed=is_displayed,
             number=number,
             labels=tuple(labels),

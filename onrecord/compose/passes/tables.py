@@ -16,10 +16,10 @@ NUMBER = re.compile(r"[-−+$€£]?[\d.,]+(?:e[-+]?\d+|%)?|NaN|nan|\.\.\.|…")
 def computed(parsed: ParsedNote, layout: Layout, place: Place) -> Table:
     """The table for a layout, with its headings converted."""
     head = Row()
-    for heading, column, _, spelled, is_typed in layout.columns:
+    for heading, column, _, spelled, is_typed, source in layout.columns:
         words, is_number = parsed.inline(heading, place), column.kind == "number"
         cell = Cell(tag="th", attributes={"scope": "col"}, is_number=is_number) if words else Cell()
-        cell.format, cell.is_typed = spelled if is_number else "", is_typed
+        cell.format, cell.is_typed, cell.source = spelled if is_number else "", is_typed, source
         head.append(cell.holding(*words))
     body: Element
     if layout.is_long:

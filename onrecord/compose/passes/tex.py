@@ -90,7 +90,7 @@ def _written(items: list[Item]) -> Iterator[str]:
             star = "*" if item.endswith("*") else ""
             yield rf"\def{_pop_argument(items)}{{\operatorname{star}{{{_pop_argument(items)}}}}}"
         elif re.fullmatch(r"\\(re)?newcommand\*?", item):  # math-core has its own \R and the like
-            name = _pop_argument(items) if isinstance(items[0], Group) else str(items.pop(0))
+            name = _pop_argument(items)
             yield rf"\providecommand{{{name}}}{{}}\renewcommand{{{name}}}"
         elif item == r"\mathop" and r"\limits" in items[1:3]:
             items.remove(r"\limits")

@@ -89,10 +89,13 @@ class Ledger:
 
         What `join` puts together is like a loop: the data decides how many pieces there are.
         """
-        is_joined = any(own is None for _, own in prose.pieces)
-        self._loops += [expression.name] * is_joined
+        is_joined = not prose.pieces or any(own is None for _, own in prose.pieces)
+        if is_joined:
+            self.start_loop(expression)
+            self.turn(expression, has_any=bool(prose.pieces), is_wrapped=False)
         text = "".join(self.show(piece, own or expression) for piece, own in prose.pieces)
-        del self._loops[len(self._loops) - is_joined :]
+        if is_joined:
+            self.end_loop()
         return text
 
     @property

@@ -21,7 +21,7 @@ IN_MARKDOWN = spans.pattern(spans.CODE, spans.RAW_CODE, spans.MATHS, JINJA, firs
 IN_HTML = spans.pattern(spans.RAW_CODE, spans.MATHS, JINJA, first="{\n")
 IN_TAG = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|%\}|[{}]""", re.S)
 OPENING = re.compile(r"\{(?=[{%#]|\Z)")
-SPACED_TAG = re.compile(r"(\{\{ +[\w(][^{}\\\n]*? \}\})")
+SPACED_TAG = re.compile(r"""(\{\{ +[-+\w(\['"][^{}\\\n]*? \}\})""")
 STATEMENT = re.compile(r"[ \t>]*(?=\{%|\{#[\s-]|<!--)")
 
 

@@ -71,7 +71,8 @@ def lay_out(
         column = _column(ledger, cells, options, digits, [key + step for key in row_keys], counts)
         given = options.get("heading")
         heading = _heading(ledger, expression, given, name)
-        laid.append(column._replace(heading=heading, is_typed=given is not None))
+        spelled = str(name) if given is not None and isinstance(name, Typed) else ""
+        laid.append(column._replace(heading=heading, is_typed=given is not None, source=spelled))
     return Layout(laid, [i in marked for i in order], is_long)
 
 

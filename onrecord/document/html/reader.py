@@ -73,8 +73,9 @@ class _Reader:
         return made
 
     def _node(self, source: Element) -> Element:
-        was, shows, spelled, loop = (
-            source.attributes.pop(f"data-{name}", "") for name in ("was", "shows", "format", "loop")
+        was, shows, spelled, loop, column = (
+            source.attributes.pop(f"data-{name}", "")
+            for name in ("was", "shows", "format", "loop", "source")
         )
         values = (
             [node for node in self.inside(_parse(shows)) if isinstance(node, Element)]
@@ -89,6 +90,8 @@ class _Reader:
             made.file, made.name = made.attributes.pop("data-file"), made.attributes.get("src", "")
         if isinstance(made, nodes.Value | nodes.Cell):
             made.format = spelled
+        if isinstance(made, nodes.Cell):
+            made.source = column
         if isinstance(made, nodes.Result):
             made.loop = loop
         if isinstance(made, nodes.Construct):

@@ -61,7 +61,7 @@ class _RecordWriter(Writer):
             written.pop("value", None)  # readers are not shown it
         if isinstance(node, nodes.Picture) and node.file:
             written["data-file"] = node.file
-        for name in ("format", "loop"):  # which only the verdict needs
+        for name in ("format", "loop", "source"):  # which only the verdict needs
             if text := getattr(node, name, ""):
                 written[f"data-{name}"] = text
         if isinstance(node, nodes.Construct):

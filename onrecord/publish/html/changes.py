@@ -24,7 +24,7 @@ class ChangedTable(NamedTuple):
 
     anchor: str
     change: Change
-    detail: tables.Detail
+    excerpts: list[tables.Excerpt]
     left_out: int  # of its changed rows
 
 
@@ -62,9 +62,10 @@ def between(old: Side, new: Side, read: Callable[[str], str]) -> Differences:
             was = drawing(before, f"was-{change.anchor}-")
             found.figures.append(ChangedFigure(change.anchor, change.where, was, now))
         elif change.kind == "table":
-            detail = detail or tables.Detail()
-            detail.rows, left_out = detail.rows[:MOST_ROWS], len(detail.rows[MOST_ROWS:])
-            found.tables.append(ChangedTable(change.anchor, change, detail, left_out))
+            whole = detail.excerpts if detail else []
+            shown = [excerpt._replace(rows=excerpt.rows[:MOST_ROWS]) for excerpt in whole]
+            left_out = sum(len(excerpt.rows[MOST_ROWS:]) for excerpt in whole)
+            found.tables.append(ChangedTable(change.anchor, change, shown, left_out))
     return found
 
 

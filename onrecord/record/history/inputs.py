@@ -16,7 +16,7 @@ from onrecord.record.verdict.model import Edits
 from onrecord.support.files import digest
 
 SUFFIX = ".inputs"
-LARGEST_READ = 2_000_000  # bytes. A larger file goes by its listed hash, or else by its size
+LARGEST_READ = 2_000_000  # bytes. A larger file goes by the hash that its run took
 DATA_DIGITS = 4  # enough to notice a change, and too few to say what unpublished data holds
 
 
@@ -24,21 +24,19 @@ def hashes(root: Path, current: ComposedNote) -> tuple[str, str, str]:
     """Of a note's text, its code and its data."""
     note, page, run = current
     text = digest(__version__, note.digest, [key for key, _ in page.references])
-    code = digest([_content(root / path, "") for path in sorted(run.code)] if run else [])
-    data = digest(
-        [_content(root / path, run.listed.get(path, "")) for path in sorted(run.read)]
-        if run
-        else []
+    code, data = (
+        digest([_content(root / path, sha) for path, sha in sorted(files.items())])
+        for files in ((run.code, run.read) if run else ({}, {}))
     )
     return text[:12], code[:12], data[:DATA_DIGITS]
 
 
-def _content(path: Path, listed: str) -> str:
+def _content(path: Path, as_read: str) -> str:
     """A file's hash, whichever line ends git has given it."""
     if not path.is_file():
         return ""
-    if (size := path.stat().st_size) > LARGEST_READ:
-        return listed or str(size)
+    if path.stat().st_size > LARGEST_READ:
+        return as_read
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 

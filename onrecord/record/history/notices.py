@@ -9,7 +9,7 @@ from typing import NamedTuple
 from onrecord.compose.model import quoted_notes
 from onrecord.document import nodes
 from onrecord.record.model import BLANK, Change, Fact, Record, opposite
-from onrecord.record.verdict import numbers, tables
+from onrecord.record.verdict import numbers, printed, tables
 from onrecord.record.verdict.model import Difference, Spot, Verdict
 from onrecord.record.verdict.sentences import NUMERAL, Result, Sentence, Words
 
@@ -140,6 +140,8 @@ def _of_sentence(pair: Pair, differences: list[Difference]) -> Iterator[Finding]
     where = shown.where or (
         shown.section if shown.has_like and shown.section == (before or shown).section else ""
     )
+    if before and after and before.where != after.where:  # a typed table's row has another label
+        where, old, new = "", _with_where(before), _with_where(after)
     change = Change(
         "conclusion" if is_claim else "sentence", where, old, new, facts[0].name, facts=facts
     )
@@ -151,6 +153,10 @@ def _of_sentence(pair: Pair, differences: list[Difference]) -> Iterator[Finding]
     yield _finding(
         change, tier, differences, max(_size(fact.old, fact.new) for fact in facts)
     )._replace(quoted=quoted)
+
+
+def _with_where(sentence: Sentence) -> str:
+    return ": ".join(filter(None, (sentence.where, quote(sentence))))
 
 
 def _sources(differences: list[Difference]) -> frozenset[str]:
@@ -223,8 +229,9 @@ def of_exhibit(found: Difference) -> Iterator[Finding]:
     title, name = title_of((new or old).node), old.node.name
     if isinstance(old.node, nodes.Printed):
         lines = [line.text() for line in old.node.all(nodes.Value)]
-        went, came = detail or (lines, lines if new else [])
-        for change in _of_printed(went, came, name):
+        for change in _of_printed(
+            detail or [(line, line if new else None) for line in lines], name
+        ):
             yield _finding(change, EXHIBITS, [found])
         return
     kind = "figure" if isinstance(old.node, nodes.Drawn) else "table"
@@ -254,14 +261,7 @@ def _of_table(change: Change, detail: tables.Detail) -> Change:
     return change._replace(where=where, old=largest.old.text, new=largest.new.text)
 
 
-def _of_printed(went: list[str], came: list[str], name: str) -> list[Change]:
-    """Lines are told as one that became another only where as many came as went."""
-    pairs: list[tuple[str | None, str | None]] = [
-        *((line, None) for line in went),
-        *((None, line) for line in came),
-    ]
-    if len(went) == len(came):
-        pairs = list(zip(went, came, strict=True))
+def _of_printed(pairs: list[printed.Pair], name: str) -> list[Change]:
     changes = [
         Change("sentence", "Printed", old, new, name) for old, new in pairs[:MOST_PRINTED_LINES]
     ]

@@ -134,7 +134,7 @@ class PageReview:
                 Pending(finding.change, finding.is_edit, finding.sources, finding.is_by_itself)
                 for finding in untold
             ),
-            has_only_new_data=any(found.edits == Edits(False, False, True) for found in on_disk),
+            has_only_new_data=any(found.edits.are_only_data for found in on_disk),
             is_behind=has_news,
             differs_from_branch=bool(untold) and before is stored.on_branch,
             marked=marked,

@@ -45,7 +45,7 @@ class Judge:
         if type(old) is not type(new):
             return Outcome(False)
         if isinstance(old, nodes.Printed) and isinstance(new, nodes.Printed):
-            return printed.compare(old, new)
+            return printed.compare(old, new, self.edits)
         if isinstance(old, nodes.Drawn) and isinstance(new, nodes.Drawn):
             return self._compare_drawings(old, new)
         return tables.compare(old, new, self.edits)

@@ -1,12 +1,12 @@
 """The second rule: in reworded text, each old result must still be there.
 
 It must have the same name and the same value, as many times, and in the same order. A name that is
-new to the page may stand for any that reads the same.
+new to the page may stand for any that reads the same, unless that one now shows something else.
 """
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from itertools import accumulate, islice
 
 from onrecord.record.model import opposite
@@ -22,12 +22,12 @@ CERTAIN = Outcome(False, is_certain=True)
 
 def give_subjects(old: Reading, new: Reading) -> None:
     """Tell each result in a loop which turn it is of, by the first value that the turn printed."""
-    common = {result.name for result in old.results} & {result.name for result in new.results}
+    common = {was.node.name for was in old.results} & {now.node.name for now in new.results}
     for page in (old, new):
         openers: dict[str, Hashable] = {}
         subjects: dict[str, str] = {}
         for result in (result for result in page.results if result.loop):
-            if result.kind == "value" and result.name in common:
+            if result.kind == "value" and result.node.name in common:
                 result.opens_turn = openers.setdefault(result.loop, result.name) == result.name
             if result.opens_turn:
                 subjects[result.loop] = result.text
@@ -58,6 +58,7 @@ class _Index:
         """The first place from `start` that has a result which may stand for this one."""
         rule = self._rule
         may_be_renamed = old.kind != "claim" and not (old.loop and old.name in rule.new_names)
+        may_be_renamed &= old.name not in rule.changed_names
         keys = [_key(old), *[old.kind] * may_be_renamed]
         found = [next(self._after((key, old.reading), start), None) for key in keys]
         if old.kind != "value" or found == [None] * len(keys):
@@ -93,6 +94,15 @@ def _listed(result: Result) -> Hashable:
     return result.kind, result.loop, min(name, opposite(name)) if result.kind == "branch" else name
 
 
+def _with_lists_apart(pairs: Iterable[tuple[Result, Result]]) -> Iterator[tuple[Result, Result]]:
+    """Leave out the pairs by which one sentence's list would stand for the lists of two."""
+    sources: dict[Hashable, Sentence] = {}
+    for old, new in pairs:
+        place = new.sentence, _listed(new)
+        if not (old.loop and new.loop) or sources.setdefault(place, old.sentence) is old.sentence:
+            yield old, new
+
+
 class ByName:
     """Applies the rule to the sentences of two pages that the first rule left."""
 
@@ -101,6 +111,8 @@ class ByName:
         self.old_names, self.new_names = (
             {result.name for result in page.results} for page in (old, new)
         )
+        were = {(result.name, result.text) for result in old.results}
+        self.changed_names = {now.name for now in new.results if (now.name, now.text) not in were}
         self._partners: dict[Result, Result] = {}  # old -> new
         self._went: list[Result] = []
         self._came: dict[Result, None] = {}  # a dict, to keep their order
@@ -119,7 +131,7 @@ class ByName:
             result for old in olds for result in old.results if result not in self._partners
         ]
         rest = [result for new in news for result in new.results if result not in taken]
-        self._partners |= _Index(rest, self).in_order(self._went)
+        self._partners |= _with_lists_apart(_Index(rest, self).in_order(self._went))
         taken = set(self._partners.values())
         self._went = [result for result in self._went if result not in self._partners]
         self._came = dict.fromkeys(result for result in rest if result not in taken)
@@ -138,7 +150,9 @@ class ByName:
                 spare[key(new)].append(new)
             left = []
             for old in self._went:
-                if not spare[key(old)]:
+                # A turn that opens with another value is another turn.
+                is_other = key is _key and old.opens_turn and len(old.sentence.results) > 1
+                if is_other or not spare[key(old)]:
                     left.append(old)
                     continue
                 del self._came[new := spare[key(old)].pop()]
@@ -171,27 +185,28 @@ class ByName:
                     Difference(old_sentences.get(new.sentence), new.sentence, None, new, outcome)
                 )
 
+    def _shown(self, result: Result) -> Hashable:
+        """Its name and its text. A loop that was renamed, as by sorting, is no part of that."""
+        is_on_both = result.name in self.old_names and result.name in self.new_names
+        return result.kind, result.node.name, result.loop * is_on_both, result.text
+
     def _report_gone(self) -> None:
         """It is more than an edit if one left the page altogether, and another came."""
         if not self._went:
             return
         old_page, new_page = (
-            {
-                (result.name, result.text)
-                for sentence in page.sentences
-                for result in sentence.results
-            }
+            {self._shown(result) for sentence in page.sentences for result in sentence.results}
             for page in self._pages
         )
         said = [result for result in self._came if result.kind != "exhibit"]
-        strangers = [new for new in said if (new.name, new.text) not in old_page]
+        strangers = [new for new in said if self._shown(new) not in old_page]
         turned = {
             (opposite(new.node.name), new.subject): new for new in said if new.kind == "branch"
         }
         is_replaced, flipped = False, set(self.verdict.flipped)
         for old in self._went:
             has_flipped = old.kind == "branch" and (old.node.name, old.subject) in turned
-            has_left = old.kind != "exhibit" and (old.name, old.text) not in new_page
+            has_left = old.kind != "exhibit" and self._shown(old) not in new_page
             has_flipped |= bool({opposite(old.node.name), f"not (for {old.loop})"} & flipped)
             is_certain = has_flipped or (has_left and bool(strangers))
             is_replaced |= is_certain

@@ -57,7 +57,8 @@ class _Places:
         for olds, news in self._groups(lambda paragraph: (paragraph.headings, paragraph.typed)):
             pairs = list(zip(olds, news, strict=True))
             holes = (pair for old, new in pairs for pair in zip(old.holes, new.holes, strict=True))
-            if all(self.judge.compare(*pair).is_same for pair in holes):
+            is_same = all(self.judge.compare(*pair).is_same for pair in holes)
+            if is_same and not any(map(_are_of_other_turns, olds, news)):
                 paired |= {*olds, *news}
                 for old, new in pairs:
                     self._compare(old, new)
@@ -151,11 +152,12 @@ def _read_alike(old: Sentence, new: Sentence) -> bool:
 
 def _are_of_other_turns(old: Sentence, new: Sentence) -> bool:
     """Whether a loop printed two like sentences about different things."""
+    pairs = zip(old.holes or old.results, new.holes or new.results, strict=False)
     return any(
         was.subject != now.subject
         or (was.opens_turn and not was.is_number and was.text != now.text)
-        for was, now in zip(old.holes, new.holes, strict=True)
-        if was.name == now.name
+        for was, now in pairs
+        if was.loop and now.loop and was.node.name == now.node.name
     )
 
 

@@ -12,6 +12,7 @@ from onrecord.record.verdict import by_name, by_place, numbers
 from onrecord.record.verdict.agreement import Judge
 from onrecord.record.verdict.model import Difference, Edits, Verdict
 from onrecord.record.verdict.reading import Reading
+from onrecord.support.tree import Element
 
 
 class Side(NamedTuple):
@@ -36,8 +37,14 @@ def compare(old: Side, new: Side, edits: Edits, marks: Callable[[str], str]) -> 
     olds, news = by_place.compare(before, after, judge, verdict)
     by_name.ByName(before, after, judge, verdict).compare(olds, news, old.silent)
     _require_order_within_loops(before, after, verdict)
+    _require_list_numbers(old.document, new.document, verdict)
     if not edits.note and not verdict.differences:
         _require_every_sentence(before, after, new.document, verdict)
+    if edits.are_only_data:  # so none of it was an edit
+        verdict.differences = [
+            found._replace(outcome=found.outcome._replace(is_certain=True))
+            for found in verdict.differences
+        ]
     return verdict
 
 
@@ -57,6 +64,27 @@ def _require_order_within_loops(old: Reading, new: Reading, verdict: Verdict) ->
             if places[partner] < latest.get(result.name, 0):
                 verdict.differ(Difference(result.sentence, partner.sentence, result, partner))
             latest[result.name] = places[partner]
+
+
+def _require_list_numbers(old: nodes.Document, new: nodes.Document, verdict: Verdict) -> None:
+    """The browser numbers a list, so one more item at its top changes every rank."""
+    if verdict.differences or not (were := _list_numbers(old)):
+        return
+    are = _list_numbers(new)
+    for was, now in verdict.partners.items():
+        if was.node in were and now.node in are and were[was.node] != are[now.node]:
+            verdict.differ(Difference(was.sentence, now.sentence, was, now))
+
+
+def _list_numbers(document: nodes.Document) -> dict[nodes.Result, int]:
+    """For what a loop printed in a numbered list, the number of its item."""
+    return {
+        result: number
+        for listed in document.body.find("ol")
+        for number, item in enumerate(node for node in listed.children if isinstance(node, Element))
+        for result in item.all(nodes.Result)
+        if result.loop and not isinstance(item, nodes.Footnote)
+    }
 
 
 def _require_every_sentence(

@@ -21,6 +21,11 @@ class Edits(NamedTuple):
         """Whether what differs must come from the note or its code, since the data is the same."""
         return (self.note or self.code) and not self.data
 
+    @property
+    def are_only_data(self) -> bool:
+        """Whether data files changed, and nothing else."""
+        return self.data and not (self.note or self.code)
+
 
 class Outcome(NamedTuple):
     """How one result compares with another."""

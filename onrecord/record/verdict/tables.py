@@ -1,16 +1,16 @@
 """Comparing computed tables. A cell is known by all its labels, and is compared whole."""
 
-from collections import Counter
-from collections.abc import Container, Hashable, Iterable
-from itertools import zip_longest
-from typing import Any, NamedTuple
+from itertools import chain, zip_longest
+from typing import NamedTuple
 
 from onrecord.document import grid, nodes
 from onrecord.record.verdict import numbers, printed
 from onrecord.record.verdict.model import Edits, Outcome, Spot
+from onrecord.record.verdict.table_keys import Keyed, is_title, same_keys, same_rows
 
 MOST_MARKS = 100  # past this many changed cells, the table's label is marked in their place
-SAMPLED_ROWS = 200
+EMPHASIS = ("b", "strong", "i", "em", "mark", "u", "s", "del", "ins")
+Look = tuple[str, ...]
 Texts = tuple[str | None, str | None]  # a cell's old and its new, or None where it has none
 
 
@@ -22,6 +22,13 @@ class Changed(NamedTuple):
     new: grid.Place
 
 
+class Excerpt(NamedTuple):
+    """The rows of one table that differ, for the page of changes."""
+
+    headings: list[str]
+    rows: list[list[Texts]]
+
+
 class Detail:
     """How a table differs."""
 
@@ -30,13 +37,9 @@ class Detail:
         self.changed: list[Changed] = []
         self.went: list[str] = []  # cells whose labels are gone
         self.came: list[str] = []
-        self.labels: tuple[list[str], list[str]] = (
-            [],
-            [],
-        )  # the rows and columns that went, and came
+        self.labels: tuple[list[str], list[str]] = [], []  # of rows and columns: gone, and new
         self.remarks: list[str] = []  # anything else, such as "its highlight moved"
-        self.headings: list[str] = []  # and its changed rows, for the page of changes
-        self.rows: list[list[Texts]] = []
+        self.excerpts: list[Excerpt] = []
 
 
 def content(frame: nodes.Result) -> str:
@@ -53,12 +56,10 @@ def compare(old: nodes.Result, new: nodes.Result, edits: Edits) -> Outcome:
         if before is None:
             has_more = True
         elif not _are_long_and_equal(before, now):
-            comparison = _Comparison(_Keyed(before), _Keyed(now or nodes.Table()), edits, detail)
+            comparison = _Comparison(Keyed(before), Keyed(now or nodes.Table()), edits, detail)
             kept += comparison.kept
             has_more |= comparison.has_more
-    notes = [
-        frame.text(lambda node: node.tag in ("figcaption", "tr", "tbody")) for frame in (old, new)
-    ]
+    notes = [_notes(old), _notes(new)]
     if notes[0] != notes[1]:
         detail.remarks.append("its title or its notes changed")
     labels = nodes.label_of(old), nodes.label_of(new)
@@ -75,6 +76,12 @@ def compare(old: nodes.Result, new: nodes.Result, edits: Edits) -> Outcome:
         or _is_replaced(detail.went, detail.came)
     )
     return Outcome(False, is_certain, detail, spots, kept, has_more)
+
+
+def _notes(frame: nodes.Result) -> str:
+    """The words that a script put around its tables."""
+    titles = [cell.text() for cell in frame.all(nodes.Cell) if is_title(cell)]
+    return " ".join([*titles, frame.text(lambda node: node.tag in ("figcaption", "tr", "tbody"))])
 
 
 def _are_long_and_equal(old: nodes.Table, new: nodes.Table | None) -> bool:
@@ -97,90 +104,15 @@ def _is_replaced(went: list[str], came: list[str]) -> bool:
     )
 
 
-def _with_turns(labels: Iterable[Hashable]) -> list[tuple[Hashable, int]]:
-    """Each label with its turn among equal ones."""
-    seen, keys = Counter[Hashable](), []
-    for label in labels:
-        keys.append((label, seen[label]))
-        seen[label] += 1
-    return keys
-
-
-class _Keyed:
-    """A table's grid, with the key by which each row and each column is known."""
-
-    def __init__(self, table: nodes.Table) -> None:
-        self.grid, self.long = grid.of(table), grid.long_rows(table)
-        self.headings, self.body = self.grid.headings, self.grid.body
-        self.label_count = self._count_labels()
-        labels, group = [], ""
-        for line in self.body:
-            group = line.places[0].text if _is_group(line) else group
-            labels.append((group, *(place.text for place in line.places[: self.label_count])))
-        self.rows = _with_turns(labels)
-        # Columns of labels are known by their place.
-        self.columns = _with_turns([*range(self.label_count), *self.headings[self.label_count :]])
-
-    def _count_labels(self) -> int:
-        """Its columns of row headers, or else its first column, if that is not of numbers."""
-        lines = [line for line in self.body[:SAMPLED_ROWS] if not _is_group(line)]
-        headers = (
-            next((n for n, place in enumerate(line.places) if not place.is_header), 0)
-            for line in lines
-        )
-        if count := min(headers, default=0):
-            return count
-        first = lines[0].places[0].cell if lines and self.grid.width > 1 else None
-        is_text = (
-            self.long.columns[0].kind == "text" if self.long else first and not first.is_number
-        )
-        return int(bool(is_text) and self.grid.width > 1)
-
-    def names_apart_from(self, rows: Container[int], columns: Container[int]) -> list[str]:
-        """What its other rows and columns are called."""
-        names = [" ".join(headings) for n, headings in enumerate(self.headings) if n not in columns]
-        others = (line for n, line in enumerate(self.body) if n not in rows)
-        names += [
-            " ".join(place.text for place in line.places[: self.label_count]) for line in others
-        ]
-        return [f"“{name}”" for name in names if name]
-
-    @property
-    def has_numbers(self) -> bool:
-        cells = (
-            place.text
-            for line in self.body[:SAMPLED_ROWS]
-            for place in line.places[self.label_count :]
-        )
-        return any(map(numbers.NUMERAL.match, cells))
-
-    def heading_cell(self, column: int) -> nodes.Cell:
-        cell = self.grid.head[-1].places[column].cell if self.grid.head else None
-        return cell or nodes.Cell()
-
-    def unrounded(self, row: int, column: int) -> list[Any]:
-        if self.long:
-            return [part[row] for part in self.long.columns[column].unrounded]
-        cell = self.body[row].places[column].cell
-        return list(cell.unrounded) if cell else []
-
-
-def _is_group(line: grid.Line) -> bool:
-    """Whether a row is one cell, which names the rows below it."""
-    first, last = line.places[0].cell, line.places[-1].cell
-    return len(line.places) > 1 and first is not None and first is last
-
-
 class _Comparison:
     """Sets one table beside another, and adds what differs to `detail`."""
 
-    def __init__(self, old: _Keyed, new: _Keyed, edits: Edits, detail: Detail) -> None:
+    def __init__(self, old: Keyed, new: Keyed, edits: Edits, detail: Detail) -> None:
         self.old, self.new, self.edits, self.detail = old, new, edits, detail
         self.kept: list[tuple[nodes.Construct, nodes.Construct]] = []
-        self.rows, self.columns = (
-            _same_keys(old.rows, new.rows),
-            _same_keys(old.columns, new.columns),
-        )
+        self.rows, has_shifted = same_rows(old, new)
+        self.columns = same_keys(old.columns, new.columns)
+        detail.remarks += ["rows that have no label of their own moved"] * has_shifted
         self._match_retitled_columns()
         new_rows = sorted(set(range(len(new.rows))) - set(self.rows.values()))
         self.new_columns = sorted(set(range(len(new.columns))) - set(self.columns.values()))
@@ -190,34 +122,36 @@ class _Comparison:
             (detail.labels[1], new, set(self.rows.values()), set(self.columns.values())),
         ):
             labels += table.names_apart_from(rows, columns)
-        shown_rows = len(detail.rows)
+        headings = [*old.headings, *(new.headings[n] for n in self.new_columns)]
+        self.excerpt = Excerpt([" ".join(heading) for heading in headings], [])
         for row in range(len(old.rows)):
             self._compare_row(row)
         for row in new_rows:
             detail.came += [place.text for place in new.body[row].places[new.label_count :]]
-            detail.rows.append([(None, place.text if place else "") for place in self._placed(row)])
-        if len(detail.rows) > shown_rows or not detail.headings:
-            del detail.rows[:shown_rows]
-            detail.headings = [" ".join(old.headings[n]) for n in range(len(old.columns))]
-            detail.headings += [" ".join(new.headings[n]) for n in self.new_columns]
+            self.excerpt.rows.append([(None, now.text if now else "") for now in self._placed(row)])
+        detail.excerpts += [self.excerpt] * bool(self.excerpt.rows)
         self._compare_layout()
+        self._compare_emphasis()
 
     def _match_retitled_columns(self) -> None:
-        """A heading that the note gives is prose, and may be reworded if its cells stay."""
-        taken = set(self.columns.values())
-        spare = [
-            n
-            for n in range(len(self.new.columns))
-            if n not in taken and self.new.heading_cell(n).is_typed
-        ]
-        for old in (n for n in range(len(self.old.columns)) if n not in self.columns):
-            for new in spare:
-                if self.rows and all(
-                    self._agree(row, old, now, new) for row, now in self.rows.items()
-                ):
-                    self.columns[old] = new
-                    spare.remove(new)
-                    break
+        """A heading that the note gives is prose, and may be reworded.
+
+        Its column is the script's of the same name, or if that is gone, one with the same cells.
+        """
+        old, new, taken = self.old, self.new, set(self.columns.values())
+        typed = (n for n in range(len(new.columns)) if new.heading_cell(n).is_typed)
+        spare = [column for column in typed if column not in taken]
+        for before in (n for n in range(len(old.columns)) if n not in self.columns):
+            name = old.heading_cell(before).source or " ".join(old.headings[before])
+            namesakes = (now for now in spare if name and new.heading_cell(now).source == name)
+            alike = (now for now in spare if self._have_same_cells(before, now))
+            if (found := next(chain(namesakes, alike), None)) is not None:
+                self.columns[before] = found
+                spare.remove(found)
+
+    def _have_same_cells(self, old: int, new: int) -> bool:
+        agreed = (self._agree(row, old, now, new) for row, now in self.rows.items())
+        return bool(self.rows) and all(agreed)
 
     def _placed(self, row: int | None) -> list[grid.Place | None]:
         """A new row's cells under the old columns, and then under those that came."""
@@ -243,15 +177,14 @@ class _Comparison:
         detail.came += added
         if added or len(detail.changed) + len(detail.went) > count:
             olds = [*(place.text for place in line.places), *[None] * len(self.new_columns)]
-            detail.rows.append(
+            self.excerpt.rows.append(
                 [(old, new and new.text) for old, new in zip(olds, placed, strict=True)]
             )
 
     def _agree(self, row: int, column: int, new_row: int, new_column: int) -> bool:
         old, new = self.old.body[row].places[column], self.new.body[new_row].places[new_column]
         if old.text == new.text:
-            looks = (place.cell and place.cell.attributes.get("style") for place in (old, new))
-            return self.edits.are_the_authors or len(set(looks)) == 1
+            return True
         spelled = self.old.heading_cell(column).format
         if not self.edits.note or self.new.heading_cell(new_column).format in (spelled, ""):
             return numbers.steady(old.text) == numbers.steady(new.text)
@@ -268,7 +201,7 @@ class _Comparison:
         )
 
     def _compare_layout(self) -> None:
-        """Its order, the headings of its labels, and its highlight."""
+        """Its order, and the headings of its labels."""
         old, new, remarks = self.old, self.new, self.detail.remarks
         for name, keys, places in (
             ("rows", new.rows, self.rows),
@@ -290,15 +223,30 @@ class _Comparison:
                 remarks.append("a heading changed")
         if not old.rows and len(self.columns) < len(old.columns):
             remarks.append("a heading changed")
+
+    def _compare_emphasis(self) -> None:
+        """An author may restyle a table, or add a highlight. Neither may move, nor follow data."""
+        old, new, remarks = self.old, self.new, self.detail.remarks
         was = {now for row, now in self.rows.items() if old.body[row].is_highlighted}
         now = {row for row, line in enumerate(new.body) if line.is_highlighted}
         if was - now:
             remarks.append("its highlight moved" if now - was else "its highlight was removed")
+        elif (now - was) & set(self.rows.values()) and not self.edits.are_the_authors:
+            remarks.append("more of its rows are highlighted")
+        looks = {
+            (_look(old.body[row].places[column].cell), _look(new.body[below].places[right].cell))
+            for row, below in (() if old.long else self.rows.items())
+            for column, right in self.columns.items()
+        }
+        lost, gained = ({pair[side] for pair in looks if pair[0] != pair[1]} for side in (0, 1))
+        if (lost & gained) - {()}:
+            remarks.append("its emphasis moved")
+        elif lost and not self.edits.are_the_authors:
+            remarks.append("its emphasis changed")
 
 
-def _same_keys(
-    olds: list[tuple[Hashable, int]], news: list[tuple[Hashable, int]]
-) -> dict[int, int]:
-    """For each old position whose key is still there, the new one."""
-    places = {key: position for position, key in enumerate(news)}
-    return {position: places[key] for position, key in enumerate(olds) if key in places}
+def _look(cell: nodes.Cell | None) -> Look:
+    """How a cell stands out: by its own style, and by that of what it holds."""
+    parts = (cell, *cell.find()) if cell else ()
+    looks = (part.attributes.get("style") or part.tag * (part.tag in EMPHASIS) for part in parts)
+    return tuple(filter(None, looks))
