@@ -1,8 +1,15 @@
-"""What a figure plots, to the precision of its drawing, and whichever library drew it."""
+"""What a figure plots, whichever library drew it.
+
+Its `parts` decide whether it has changed. Its `words` and `layers` are for people: they give its
+CSV and the wording of a notice, and are no finer than its drawing.
+"""
 
 import json
 import math
+from bisect import bisect_left
 from typing import NamedTuple
+
+from onrecord.results import checksum
 
 # A coordinate is None where the mark spans its panel, as a line at zero does.
 Mark = tuple[float | None, ...]
@@ -24,6 +31,13 @@ class Axis(NamedTuple):
         """The decimal places to which its numbers are kept."""
         return -math.floor(math.log10((self.high - self.low or 1) / FINEST))
 
+    def category(self, place: float) -> tuple[float, str]:
+        """The category nearest to a place. Categories are in order along the axis, either way."""
+        sign = 1 if self.categories[0][0] <= self.categories[-1][0] else -1
+        after = bisect_left(self.categories, sign * place, key=lambda category: sign * category[0])
+        around = self.categories[max(after - 1, 0) : after + 1]
+        return min(around, key=lambda category: abs(category[0] - place))
+
     def rounded(self) -> "Axis":
         """This axis with its limits rounded to its own digits."""
         return self._replace(low=round(self.low, self.digits), high=round(self.high, self.digits))
@@ -40,21 +54,56 @@ class Layer(NamedTuple):
     is_cropped: bool = False  # the limits hide some of its marks, which are not kept
 
 
+class Part(NamedTuple):
+    """One thing that a figure was given to draw, such as a line, a title or a legend."""
+
+    panel: str
+    kind: str
+    digest: str  # of all that must stay exactly the same
+    checksums: tuple[str, ...] = ()  # of its floats
+    # A hash for each look, such as "colour", that all its marks share, and so may be only style.
+    looks: tuple[tuple[str, str], ...] = ()
+    is_one_mark: bool = False
+    named: str = ""  # a hash of what a legend calls it
+    points: int = 0  # how many are in view, if it is made of points or bars
+    words: tuple[str, ...] = ()  # that it shows, for a notice to quote
+
+
 class Plot(NamedTuple):
     """All that a figure tells its reader."""
 
-    words: tuple[str, ...] = ()  # all but the numbers along its axes
+    words: tuple[str, ...] = ()  # all but the labels along its axes
     layers: tuple[Layer, ...] = ()
+    parts: tuple[Part, ...] = ()  # none in the first form of this JSON, and else at least one
 
     def encode(self) -> str:
         """The plot as JSON, which a record stores."""
         return json.dumps(self, ensure_ascii=False, separators=(",", ":"))
 
 
+def of_file(data: bytes) -> str:
+    """The JSON for a picture of which only the bytes are known, so that any change counts."""
+    return Plot(parts=(Part("", "file", checksum.digest(data)),)).encode()
+
+
 def decode(text: str) -> Plot:
-    """A plot from its JSON."""
-    words, layers = json.loads(text or "[[], []]")
-    return Plot(tuple(words), tuple(_layer(Layer(*fields)) for fields in layers))
+    """A plot from its JSON, of either form."""
+    words, layers, *rest = json.loads(text.strip() or "[[], []]")
+    parts = rest[0] if rest else ()
+    return Plot(
+        tuple(words),
+        tuple(_layer(Layer(*fields)) for fields in layers),
+        tuple(_part(Part(*fields)) for fields in parts),
+    )
+
+
+def _part(loaded: Part) -> Part:
+    """Restore a part that was loaded from JSON, with tuples where that has lists."""
+    return loaded._replace(
+        checksums=tuple(loaded.checksums),
+        looks=tuple((name, look) for name, look in loaded.looks),
+        words=tuple(loaded.words),
+    )
 
 
 def _layer(loaded: Layer) -> Layer:

@@ -32,13 +32,13 @@ def plotted(marks: str) -> str:
     """Write a figure's values, to the precision drawn."""
     rows: list[Sequence[object]] = []
     heading: list[str] = []
-    layers = (each for each in plot.decode(marks).layers if each.kind == "marks")
+    layers = (layer for layer in plot.decode(marks).layers if layer.kind == "marks")
     for number, layer in enumerate(layers, 1):
         titles = (axis.title or name for axis, name in zip(layer.axes, cycle("xyz")))
         if (wanted := ["panel", "layer", *titles]) != heading:
             rows.append(heading := wanted)
         name = layer.label or number
-        rows += [[layer.panel, name, *map(_read_off, layer.axes, each)] for each in layer.marks]
+        rows += [[layer.panel, name, *map(_read_off, layer.axes, mark)] for mark in layer.marks]
     return as_csv(rows)
 
 
@@ -48,5 +48,7 @@ def _read_off(axis: plot.Axis, place: float | None) -> object:
     if axis.is_time:
         time = datetime.datetime(1970, 1, 1) + datetime.timedelta(seconds=round(place * 86400))
         return time.isoformat(" ").removesuffix(" 00:00:00")
-    named = (label for at, label in axis.categories if abs(at - place) < 0.5)
-    return next(named, float(f"{10**place:.3g}") if axis.is_log else place)
+    at, label = axis.category(place) if axis.categories else (place, "")
+    if label and abs(at - place) < 0.5:
+        return label
+    return float(f"{10**place:.3g}") if axis.is_log else place
