@@ -9,6 +9,8 @@ import numpy as np
 from matplotlib import collections, colors, container, patches
 
 from onrecord.results.plot import Axis
+from onrecord.runtime.converters.fingerprint import floats
+from onrecord.runtime.converters.matplotlib_figures.parts.places import ends_in
 
 MOST_PIXELS = 150  # along each side of an image
 NO_COLOUR = np.zeros((1, 4))
@@ -30,7 +32,7 @@ def of(axes: Any) -> Iterator[Drawn]:
         if isinstance(group, container.ErrorbarContainer):
             done.update(group.lines[1])  # its caps are style
         elif isinstance(group, container.BarContainer):
-            bars = [bar for bar in group if bar.get_visible()]
+            bars = [bar for bar in group if bar.get_visible() and hasattr(bar, "get_xy")]
             if bars:
                 done.update(bars)
                 yield _bars(group, bars)
@@ -48,18 +50,13 @@ def colours(artist: Any) -> Any:
     return NO_COLOUR
 
 
-def _floats(values: Any) -> Any:
-    """An array as floats, with NaN for what is masked."""
-    return np.ma.filled(np.ma.array(values, dtype=float), np.nan)
-
-
 def _drawn(axes: Any, artist: Any) -> Drawn:
     points = _points(axes, artist)
     values = artist.get_array() if hasattr(artist, "get_array") else None
     if values is None:
         return Drawn(artist, points, colours(artist))
     if points.shape[1] == 2 and np.size(values) == len(points) > 0:
-        points = np.column_stack([points, _floats(values).ravel()])
+        points = np.column_stack([points, floats(values).ravel()])
     if points.shape[1] == 2 or not np.isfinite(shades := points[:, 2]).any():
         return Drawn(artist, points[:, :2], NO_COLOUR)
     scale = Axis(float(np.nanmin(shades)), float(np.nanmax(shades)), "Colour")
@@ -99,10 +96,8 @@ def _in_data(axes: Any, transform: Any, points: Any) -> Any:
 
     A coordinate that is not the data's, as along a line at zero, becomes infinity.
     """
-    points = _floats(points).reshape(-1, 2)
-    # Before 3.11, matplotlib had only the misspelling.
-    contains = getattr(transform, "contains_branch_separately", None)
-    is_data = (contains or transform.contains_branch_seperately)(axes.transData)
+    points = floats(points).reshape(-1, 2)
+    is_data = ends_in(transform, axes.transData)
     if not any(is_data):
         return points[:0]
     if transform is not axes.transData and len(points):
@@ -129,7 +124,7 @@ def _pixel_centres(image: Any) -> Any:
 
 def _cells(centres: Any, values: Any) -> Any:
     """A grid's cells, each with its value, or the mean of its channels. A large one is thinned."""
-    shades, (rows, columns, _) = _floats(values), centres.shape
+    shades, (rows, columns, _) = floats(values), centres.shape
     if shades.size % (rows * columns) == 0:
         shades = shades.reshape(rows, columns, -1).mean(axis=2)
     else:

@@ -41,8 +41,11 @@ def to_svg(figure: Any, name: str) -> str:
     """Draw a figure as SVG. `name` is for the error if it is too large."""
     _rasterise_crowds(figure)
     legibility.mend_ticks(figure)
+    inks = {label: label.get_color() for axes in figure.axes for label in axes.texts}
     needs_panel = legibility.mend_labels(figure) or legibility.has_own_ground(figure)
     drawing, box, text_size = _draw(figure)
+    for label, ink in inks.items():  # which were mended depends on the fonts, so is not on record
+        label.set_color(ink)
     root = ElementTree.fromstring(drawing)
     root.remove(root[0])  # a style for `*`, which would reach the whole page
     styles = {element: _tidy(element) for element in root.iter()}
@@ -112,7 +115,8 @@ def _rasterise_crowds(figure: Any) -> None:
             if _mark_count(layer) > MOST_MARKS:
                 layer.set_rasterized(True)
         for line in axes.lines:
-            if line.get_marker() not in ("None", "none", "") and len(line.get_xdata()) > MOST_MARKS:
+            has_markers = str(line.get_marker()) not in ("None", "none", "")
+            if has_markers and len(line.get_xdata()) > MOST_MARKS:
                 line.set_rasterized(True)
 
 

@@ -1,4 +1,7 @@
-"""What a matplotlib figure plots, read from its artists once it is drawn."""
+"""What a matplotlib figure plots, read from its artists once it is drawn.
+
+The words and layers that are made here are for its CSV and for notices. `parts/` has the rest.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,6 +12,7 @@ from matplotlib import colors, patches, text
 from onrecord.results.plot import Axis, Layer, Mark, Plot
 from onrecord.runtime.converters.matplotlib_figures import artists
 from onrecord.runtime.converters.matplotlib_figures.artists import Drawn
+from onrecord.runtime.converters.matplotlib_figures.parts import places, ticks, walk
 
 MOST_TICKS, MOST_COLOURS = 500, 200  # past which they name nothing
 PIE = Axis(0, 1, "Share"), Axis(0, 1)
@@ -17,16 +21,20 @@ Key = dict[str, str]  # a legend's words, by colour
 
 
 def plotted(figure: Any) -> Plot:
-    """A figure's words and its layers of marks."""
+    """A figure's words, its layers of marks and its parts."""
     panels = [
         panel for top in figure.axes for panel in (top, *top.child_axes) if panel.get_visible()
     ]
     legends = [*figure.legends, *filter(None, (panel.get_legend() for panel in panels))]
-    key = _legend_key(legends)
+    key, parts = _legend_key(legends), walk.parts_of(figure)
+    shown = {words for part in parts for words in part.words}
     layers = [
-        layer for axes in panels if not hasattr(axes, "_colorbar") for layer in _layers(axes, key)
+        layer
+        for axes in panels
+        if not hasattr(axes, "_colorbar")
+        for layer in _layers(axes, key, shown)
     ]
-    return Plot(_words(figure, panels, legends), tuple(layers))
+    return Plot(_words(figure, panels, legends), tuple(layers), parts)
 
 
 def _words(figure: Any, panels: list[Any], legends: list[Any]) -> tuple[str, ...]:
@@ -37,11 +45,13 @@ def _words(figure: Any, panels: list[Any], legends: list[Any]) -> tuple[str, ...
         texts += axes.texts
         texts += [cell.get_text() for table in axes.tables for cell in table.get_celld().values()]
         words += [_title(axes), axes.get_xlabel(), axes.get_ylabel()]
-    words += [label.get_text() for label in texts if label.get_visible()]
+    words += [label.get_text() for label in texts if places.is_on_show(label)]
     return tuple(filter(None, words))
 
 
 def _title(axes: Any) -> str:
+    if not hasattr(axes, "get_title"):  # a secondary axis
+        return ""
     return " ".join(filter(None, map(axes.get_title, ("left", "center", "right"))))
 
 
@@ -55,30 +65,35 @@ def _legend_key(legends: list[Any]) -> Key:
     return {colour: min(labels) for colour, labels in entries.items() if len(labels) == 1}
 
 
-def _axis(axis: Any) -> Axis:
+def _axis(axis: Any, shown: set[str]) -> Axis:
     low, high = sorted(map(float, axis.get_view_interval()))
     if is_log := axis.get_scale() == "log":
         low, high = np.log10([low, high]).tolist()
-    is_time = "Date" in type(axis.get_converter()).__name__
-    categories = () if is_log or is_time else _categories(axis)
+    is_time = ticks.is_time(axis)
+    categories = () if is_log or is_time else _categories(axis, shown)
     return Axis(low, high, axis.get_label_text(), is_log, categories, is_time).rounded()
 
 
-def _categories(axis: Any) -> tuple[tuple[float, str], ...]:
-    """An axis' categories: ticks set one apart, whose words are not just their places."""
+def _categories(axis: Any, shown: set[str]) -> tuple[tuple[float, str], ...]:
+    """An axis' categories: ticks set one apart, whose words are not just their places.
+
+    One that is not `shown` anywhere in the figure keeps its place, but not its words.
+    """
     if type(axis.get_major_locator()).__name__ not in ("FixedLocator", "StrCategoryLocator"):
         return ()
-    ticks = np.asarray(axis.get_majorticklocs(), float)
-    if len(ticks) >= MOST_TICKS or not np.allclose(np.abs(np.diff(ticks)), 1):
+    spots = np.asarray(axis.get_majorticklocs(), float).tolist()
+    if len(spots) >= MOST_TICKS or not np.allclose(np.abs(np.diff(spots)), 1):
         return ()
-    labels = axis.get_major_formatter().format_ticks(list(ticks))
-    if labels == [f"{tick:g}".replace("-", "−") for tick in ticks]:
+    labels = axis.get_major_formatter().format_ticks(spots)
+    if labels == [f"{at:g}".replace("-", "−") for at in spots]:
         return ()
-    return tuple((float(at), str(label)) for at, label in zip(ticks, labels, strict=False) if label)
+    named = ((at, str(label)) for at, label in zip(spots, labels, strict=False) if label)
+    return tuple((at, label if label in shown else "") for at, label in named)
 
 
-def _layers(axes: Any, key: Key) -> Iterator[Layer]:
-    plane, title, legend = (_axis(axes.xaxis), _axis(axes.yaxis)), _title(axes), axes.get_legend()
+def _layers(axes: Any, key: Key, shown: set[str]) -> Iterator[Layer]:
+    plane = _axis(axes.xaxis, shown), _axis(axes.yaxis, shown)
+    title, legend = _title(axes), axes.get_legend()
     listed = {
         *key.values(),
         *(entry.get_text() for entry in (legend.get_texts() if legend else ())),
@@ -92,7 +107,7 @@ def _layers(axes: Any, key: Key) -> Iterator[Layer]:
                 yield Layer(title, name, "marks", space, marks, is_cropped)
     for words in axes.texts:
         is_pinned = isinstance(words, text.Annotation) and words.xycoords == "data"
-        if is_pinned and words.get_visible() and words.get_text():
+        if is_pinned and places.is_on_show(words) and words.get_text():
             place = words.convert_xunits(words.xy[0]), words.convert_yunits(words.xy[1])
             yield Layer(title, words.get_text(), "name", plane, *_rounded([place], plane))
 
