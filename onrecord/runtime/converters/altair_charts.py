@@ -8,7 +8,8 @@ from typing import Any
 import pandas as pd
 
 from onrecord.results.model import FigureResult
-from onrecord.runtime.converters.chart_data import ELSEWHERE, Plotted, strings, to_figure
+from onrecord.runtime.converters import altair_parts
+from onrecord.runtime.converters.chart_data import ELSEWHERE, Plotted, strings, to_figure, to_plot
 from onrecord.support import svg
 
 TITLES = ("title-text", "title-subtitle", "axis-title", "legend-title")
@@ -36,7 +37,8 @@ def convert(chart: Any) -> FigureResult:
     still = vl_convert.vegalite_to_svg(spec)
     width = svg.width(still)
     style = f'<svg style="max-width:{width * 1.3:.0f}px;min-width:{width * 0.8:.0f}px" '
-    return to_figure(still.replace("<svg ", style, 1), words, plotted, "vega", spec)
+    plot = to_plot(words, plotted, altair_parts.of(spec, words))
+    return to_figure(still.replace("<svg ", style, 1), plot, "vega", spec)
 
 
 def _can_zoom(spec: dict[str, Any]) -> bool:
@@ -83,7 +85,7 @@ def _marks(scene: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def _described(items: list[dict[str, Any]]) -> dict[str, Any]:
-    """The values that some marks stand for, by column.
+    """The values that some marks stand for, by column, for the chart's CSV.
 
     Vega describes each mark, after any aggregating, as "x: 1; y: 2".
     """

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from onrecord.results.model import FigureResult
-from onrecord.results.plot import Axis, Layer, Plot
+from onrecord.results.plot import Axis, Layer, Part, Plot
 from onrecord.support import limits
 
 ELSEWHERE = "The chart would load {} from another host. Give it a DataFrame, or use matplotlib."
@@ -33,15 +33,17 @@ def strings(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
             yield from strings(item, name)
 
 
-def to_figure(
-    svg: str, words: list[str], plotted: list[Plotted], library: str, spec: Any
-) -> FigureResult:
+def to_plot(words: list[str], plotted: list[Plotted], parts: tuple[Part, ...]) -> Plot:
+    """What a chart plots, with its values rounded for its CSV."""
+    return Plot(tuple(words), tuple(_layer(layer) for layer in plotted if layer.columns), parts)
+
+
+def to_figure(svg: str, plot: Plot, library: str, spec: Any) -> FigureResult:
     """Make the result for a chart, unless it is over the limit of size.
 
     `svg` is its still picture, and `library` draws `spec` in the browser.
     """
-    layers = tuple(_layer(layer) for layer in plotted if layer.columns)
-    made = FigureResult(svg, Plot(tuple(words), layers).encode(), library, json.dumps(spec))
+    made = FigureResult(svg, plot.encode(), library, json.dumps(spec))
     if len(made.svg) + len(made.spec) > limits.FIGURE_BYTES:
         megabytes = limits.FIGURE_BYTES / 1e6
         raise ValueError(f"The chart is over the limit of {megabytes:.0f} MB. Draw less.")

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from onrecord.results.model import FigureResult
-from onrecord.runtime.converters.chart_data import ELSEWHERE, Plotted, strings, to_figure
+from onrecord.runtime.converters import plotly_parts
+from onrecord.runtime.converters.chart_data import ELSEWHERE, Plotted, strings, to_figure, to_plot
 
 # The properties of a trace that hold data.
 PLOTTED = (
@@ -34,7 +35,9 @@ def convert(chart: Any) -> FigureResult:
             trace.pop("customdata", None)  # which no tooltip shows
     plotted = [Plotted(trace.name or "", _columns(trace)) for trace in chart.data]
     titles = [text for name, text in strings(spec["layout"] | {"template": {}}) if name == "text"]
-    return to_figure(_listing(plotted), titles, plotted, "plotly", spec)
+    counts = [max(map(len, columns.values()), default=0) for _, columns in plotted]
+    plot = to_plot(titles, plotted, plotly_parts.of(spec, counts))
+    return to_figure(_listing(plotted), plot, "plotly", spec)
 
 
 def _columns(trace: Any) -> dict[str, Any]:
@@ -49,6 +52,8 @@ def _columns(trace: Any) -> dict[str, Any]:
         across = np.ravel(given.get("x", range(width)))[:width]
         down = np.ravel(given.get("y", range(height)))[:height]
         given = dict(zip("xyz", map(np.ravel, (*np.meshgrid(across, down), grid)), strict=True))
+    elif np.ndim(grid) == 3:  # an image's channels
+        del given["z"]
     return {name: pd.Series(list(values)) for name, values in given.items()}
 
 
