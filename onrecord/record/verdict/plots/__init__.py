@@ -1,0 +1,30 @@
+"""Whether a figure has changed, and how to say so."""
+
+from typing import NamedTuple
+
+from onrecord.record.verdict.plots import first_form, parts, wording
+from onrecord.results import plot
+
+
+class Difference(NamedTuple):
+    """What became of a figure."""
+
+    how: str = ""  # a phrase to follow "Figure 1: ", or nothing if the figure passes
+    has_more: bool = False  # it passes, and something was added
+    keeps_old: bool = False  # it passes, and the record should keep its old marks
+
+
+def difference(old: str, new: str) -> Difference:
+    """Compare two figures, each given as the JSON of `onrecord.results.plot`."""
+    if old.strip() == new.strip():
+        return Difference(keeps_old=True)
+    before, now = plot.decode(old), plot.decode(new)
+    if before.parts and now.parts:
+        if (added := parts.additions(before.parts, now.parts)) is None:
+            return Difference(wording.of_parts(before, now))
+        return Difference(has_more=bool(added), keeps_old=not added)
+    how, has_more = first_form.compare(before, now)
+    if how:
+        return Difference(how)
+    is_same = not has_more and before.words == now.words
+    return Difference(has_more=has_more, keeps_old=is_same and not now.parts)
