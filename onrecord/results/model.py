@@ -6,7 +6,7 @@ may be added with a default, but not renamed.
 
 import datetime
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 SCRIPT = "%"  # a name that no result can have
@@ -104,6 +104,8 @@ class Script:
     cells: list[ScriptCell]
     reported: list[list[Any]]  # each result's name, and the line that reported it
     variables: list[list[Any]]  # the name and value of each number, where `adopt` asked
+    # For each figure that it saved under content/: its path from the root, and what it plots.
+    pictures: list[list[str]] = field(default_factory=list)
 
 
 KINDS: dict[str, type] = {
@@ -141,7 +143,7 @@ def _revived(value: Any) -> Any:
         return [_revived(item) if isinstance(item, list | dict) else item for item in value]
     if not isinstance(value, dict):
         return value
-    fields = {name: _revived(field) for name, field in value.items()}
+    fields = {name: _revived(item) for name, item in value.items()}
     if (kind := fields.pop("type")) != "date":
         return KINDS[kind](**fields)
     has_time = "T" in fields["iso"]

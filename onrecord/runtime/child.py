@@ -10,6 +10,7 @@ import sys
 import threading
 import traceback
 import types
+from dataclasses import replace
 from typing import Any, NoReturn
 
 import matplotlib as mpl
@@ -21,6 +22,7 @@ from onrecord.results.trace import Failure, Trace
 from onrecord.runtime import reporting
 from onrecord.runtime.cells.notebook import Notebook
 from onrecord.runtime.converters.matplotlib_figures import figures
+from onrecord.runtime.pictures import Pictures
 from onrecord.runtime.tracing.hooks import Hooks
 from onrecord.runtime.tracing.places import installed_folders
 from onrecord.runtime.tracing.tracer import Tracer
@@ -75,6 +77,8 @@ def _execute(
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     main.__file__ = script
     reporting.is_building = True
+    pictures = Pictures(root)
+    pictures.watch()
     tracer = Tracer(folder, installed)
     Hooks(tracer).install()
     failure = None
@@ -91,6 +95,7 @@ def _execute(
         return Failure(place, cause, fix=fix)
     if failure:
         return failure._replace(trace=tracer.finish("", inherited))
+    reporting.results[SCRIPT] = replace(reporting.results[SCRIPT], pictures=pictures.noted())
     is_empty = len(reporting.results) == 1 and not reporting.results[SCRIPT].cells
     return tracer.finish(encode(reporting.results), inherited)._replace(is_empty=is_empty)
 
