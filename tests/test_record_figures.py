@@ -1,6 +1,12 @@
-"""A figure is on record by its words and its marks, and not by its style."""
+"""A figure is on record by what it was given to draw, and not by its style.
 
-import pytest
+tests/figures/ tries the verdict on many more figures, without building a series for each.
+"""
+
+import json
+
+from onrecord.results import model, plot
+from tests.series import cases
 
 START = "x, y, names = np.arange(1, 5), np.array([1.0, 4, 2, 3]), list('abcd'); chart, ax = plt.subplots()\n"
 
@@ -10,80 +16,109 @@ def twice(series, before, after):
     series.script(f"{START}{after}; report(chart=chart)")
 
 
-@pytest.mark.parametrize(
+def stored_marks(series):
+    (marks,) = (data for name, data in series.records().items() if name.endswith(".json"))
+    return marks
+
+
+@cases(
     ("before", "after"),
-    [
-        ("ax.plot(x, y)", "ax.plot(x, y, 'r--o', lw=4); ax.grid(); chart.set_size_inches(9, 2)"),
-        ("ax.plot(x, y)", "ax.plot(x, y); ax.set(xlim=(0, 20), ylim=(0, 9), yticks=[0, 5])"),
-        ("ax.plot(x, y, 'o')", "ax.plot(x, y, 'o'); ax.set_xlim(1.5, 4.5)"),
-        ("ax.plot(x, y, 'o'); ax.set_xlim(1.5, 4.5)", "ax.plot(x, y, 'o')"),
-        ("ax.plot(x, y)", "ax.semilogy(x, y)"),
-        ("ax.plot(x, y, 'o')", "ax.scatter(x, y + 0.004, s=90)"),
-        ("ax.plot(x, y)", "ax.plot(x, y); ax.axhline(2); ax.set_title('Now with 2 lines')"),
-        ("ax.bar(names, y)", "ax.bar(names[::-1], y[::-1], width=0.3, color='k')"),
-        ("ax.bar(names, y)", "ax.barh(names, y)"),
-        ("ax.bar(names, y)", "ax.bar(['Ay', 'b', 'c', 'd'], y)"),
-        ("ax.errorbar(x, y, 0.5, capsize=3)", "ax.errorbar(x, y, 0.5)"),
-        ("ax.boxplot([y, x], tick_labels=['p', 'q'])", "ax.boxplot([y, x], tick_labels=['p', 'q'], widths=0.8)"),
-        ("ax.imshow([x, y])", "chart.colorbar(ax.imshow([x, y], cmap='gray'))"),
-        ("ax.plot(x, y, label='Ours'); ax.legend()", "ax.plot(x, y, label='Our model'); ax.legend(loc=3)"),
-        ("ax.pie(y, labels=names)", "ax.pie(y, labels=names, startangle=90)"),
-    ],
+    {
+        "colour, width, grid and size": ("ax.plot(x, y)", "ax.plot(x, y, 'r--o', lw=4); ax.grid(); chart.set_size_inches(9, 2)"),
+        "limits and ticks": ("ax.plot(x, y)", "ax.plot(x, y); ax.set(xlim=(0, 20), ylim=(0, 9), yticks=[0, 5])"),
+        "rounding": ("ax.plot(x, y)", "ax.plot(x, y + 1e-9)"),
+    },
 )  # fmt: skip
-def test_a_restyled_figure_builds(series, before, after):
+def test_a_restyled_figure_builds_and_keeps_its_recorded_marks(series, before, after):
     twice(series, before, after)
+    marks = stored_marks(series)
     series.build()
     series.build("check")
+    assert stored_marks(series) == marks
 
 
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        ("ax.plot(x, y)", "y[2] += 0.1; ax.plot(x, y)"),
-        ("ax.plot(x, y)", "ax.plot(x, y * 100)"),
-        ("ax.scatter(x, y)", "ax.scatter(x[[0, 1, 3]], y[[0, 1, 3]])"),
-        ("ax.scatter(x[:3], y[:3])", "ax.scatter(x, y)"),
-        ("ax.scatter(x, y)", "ax.scatter(x[:3], y[:3])"),
-        ("ax.scatter(x, y, c=x)", "ax.scatter(x, y, c=y)"),
-        ("ax.bar(names, y)", "ax.bar(names[::-1], y)"),
-        ("ax.barh(names, y)", "ax.barh(names, y + 1)"),
-        ("ax.hist(y)", "ax.hist(y ** 2)"),
-        ("ax.errorbar(x, y, 0.5)", "ax.errorbar(x, y, 0.7)"),
-        ("ax.plot(x, y); ax.fill_between(x, y - 1, y + 1)", "ax.plot(x, y); ax.fill_between(x, y - 1, y + 0.5)"),
-        ("ax.plot(x, y); ax.axhline(2)", "ax.plot(x, y); ax.axhline(3)"),
-        ("ax.boxplot([y, x])", "ax.boxplot([y, x * 2])"),
-        ("ax.imshow([x, y])", "ax.imshow([y, x])"),
-        ("ax.pcolormesh([x, y])", "ax.pcolormesh([x, y[::-1]])"),
-        ("ax.pie(y, labels=names)", "ax.pie(y, labels=names[::-1])"),
-        ("ax.plot(x, y, x, x); ax.legend(['p', 'q'])", "ax.plot(x, y, x, x); ax.legend(['q', 'p'])"),
-        ("ax.plot(x, y); ax.set_title('r = 0.42')", "ax.plot(x, y); ax.set_title('r = 0.24')"),
-        ("ax.plot(x, y); ax.annotate('p', (1, 1)); ax.annotate('q', (2, 4))", "ax.plot(x, y); ax.annotate('q', (1, 1)); ax.annotate('p', (2, 4))"),
-        ("ax.plot(pd.date_range('2026', periods=4), y)", "ax.plot(pd.date_range('2027', periods=4), y)"),
-    ],
+@cases(
+    ("before", "after", "how"),
+    {
+        "a point moves": ("ax.plot(x, y)", "y[2] += 0.1; ax.plot(x, y)", "points moved"),
+        "a point comes": ("ax.scatter(x[:3], y[:3])", "ax.scatter(x, y)", "points were added"),
+        "a layer goes": ("ax.plot(x, y); ax.axhline(2)", "ax.plot(x, y)", "a layer was removed"),
+        "bubbles change size": ("ax.scatter(x, y, s=x)", "ax.scatter(x, y, s=y)", "it was redrawn"),
+        "a title's number": ("ax.set_title('r = 0.42')", "ax.set_title('r = 0.24')", 'its words changed from "r = 0.42" to "r = 0.24"'),
+    },
 )  # fmt: skip
-def test_a_redrawn_figure_stops_and_is_no_edit(series, before, after):
+def test_a_redrawn_figure_stops_and_is_shown_before_and_after(series, before, after, how):
     twice(series, before, after)
-    error = series.fail()
-    assert ("Figure 1: " in error, "--kind edit" in error) == (True, False)
+    assert f"Figure 1: {how}" in series.fail()
     series.correct()
     assert len(series.page("a/v2/changes").findall(".//{http://www.w3.org/2000/svg}svg")) == 2
 
 
-def test_a_layer_that_is_only_removed_may_be_an_edit(series):
-    twice(series, "ax.plot(x, y); ax.axhline(2)", "ax.plot(x, y)")
-    assert "Figure 1: a layer was removed" in series.fail()
-    series.correct("--kind", "edit")
-
-
 def test_small_steps_do_not_add_up_unnoticed(series):
-    for step in range(3):
-        script = f"{START}y[2] += {step * 0.02}; ax.plot(x, y); report(chart=chart)"
+    statuses = []
+    for step in range(6):
+        script = f"{START}y[2] += {step * 2e-5}; ax.plot(x, y); report(chart=chart)"
         series.note("{{ figure(chart) }}", script)
-        assert series.call().status == (step == 2)
+        statuses.append(series.call().status)
+    assert (statuses[:2], statuses[-1]) == ([0, 0], 1)
 
 
-def test_the_record_has_no_mark_that_is_out_of_view_or_finer_than_the_drawing(series):
-    twice(series, "ax.plot([1.23456789, 2, 777], 'o'); ax.set_ylim(0, 3)", "")
-    (marks,) = (data for name, data in series.records().items() if name.endswith(".json"))
-    assert b"1.23]" in marks
-    assert b"777" not in marks
+def test_the_record_has_nothing_that_is_out_of_view_or_finer_than_the_drawing(series):
+    hidden = "ax.annotate('hush', (1, 9)); ax.set_xticks(range(4), [*'abc', 'hush']); ax.set_xlim(-1, 2.5)"
+    twice(series, f"ax.plot([1.23456789, 2, 777], 'o'); ax.set_ylim(0, 3); {hidden}", "")
+    marks = stored_marks(series)
+    assert (b"1.23]" in marks, b"777" in marks, b"hush" in marks) == (True, False, False)
+
+
+@cases(
+    ("after", "status"),
+    {"unchanged": ("ax.bar(names, y)", 0), "changed": ("ax.bar(names, y[::-1])", 1)},
+)
+def test_a_record_of_the_first_form_is_compared_and_then_takes_the_new(series, after, status):
+    twice(series, "ax.bar(names, y)", after)
+    (path,) = series.root.glob("content/a.record/*.json")
+    name = path.stem
+    path.write_text(json.dumps(json.loads(path.read_text())[:2]))
+    for file in list(path.parent.iterdir()):
+        file.rename(file.with_stem("0123456789ab"))
+    series.replace("content/a.record.yaml", name, "0123456789ab")
+    assert series.call().status == status
+    assert bool(plot.decode(stored_marks(series).decode()).parts) == (not status)
+
+
+def saved_pictures(series, code):
+    series.note(
+        "Text.",
+        f"{START}ax.bar(names, y); ax.set_title('hu' + 'sh')\n{code}\nreport(n=1)",
+        front="freeze: true",
+    )
+    series.build()
+    results = json.loads(series.read("analysis/a/frozen.json"))["results"]
+    assert "hush" not in json.dumps(results)
+    return dict(model.decode(json.dumps(results))[model.SCRIPT].pictures)
+
+
+@cases(
+    ("code", "names"),
+    {
+        "by the figure": ("chart.savefig('../../content/p.png')", ["content/p.png"]),
+        "by pyplot, with no suffix": ("plt.savefig(Path('../../content/p').resolve())", ["content/p.png"]),
+        "to an open file": ("with open('../../content/p.svg', 'wb') as file: chart.savefig(file, format='svg')", ["content/p.svg"]),
+        "by plotnine": ("import plotnine as p9; (p9.ggplot(pd.DataFrame({'x': x}), p9.aes('x', 'x')) + p9.geom_point()).save('../../content/p.png')", ["content/p.png"]),
+        "outside content": ("chart.savefig('p.png')", []),
+        "to memory": ("import io; chart.savefig(io.BytesIO())", []),
+        "and then overwritten": ("chart.savefig(p := Path('../../content/p.png')); p.write_bytes(p.read_bytes() + b'x')", []),
+    },
+)  # fmt: skip
+def test_a_saved_figure_is_noted_by_hashes_alone(series, code, names):
+    pictures = saved_pictures(series, code)
+    assert list(pictures) == names
+    assert all(plot.decode(marks)[:2] == ((), ()) for marks in pictures.values())
+
+
+def test_noting_a_figure_changes_neither_it_nor_its_file(series):
+    code = """import seaborn as sns; sns.swarmplot(y=[1] * 9, ax=ax.inset_axes([0, 0, .5, .5]))
+for path in ('before.png', '../../content/p.png', 'after.png'): chart.savefig(path)"""
+    assert list(saved_pictures(series, code)) == ["content/p.png"]
+    paths = ("analysis/a/before.png", "content/p.png", "analysis/a/after.png")
+    assert len({(series.root / path).read_bytes() for path in paths}) == 1
