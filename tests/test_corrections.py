@@ -113,7 +113,7 @@ def test_two_stopped_notes_are_corrected_one_after_the_other(changed):
     first = changed.call("correct", "a", "--reason", "One.")
     assert first.status == 1
     assert "Recorded" in first.err
-    assert "1 → 2" in first.err
+    assert "1 0.884 → 2 0.881" in first.err
     changed.correct(slug="b", reason="Two.")
     assert "One." in changed.text("b")
     assert "Two." not in changed.text("a")

@@ -140,6 +140,14 @@ def test_a_harmless_edit_builds_and_the_record_follows(series, before, after):
         "a highlight": (('{{ table(t, highlight="a") }}', ROWS), ('{{ table(t, highlight="b") }}',), "its highlight moved"),
         "a typed table": (("<table><tr><th>Who<th>V<tr><td>A<td>{{ a }}<tr><td>B<td>{{ b }}</table>", TWO), ("<table><tr><th>Who<th>V<tr><td>A<td>{{ b }}<tr><td>B<td>{{ a }}</table>",), "A, V: 1 → 2"),
         "a long table": ((T, LONG), (None, LONG.replace("/ 7", "/ 8")), "of 3,000 cells"),
+        "a value in a TeX command": ((r"$\newcommand{\n}{ {{ a }} }$ So $x = \n$.", TWO), (None, "report(a=3)"), "1 → 3"),
+        "words in maths": (("So $x = {{ 'up' if a else 'down' }}$.", TWO), (None, "report(a=0)"), "So x = up."),
+        "an empty list gains a name": (("Failed: {{ d | join }}.", "report(d=[])"), (None, "report(d=['A'])"), "Failed"),
+        "a new name with its old value": (("We have {{ a }} cats.", TWO), ("At {{ b }} homes we have {{ a }} cats.", "report(a=9, b=1)"), "1 → 9 cats"),
+        "a retitled column": (('{{ table(t, columns={"v": "Treatd"}) }}', TABLE.format(["a"], [0], [0], INDEXED)), ('{{ table(t, columns={"v": "Treated", "w": "Control"}) }}', TABLE.format(["a"], [7], [0], INDEXED)), "0 → 7"),
+        "a typed row's label": (("| Who | V |\n|-|-|\n| {{ w }} | {{ a }} |", "report(w='A', a=1)"), (None, "report(w='B', a=2)"), "A → B, V: 1 → 2"),
+        "a loop moves on": (("{% for w, n in d %}\n- Week {{ w }}: {{ n }}\n{% endfor %}", "report(d=[[1, 50], [2, 60]])"), (None, "report(d=[[2, 60], [3, 70]])"), "Removed: Week 1: 50\n    Added: Week 3: 70"),
+        "other printed lines": ((OUTPUT, printing("Accuracy 0.91", "Recall 0.85")), (None, printing("n 500", "Accuracy 0.93")), "Accuracy 0.91 → 0.93\n    Removed: Printed: Recall 0.85\n    Added: Printed: n 500"),
         "a printed number": ((OUTPUT, printing("Accuracy 0.91")), (None, printing("Accuracy 0.75")), "Printed: Accuracy 0.91 → 0.75"),
     },
 )  # fmt: skip
@@ -173,6 +181,8 @@ def test_a_change_stops_until_it_is_corrected_and_is_no_edit(series, before, aft
         "a label from the script": ((T, ROWS), (None, ROWS.replace("'b'", "'bee'")), "with “b”; “bee” added"),
         "a heading from the script": ((T, ROWS), (None, ROWS.replace('"v"', '"z"')), "with “v”; “z” added"),
         "a table transposed": ((T, ROWS), (None, ROWS.replace(INDEXED, INDEXED + ".T")), "4 cells removed"),
+        "a row among others with no labels": ((T, "report(t=pd.DataFrame({'y': [2020], 'v': [1.5]}))"), (None, "report(t=pd.DataFrame({'y': [2019, 2020], 'v': [0.5, 1.5]}))"), "Table 1: rows that have no label of their own moved\n"),
+        "a loop sorted": ((LIST, SORTED), (LIST.replace("in t", "in t | sort(attribute='label')"),), "scores"),
         "a table removed": ((T, ROWS), ("Nothing.",), "Table 1: removed"),
         "a printed label": ((OUTPUT, printing("Acuracy 0.91")), (None, printing("Accuracy 0.91")), "Acuracy → Accuracy 0.91"),
         "a numeral in maths": (("We find $r = 0.42$.",), ("We find $r = 0.24$.",), "0.42 → 0.24"),
@@ -188,6 +198,28 @@ def test_what_may_be_harmless_stops_and_an_edit_will_do(series, before, after, m
     assert "--kind edit" in error
     series.correct("--kind", "edit")
     series.build("check")
+
+
+@cases(
+    ("body", "script", "message"),
+    {
+        "a styled cell": (T, "report(t=d[['v']].style.apply(lambda _: np.where(d.p < 0.05, 'color: red', '')))", "its emphasis moved"),
+        "a styled label": (T, "report(t=d[['v']].style.map_index(lambda m: 'color: red' * int(d.p[m] < 0.05)))", "its emphasis moved"),
+        "another highlight": ("{{ table(t, highlight=low) }}", "report(t=d[['v']], low=['a', *d.index[d.p < 0.05]])", "more of its rows"),
+        "a rank": ("{% for m in ms %}\n1. {{ m }}\n{% endfor %}", "report(ms=['b'] * int(d.p.b < 0.05) + ['a'])", "Moved: a"),
+        "a printed heading": (OUTPUT, "# %% c\nprint('Opus' + '\\nnone\\nGemini' * int(d.p.b < 0.05) + '\\nscore 3')", "Added: Printed: Gemini"),
+        "a printed blank": (OUTPUT, "# %% c\nprint('A B\\n' + '  ' * int(d.p.b < 0.05) + '1')", "Moved: Printed: 1"),
+        "a printed word": (OUTPUT, "# %% c\nprint('Significant:', d.p.a < 0.05)", "True → False"),
+        "a line's colour": ("{{ figure(f, alt='A line') }}", "f, ax = plt.subplots()\nax.plot(d.v, color='rg'[int(d.p.b < 0.05)])\nreport(f=f)", "drawn in another way"),
+    },
+)  # fmt: skip
+def test_what_an_author_may_restyle_or_add_the_data_may_not(series, body, script, message):
+    series.write("analysis/a/d.csv", "m,v,p\na,1.5,0.01\nb,2.5,0.5\n")
+    series.shows(body, f"d = pd.read_csv('d.csv', index_col=0)\n{script}")
+    series.write("analysis/a/d.csv", "m,v,p\na,1.5,0.5\nb,2.5,0.01\n")
+    error = series.fail()
+    assert message in error
+    assert "--kind edit" not in error
 
 
 def test_a_stop_offers_an_update_where_only_data_files_changed(series):

@@ -44,6 +44,10 @@ CONSTRUCTS = [
     "{{ ['few', 'some', 'many'][A] }} agree, and *{{ W | upper }}* does.",
     "{% set w = 'up' if A else 'down' %}It went {{ w }}.",
     "{% macro m(v) %}It was {{ v }}.{% endmacro %}{{ m(A) }} {{ m(B) }}",
+    "{% macro up() %}Up{% endmacro %}{% macro down() %}Down{% endmacro %}So {{ (up if A else down)() }}.",
+    "{% set yes %}It does{% endset %}{% set no %}It fails{% endset %}{% set it = yes if A else no %}{{ it }}.",
+    "Ranked:\n\n{% for m in L %}\n1. {{ m }}\n{% endfor %}",
+    "{% for m, n in D.items() %}\n## {{ m }}\n\n{% for _ in range(n) %}\n- One failed.\n{% endfor %}\n\n{% endfor %}",
     "{% set words %}{{ A }} of {{ B }}{% endset %}We had {{ words }}.",
     "A note.^[It is {{ A }}.] [Link](https://example.org/{{ B }}) ![Of {{ W }}](data:,)",
     "![Going {{ 'up' if A else 'down' }}](data:,)",
@@ -157,19 +161,19 @@ def test_a_notice_quotes_only_what_was_published(seed):
     chance, quoted = random.Random(-seed), 0
     for _ in range(12):
         body, names = note(chance)
-        if any(
-            sign in body for sign in ("$", "^[", "loop.index")
-        ):  # which a browser draws its own way
+        if re.search(r"\$|\^\[|loop.index", body):  # which a browser draws its own way
             continue
         data = {name: draw(name[0], chance) for name in names}
         pages = [
-            trials.page_of(trials.FRONT + body, encoded(each))
-            for each in (data, changed(changed(data, chance), chance))
+            trials.page_of(trials.FRONT + body, encoded(values))
+            for values in (data, changed(changed(data, chance), chance))
         ]
         for finding in trials.findings(*pages, note_is_edited=False):
             for text, page in zip((finding.change.old, finding.change.new), pages, strict=True):
                 quoted += bool(text)
-                assert any(
-                    squeezed(text or "") in squeezed(block) for block in ["", *trials.seen(page)]
-                )
+                # A typed table's cell may follow its row's label and its heading.
+                for part in re.split(r", V: |^V: ", text or ""):
+                    assert any(
+                        squeezed(part) in squeezed(seen) for seen in ["", *trials.seen(page)]
+                    )
     assert quoted

@@ -24,7 +24,7 @@ def stored_marks(series):
 @cases(
     ("before", "after"),
     {
-        "colour, width, grid and size": ("ax.plot(x, y)", "ax.plot(x, y, 'r--o', lw=4); ax.grid(); chart.set_size_inches(9, 2)"),
+        "grid and size": ("ax.plot(x, y)", "ax.plot(x, y); ax.grid(); chart.set_size_inches(9, 2)"),
         "limits and ticks": ("ax.plot(x, y)", "ax.plot(x, y); ax.set(xlim=(0, 20), ylim=(0, 9), yticks=[0, 5])"),
         "rounding": ("ax.plot(x, y)", "ax.plot(x, y + 1e-9)"),
     },

@@ -93,9 +93,9 @@ class Author:
             case 9:
                 self.bars[chance.choice(list(self.bars))] = self.number()
             case 10:
-                self.bars, self.colour = dict(reversed(self.bars.items())), chance.choice("rgb")
+                self.colour = chance.choice("rgb")
             case 11:
-                self.bars = dict(zip(reversed(self.bars), self.bars.values(), strict=True))
+                self.bars = dict(zip(self.bars, reversed(self.bars.values()), strict=True))
             case _:
                 row["email"] += "x"
         self.save()

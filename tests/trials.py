@@ -49,6 +49,8 @@ def seen(page):
         if tag in ("script", "style") or element.get("class") in ("download", "anchor"):
             return
         blocks.extend([""] * (tag in BLOCKS))
+        for number, item in enumerate(element if tag == "ol" else (), 1):
+            item.text = f"{number}.{(item.text or '').lstrip()}"  # as the browser draws it
         blocks[-1] += element.get("alt", "") + element.get("href", "") + (element.text or "")
         for child in element:
             visit(child)

@@ -56,7 +56,14 @@ def first_form(text):
     },
 )  # fmt: skip
 def test_a_restyle_passes(before, after):
-    assert difference(marks(before), marks(after)) == Difference(keeps_old=True)
+    assert difference(marks(before), marks(after))[:2] == ("", False)
+
+
+def test_a_colour_that_the_data_chose_stops():
+    red, green = (marks(f"ax.plot(x, y, color={colour!r})") for colour in ("red", "green"))
+    assert difference(red, green, may_restyle=False).how == "its marks are drawn in another way"
+    # The record takes the author's new colour, or the next new data would be blamed for it.
+    assert difference(red, green) == Difference(keeps_old=False)
 
 
 @cases(

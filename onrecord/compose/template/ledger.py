@@ -24,6 +24,7 @@ from onrecord.compose.template.values import (
     Prose,
     Rounded,
     Typed,
+    as_typed,
     is_missing,
     is_number,
     parts,
@@ -69,11 +70,15 @@ class Ledger:
                 value._fail_with_undefined_error()
             if isinstance(value, Prose):
                 return self._show_pieces(value, expression)
+            sources = self.sources(expression)
+            if isinstance(value, Markdown) and sources and not RESERVED.search(value):
+                value = as_typed(
+                    str(value)
+                )  # one of several macros or blocks, with no result in it
             if isinstance(value, Markdown) or (
                 CAPTURED in expression.sources and type(value) is str and RESERVED.search(value)
             ):
                 return value
-            sources = self.sources(expression)
             if isinstance(value, Typed) and isinstance(value, str) and sources:  # data picked it
                 start = self._enter(nodes.Value(name=expression.name, sources=sources))
                 return start + value + self.leave()

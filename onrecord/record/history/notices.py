@@ -135,6 +135,8 @@ def _of_sentence(pair: Pair, differences: list[Difference]) -> Iterator[Finding]
     old, new = (quote(sentence) if sentence else None for sentence in pair)
     results = [result for found in differences for result in (found.old, found.new) if result]
     facts = tuple(fact for found in differences for fact in _facts(found))
+    if before and after and old == new and any(fact.old != fact.new for fact in facts):
+        old, new = before.reading, after.reading  # only its TeX shows it, as in a new command
     is_claim = any(result.kind == "claim" for result in results)
     # Words that stand under several headings need theirs.
     where = shown.where or (

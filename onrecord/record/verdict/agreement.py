@@ -54,7 +54,8 @@ class Judge:
         labels = [nodes.label_of(node) or node for node in (old, new)]
         if old.file == new.file:
             return Outcome(True, kept=[(labels[0], labels[1])])
-        found = plots.difference(self._marks(old.file), self._marks(new.file))
+        may_restyle = self.edits.code or not self.edits.data
+        found = plots.difference(self._marks(old.file), self._marks(new.file), may_restyle)
         if not found.how:
             return Outcome(True, False, found, (), [(labels[0], labels[1])], found.has_more)
         spots: list[Spot] = [(labels[1], "")]

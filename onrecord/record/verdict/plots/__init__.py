@@ -14,15 +14,22 @@ class Difference(NamedTuple):
     keeps_old: bool = False  # it passes, and the record should keep its old marks
 
 
-def difference(old: str, new: str) -> Difference:
-    """Compare two figures, each given as the JSON of `onrecord.results.plot`."""
+def difference(old: str, new: str, may_restyle: bool = True) -> Difference:
+    """Compare two figures, each given as the JSON of `onrecord.results.plot`.
+
+    Without `may_restyle`, the script is as it was, so another colour or size is the data's doing.
+    """
     if old.strip() == new.strip():
         return Difference(keeps_old=True)
     before, now = plot.decode(old), plot.decode(new)
     if before.parts and now.parts:
         if (added := parts.additions(before.parts, now.parts)) is None:
             return Difference(wording.of_parts(before, now))
-        return Difference(has_more=bool(added), keeps_old=not added)
+        pairs, _, _ = parts.pair_off(before.parts, now.parts)
+        is_restyled = any(was.looks != is_now.looks for was, is_now in pairs)
+        if is_restyled and not may_restyle:
+            return Difference("its marks are drawn in another way")
+        return Difference(has_more=bool(added), keeps_old=not (added or is_restyled))
     how, has_more = first_form.compare(before, now)
     if how:
         return Difference(how)
