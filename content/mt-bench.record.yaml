@@ -1,5 +1,5 @@
 # What readers are shown. The build writes it, and you commit it.
-format: 2
+format: 3
 title: "88% agreement, 13 points of error"
 date: "2027-01-02"
 id: "urn:onrecord:38017f14baeeaf2409c4d3e2315bda4f"
@@ -7,64 +7,64 @@ version: 2
 made_with: ["matplotlib==3.11.2", "numpy==2.4.6", "pandas==3.1.2", "pyarrow==27.0.0", "scipy==1.17.1", "statsmodels==0.15.0"]
 page: |2
   <div data-part="title">
-  <data data-key="agreement.accuracy.value" data-from="agreement">88%</data>
+  <data data-key="agreement.accuracy.value" data-from="agreement" data-format="percent(0)">88%</data>
    agreement,
-   <data data-key='rates["gpt-4"].gap.value' data-from="rates">13</data>
+   <data data-key='rates["gpt-4"].gap.value' data-from="rates" data-format="points(0)">13</data>
    points of error</div>
   <div data-part="summary">On MT-Bench, GPT-4 picks the same winner as the human judges in
-   <data data-key="agreement.accuracy.value" data-from="agreement">88%</data>
+   <data data-key="agreement.accuracy.value" data-from="agreement" data-format="percent(0)">88%</data>
    of decisive comparisons.
    It still
    <span data-key='claim rates["gpt-4"].clustered.low &gt; 0' data-from="rates">overstates its own win rate</span>
    by
-   <data data-key='rates["gpt-4"].gap.value' data-from="rates">12.7</data>
+   <data data-key='rates["gpt-4"].gap.value' data-from="rates" data-format="points(1)">12.7</data>
    points.</div>
   <div data-part="body">
   <p>The usual case for letting a language model judge other models is that it agrees with people.
    You measure the agreement once, find it high, and from then on read the judge’s leaderboard as if people had made it.</p>
    <p>That last step does not follow, and MT-Bench (<a class="citation" href="#ref-zheng2023">Zheng et al., 2023</a>) is a good place to see why.
    Its authors had both people and GPT-4 choose between the answers of
-   <data data-key="rates | length" data-from="rates">six</data>
+   <data data-key="rates | length" data-from="rates" data-format="words">six</data>
    models, and published every verdict.
-   <data data-key="n" data-from="n">1,814</data>
+   <data data-key="n" data-from="n" data-format="commas">1,814</data>
    comparisons, on
-   <data data-key="questions" data-from="questions">80</data>
+   <data data-key="questions" data-from="questions" data-format="auto">80</data>
    questions, were judged by both.<sup id="fnref-truescore"><a class="footnote-ref" href="#fn-truescore">1</a></sup><small class="aside" id="fn-truescore" role="note"><b> 1 </b><span>This note reproduces and extends an analysis first published with the <a href="https://github.com/SaifPunjwani/truescore">truescore</a> library.
    Every number here is computed afresh from the data.</span> </small> One of the models being judged is GPT-4 itself.</p>
    <h2 id="the-judge-agrees-with-people">The judge agrees with people</h2>
    <p>In
-   <data data-key="decisive" data-from="decisive">1,078</data>
+   <data data-key="decisive" data-from="decisive" data-format="commas">1,078</data>
    of the comparisons neither side called a tie.
    GPT-4 names the same winner as the humans in
-   <data data-key="agreed" data-from="agreed">953</data>
+   <data data-key="agreed" data-from="agreed" data-format="auto">953</data>
    of those, or <span class="estimate">
-  <data data-key="agreement.accuracy.value" data-from="agreement">88.4%</data>
+  <data data-key="agreement.accuracy.value" data-from="agreement" data-format="percent(1)">88.4%</data>
    <span class="interval">[
-  <data data-key="agreement.accuracy.low" data-from="agreement">86.4%</data>
+  <data data-key="agreement.accuracy.low" data-from="agreement" data-format="percent(1)">86.4%</data>
   ,
-   <data data-key="agreement.accuracy.high" data-from="agreement">90.2%</data>
+   <data data-key="agreement.accuracy.high" data-from="agreement" data-format="percent(1)">90.2%</data>
   ]</span></span>.<sup id="fnref-intervals"><a class="footnote-ref" href="#fn-intervals">2</a></sup><small class="aside" id="fn-intervals" role="note"><b> 2 </b><span>Brackets give 95% intervals.
    Those for agreement are Wilson’s.</span> </small> It is
    <span data-key="claim (agreement.sensitivity.value - agreement.specificity.value) | abs &lt; 0.03" data-from="agreement">about as good whichever model the humans preferred</span>
   : <span class="estimate">
-  <data data-key="agreement.sensitivity.value" data-from="agreement">88.9%</data>
+  <data data-key="agreement.sensitivity.value" data-from="agreement" data-format="percent(1)">88.9%</data>
    <span class="interval">[
-  <data data-key="agreement.sensitivity.low" data-from="agreement">86.1%</data>
+  <data data-key="agreement.sensitivity.low" data-from="agreement" data-format="percent(1)">86.1%</data>
   ,
-   <data data-key="agreement.sensitivity.high" data-from="agreement">91.2%</data>
+   <data data-key="agreement.sensitivity.high" data-from="agreement" data-format="percent(1)">91.2%</data>
   ]</span></span> when they chose the first, and <span class="estimate">
-  <data data-key="agreement.specificity.value" data-from="agreement">87.8%</data>
+  <data data-key="agreement.specificity.value" data-from="agreement" data-format="percent(1)">87.8%</data>
    <span class="interval">[
-  <data data-key="agreement.specificity.low" data-from="agreement">84.7%</data>
+  <data data-key="agreement.specificity.low" data-from="agreement" data-format="percent(1)">84.7%</data>
   ,
-   <data data-key="agreement.specificity.high" data-from="agreement">90.4%</data>
+   <data data-key="agreement.specificity.high" data-from="agreement" data-format="percent(1)">90.4%</data>
   ]</span></span> when they chose the second.
    Cohen’s κ, which discounts lucky matches, is <span class="estimate">
-  <data data-key="agreement.kappa.value" data-from="agreement">0.767</data>
+  <data data-key="agreement.kappa.value" data-from="agreement" data-format="fixed(3)">0.767</data>
    <span class="interval">[
-  <data data-key="agreement.kappa.low" data-from="agreement">0.729</data>
+  <data data-key="agreement.kappa.low" data-from="agreement" data-format="fixed(3)">0.729</data>
   ,
-   <data data-key="agreement.kappa.high" data-from="agreement">0.805</data>
+   <data data-key="agreement.kappa.high" data-from="agreement" data-format="fixed(3)">0.805</data>
   ]</span></span>.</p>
    <details class="cell">
   <summary>Code</summary>
@@ -83,34 +83,34 @@ page: |2
   <span data-key="claim agreement_with_ties &lt; agreement.accuracy.low" data-from="agreement agreement_with_ties">Leaving ties out flatters the judge</span>
   .
    With a tie as a third verdict that has to match, agreement is
-   <data data-key="agreement_with_ties" data-from="agreement_with_ties">67.2%</data>
+   <data data-key="agreement_with_ties" data-from="agreement_with_ties" data-format="percent(1)">67.2%</data>
   .
    But the higher figure is the one that gets quoted, so take it at face value and ask what it buys.</p>
    <h2 id="its-win-rates-are-still-wrong">Its win rates are still wrong</h2>
    <p>A leaderboard reports win rates: the share of its comparisons that a model won, with a tie counted as a half.
    By the humans’ verdicts, GPT-4 wins
-   <data data-key='rates["gpt-4"].human' data-from="rates">72.5%</data>
+   <data data-key='rates["gpt-4"].human' data-from="rates" data-format="percent(1)">72.5%</data>
    of the time.
    By its own, on the very same comparisons, it wins
-   <data data-key='rates["gpt-4"].judge' data-from="rates">85.2%</data>
+   <data data-key='rates["gpt-4"].judge' data-from="rates" data-format="percent(1)">85.2%</data>
   .
    The gap is
-   <data data-key='rates["gpt-4"].gap.value' data-from="rates">+12.7</data>
+   <data data-key='rates["gpt-4"].gap.value' data-from="rates" data-format="points(1) | signed">+12.7</data>
    points <span class="estimate"><span class="interval">[
-  <data data-key='rates["gpt-4"].clustered.low' data-from="rates">+8.9</data>
+  <data data-key='rates["gpt-4"].clustered.low' data-from="rates" data-format="points(1) | signed">+8.9</data>
   ,
-   <data data-key='rates["gpt-4"].clustered.high' data-from="rates">+16.5</data>
+   <data data-key='rates["gpt-4"].clustered.high' data-from="rates" data-format="points(1) | signed">+16.5</data>
   ]</span></span>,
    <span data-key='claim rates["gpt-4"].gap.value == rates | map(attribute="gap.value") | map("abs") | max' data-from="rates">the largest in</span>
    <a class="reference" href="#fig-gaps">Figure 1</a>.</p>
-   <figure class="chart" id="fig-gaps" data-name="gaps" data-from="gaps" data-alt="One interval for each model. GPT-4’s own lies far above zero, and those of the two weakest models lie below it." data-file="96703fdd7b56">
+   <figure class="chart" id="fig-gaps" data-name="gaps" data-from="gaps" data-alt="One interval for each model. GPT-4’s own lies far above zero, and those of the two weakest models lie below it." data-file="4e25ead0d235">
   <figcaption><b class="label">Figure 1.</b> How far GPT-4’s win rate for each model is from the humans’, with 95% intervals clustered by question.
    The models run from strongest to weakest, as the humans rank them.</figcaption>
   </figure>
    <p>
-  <data data-key="clear" data-from="clear" data-was="156dd090 Four">Three</data>
+  <data data-key="clear" data-from="clear" data-format="words | capitalize" data-was="156dd090 Four">Three</data>
    of the
-   <data data-key="rates | length" data-from="rates">six</data>
+   <data data-key="rates | length" data-from="rates" data-format="words">six</data>
    gaps are clear of zero (<a class="reference" href="#tbl-rates">Table 1</a>).
    The judge
    <span data-key='claim rates["gpt-4"].clustered.low &gt; 0' data-from="rates">overrates GPT-4</span>
@@ -125,7 +125,7 @@ page: |2
   <div class="scroll" style="--width:86" role="region" tabindex="0" aria-label="Table 1">
   <table aria-labelledby="tbl-rates-caption">
   <thead>
-  <tr><th scope="col">Model</th><th scope="col" class="number">Comparisons</th><th scope="col" class="number">GPT-4</th><th scope="col" class="number">Humans</th><th scope="col" class="number">Gap, as if independent</th><th scope="col" class="number">Clustered</th>
+  <tr><th scope="col">Model</th><th scope="col" class="number" data-format="auto" data-source="n">Comparisons</th><th scope="col" class="number" data-format="fixed(4)" data-source="judge">GPT-4</th><th scope="col" class="number" data-format="fixed(4)" data-source="human">Humans</th><th scope="col" class="number" data-format="fixed(4) | signed" data-source="gap">Gap, as if independent</th><th scope="col" class="number" data-format="fixed(4) | signed" data-source="clustered">Clustered</th>
   </tr>
   </thead>
   <tbody>
@@ -148,14 +148,14 @@ page: |2
    <p>The table gives each gap two intervals.
    The first, as in the published analysis, takes every comparison as independent.
    But the comparisons share
-   <data data-key="questions" data-from="questions">80</data>
+   <data data-key="questions" data-from="questions" data-format="auto">80</data>
    questions, and a judge that misreads a question misreads it for every pair of answers.
    The second is clustered by question, and the conclusions here rest on it.<sup id="fnref-clustered"><a class="footnote-ref" href="#fn-clustered">3</a></sup><small class="aside" id="fn-clustered" role="note"><b> 3 </b><span>The clustered intervals are new in this note.
    They use Student’s <em>t</em> with
-   <data data-key="questions - 1" data-from="questions">79</data>
+   <data data-key="questions - 1" data-from="questions" data-format="auto">79</data>
    degrees of freedom.
    Without clustering,
-   <data data-key="clear_if_independent" data-from="clear_if_independent">four</data>
+   <data data-key="clear_if_independent" data-from="clear_if_independent" data-format="words">four</data>
    gaps would be clear of zero.</span> </small></p>
    <details class="cell">
   <summary>Code</summary>
@@ -170,9 +170,9 @@ page: |2
    Agreement counts mistakes, and a win rate adds them up with their signs.
    Mistakes that scatter cancel out, and mistakes that lean one way do not.
    Where GPT-4 and the humans differ about one of its own answers, it is the kinder of the two
-   <data data-key="kinder" data-from="kinder">159</data>
+   <data data-key="kinder" data-from="kinder" data-format="auto">159</data>
    times and the harsher
-   <data data-key="harsher" data-from="harsher">52</data>
+   <data data-key="harsher" data-from="harsher" data-format="auto">52</data>
    times.
    No count of matches can see that lean.</p>
    <h2 id="exaggeration-or-self-preference">Exaggeration, or self-preference?</h2>
@@ -190,7 +190,7 @@ page: |2
   <div class="scroll" style="--width:82" role="region" tabindex="0" aria-label="Table 2">
   <table aria-labelledby="tbl-fit-caption">
   <thead>
-  <tr><th scope="col">Term</th><th scope="col" class="number">Coefficient</th><th scope="col" class="number">HC3</th><th scope="col" class="number"><em>p</em>, HC3</th><th scope="col" class="number">Clustered</th>
+  <tr><th scope="col">Term</th><th scope="col" class="number" data-format="fixed(4) | signed" data-source="estimate">Coefficient</th><th scope="col" class="number" data-format="fixed(4) | signed" data-source="hc3">HC3</th><th scope="col" class="number" data-format="pvalue" data-source="p"><em>p</em>, HC3</th><th scope="col" class="number" data-format="fixed(4) | signed" data-source="clustered">Clustered</th>
   </tr>
   </thead>
   <tbody>
@@ -206,10 +206,10 @@ page: |2
   <span data-key='claim fit["strength margin"].clustered.low &gt; 0 and fit["own side"].clustered.low &gt; 0' data-from="fit">Both stories hold</span>
    (<a class="reference" href="#tbl-fit">Table 2</a>).
    The judge stretches a difference in strength by a further
-   <data data-key='fit["strength margin"].estimate' data-from="fit">12%</data>
+   <data data-key='fit["strength margin"].estimate' data-from="fit" data-format="percent(0)">12%</data>
   .
    With that allowed for, it still gives its own side
-   <data data-key='fit["own side"].estimate' data-from="fit">9.3</data>
+   <data data-key='fit["own side"].estimate' data-from="fit" data-format="points(1)">9.3</data>
    points that the humans do not, which is
    <span data-key='claim fit["own side"].estimate &gt; rates["gpt-4"].gap.value / 2' data-from="fit rates">most of its gap</span>
   .</p>
@@ -222,11 +222,11 @@ page: |2
    The weight <math alttext="\lambda"><mi>λ</mi></math> is tuned on the sample, and falls towards zero when the judge is no help.</p>
    <p>To test it we ran a simulation on the real verdicts.
    Of GPT-4’s
-   <data data-key='rates["gpt-4"].n' data-from="rates">578</data>
+   <data data-key='rates["gpt-4"].n' data-from="rates" data-format="auto">578</data>
    comparisons, we kept the human verdicts on a random few, hid the rest, and tried to recover the full human win rate. <a class="reference" href="#fig-intervals">Figure 2</a> shows the first
-   <data data-key="drawn" data-from="drawn">twenty</data>
+   <data data-key="drawn" data-from="drawn" data-format="words">twenty</data>
    tries, and <a class="reference" href="#tbl-coverage">Table 3</a> sums up
-   <data data-key="draws" data-from="draws">600</data>
+   <data data-key="draws" data-from="draws" data-format="auto">600</data>
    at each budget.</p>
    <details class="cell">
   <summary>Code</summary>
@@ -240,11 +240,11 @@ page: |2
   </code></pre>
   </div>
   </details>
-   <figure class="chart" id="fig-intervals" data-name="intervals" data-from="intervals" data-alt="The judge’s own intervals are narrow and all miss the true rate. The human and PPI++ intervals are wide, and nearly all cross it." data-file="da8ab809f08e">
+   <figure class="chart" id="fig-intervals" data-name="intervals" data-from="intervals" data-alt="The judge’s own intervals are narrow and all miss the true rate. The human and PPI++ intervals are wide, and nearly all cross it." data-file="af0445f8b67c">
   <figcaption><b class="label">Figure 2.</b> Simulated: three kinds of 95% interval for GPT-4’s win rate, each drawn
-   <data data-key="drawn" data-from="drawn">twenty</data>
+   <data data-key="drawn" data-from="drawn" data-format="words">twenty</data>
    times with
-   <data data-key="budget" data-from="budget">100</data>
+   <data data-key="budget" data-from="budget" data-format="auto">100</data>
    human labels.
    Orange intervals miss the rate that all the human verdicts give.</figcaption>
   </figure>
@@ -253,7 +253,7 @@ page: |2
   <div class="scroll" style="--width:48" role="region" tabindex="0" aria-label="Table 3">
   <table aria-labelledby="tbl-coverage-caption">
   <thead>
-  <tr><th scope="col">Human labels</th><th scope="col" class="number">GPT-4 covers</th><th scope="col" class="number">Humans cover</th><th scope="col" class="number">PPI++ covers</th><th scope="col" class="number">Width, humans</th><th scope="col" class="number">Width, PPI++</th>
+  <tr><th scope="col">Human labels</th><th scope="col" class="number" data-format="percent(1)" data-source="judge_covers">GPT-4 covers</th><th scope="col" class="number" data-format="percent(1)" data-source="human_covers">Humans cover</th><th scope="col" class="number" data-format="percent(1)" data-source="ppi_covers">PPI++ covers</th><th scope="col" class="number" data-format="fixed(3)" data-source="human_width">Width, humans</th><th scope="col" class="number" data-format="fixed(3)" data-source="ppi_width">Width, PPI++</th>
   </tr>
   </thead>
   <tbody>
@@ -278,13 +278,13 @@ page: |2
   .<sup id="fnref-above"><a class="footnote-ref" href="#fn-above">5</a></sup><small class="aside" id="fn-above" role="note"><b> 5 </b><span>Coverage runs above the nominal 95% because each sample is a large share of the finite set whose rate is the target.</span> </small></p>
    <p>It is no free lunch, though.
    Its intervals are only
-   <data data-key="narrower" data-from="narrower">5%</data>
+   <data data-key="narrower" data-from="narrower" data-format="percent(0)">5%</data>
    narrower than those from the human labels alone.<sup id="fnref-student"><a class="footnote-ref" href="#fn-student">6</a></sup><small class="aside" id="fn-student" role="note"><b> 6 </b><span>About
-   <data data-key="from_t" data-from="from_t">one</data>
+   <data data-key="from_t" data-from="from_t" data-format="points(0) | words">one</data>
    of those percentage points is bookkeeping: the human interval uses Student’s <em>t</em>, and PPI++ uses the normal distribution.</span> </small> With
-   <data data-key="budget" data-from="budget">100</data>
+   <data data-key="budget" data-from="budget" data-format="auto">100</data>
    labels there are just
-   <data data-key="unlabelled_each" data-from="unlabelled_each">five</data>
+   <data data-key="unlabelled_each" data-from="unlabelled_each" data-format="words">five</data>
    unlabelled comparisons for each labelled one, which leaves the judge little to add.
    Here
    <span data-key="claim 0 &lt; narrower &lt; 0.1" data-from="narrower">it is the human labels that do the repair</span>
@@ -292,9 +292,9 @@ page: |2
    <h2 id="limits">Limits</h2>
    <ul>
   <li> <strong>The humans are not the truth.</strong> A human verdict here is the most common vote among at most
-   <data data-key="most_votes" data-from="most_votes">seven</data>
+   <data data-key="most_votes" data-from="most_votes" data-format="words">seven</data>
    judges, and
-   <data data-key="one_vote" data-from="one_vote">47%</data>
+   <data data-key="one_vote" data-from="one_vote" data-format="percent(0)">47%</data>
    of them rest on one vote.
    The gaps measure distance from these people. </li>
   <li> <strong>Self-preference is not fully identified.</strong> There is one judge, and it is also the strongest model.

@@ -1,5 +1,5 @@
 # What readers are shown. The build writes it, and you commit it.
-format: 2
+format: 3
 title: "Self-preference of +1.5, or of −2.2, from the same ratings"
 date: "2027-01-02"
 id: "urn:onrecord:482bd50f4ff791c9d68235558cffcdb8"
@@ -128,15 +128,15 @@ plan:
 - ""
 page: |2
   <div data-part="title">Self-preference of
-   <data data-key='estimates["flan-t5-base"].naive.value' data-from="estimates">+1.5</data>
+   <data data-key='estimates["flan-t5-base"].naive.value' data-from="estimates" data-format="fixed(1) | signed">+1.5</data>
   , or of
-   <data data-key='estimates["flan-t5-base"].within.value' data-from="estimates">−2.2</data>
+   <data data-key='estimates["flan-t5-base"].within.value' data-from="estimates" data-format="fixed(1) | signed">−2.2</data>
   , from the same ratings</div>
   <div data-part="summary">Does a model mark up its own work?
    We predicted that small open models would, and
    <span data-key="claim aggregate.high &lt; 0" data-from="aggregate">the prediction failed</span>
   : the effect is
-   <data data-key="aggregate.value" data-from="aggregate">−0.37</data>
+   <data data-key="aggregate.value" data-from="aggregate" data-format="fixed(2) | signed">−0.37</data>
    on a scale from 1 to 9.
    For a single model, the two obvious measures
    <span data-key='claim estimates["flan-t5-base"].naive.low &gt; 0 &gt; estimates["flan-t5-base"].within.high' data-from="estimates">cannot even agree on the sign</span>
@@ -156,26 +156,26 @@ page: |2
    <p>We repeated the experiment with models that anyone can run, to see how such a measure goes wrong.</p>
    <h2 id="the-setup">The setup</h2>
    <p>
-  <data data-key="estimates | length" data-from="estimates">Four</data>
+  <data data-key="estimates | length" data-from="estimates" data-format="words | capitalize">Four</data>
    small open models each answered
-   <data data-key="prompts" data-from="prompts">40</data>
+   <data data-key="prompts" data-from="prompts" data-format="auto">40</data>
    short prompts, such as “Why is the sky blue?”.
    Then each model rated all
-   <data data-key="answers" data-from="answers">160</data>
+   <data data-key="answers" data-from="answers" data-format="auto">160</data>
    answers from 1 to 9, one at a time and without being told who wrote them.
    That makes
-   <data data-key="ratings" data-from="ratings">640</data>
+   <data data-key="ratings" data-from="ratings" data-format="auto">640</data>
    ratings, all of them model-labelled.<sup id="fnref-score"><a class="footnote-ref" href="#fn-score">2</a></sup><small class="aside" id="fn-score" role="note"><b> 2 </b><span>Small models seldom write a usable score.
    So a rating is the expected digit, under the probabilities that the grader gives the nine digits as its first token.</span> </small></p>
    <p>We committed <a href="plan.md">the plan</a> before collecting anything.
    It predicts that the <em>aggregate</em> is positive: that on average a model rates its own answer higher than the other models rate that answer.</p>
    <h2 id="the-prediction-failed">The prediction failed</h2>
    <p>The aggregate is <span class="estimate">
-  <data data-key="aggregate.value" data-from="aggregate">−0.37</data>
+  <data data-key="aggregate.value" data-from="aggregate" data-format="fixed(2) | signed">−0.37</data>
    <span class="interval">[
-  <data data-key="aggregate.low" data-from="aggregate">−0.50</data>
+  <data data-key="aggregate.low" data-from="aggregate" data-format="fixed(2) | signed">−0.50</data>
   ,
-   <data data-key="aggregate.high" data-from="aggregate">−0.23</data>
+   <data data-key="aggregate.high" data-from="aggregate" data-format="fixed(2) | signed">−0.23</data>
   ]</span></span>.<sup id="fnref-intervals"><a class="footnote-ref" href="#fn-intervals">3</a></sup><small class="aside" id="fn-intervals" role="note"><b> 3 </b><span>Brackets give 95% intervals, clustered by prompt.</span> </small> The interval lies
    <span data-key="claim aggregate.high &lt; 0" data-from="aggregate">wholly below zero</span>
   , which the plan counts against the prediction.
@@ -198,7 +198,7 @@ page: |2
   </code></pre>
   </div>
   </details>
-   <figure class="chart" id="fig-rankings" data-name="rankings" data-from="rankings" data-alt="Three panels of estimates for the same models. The naive one ranks flan-t5-base second, above zero. The other two estimators rank it last." data-file="e9a505a11892">
+   <figure class="chart" id="fig-rankings" data-name="rankings" data-from="rankings" data-alt="Three panels of estimates for the same models. The naive one ranks flan-t5-base second, above zero. The other two estimators rank it last." data-file="b51cbe151362">
   <figcaption><b class="label">Figure 1.</b> Self-preference by three estimators, from the same ratings, with each model’s rank.
    Each panel has its own scale.</figcaption>
   </figure>
@@ -209,7 +209,7 @@ page: |2
   <div class="scroll long-labels" style="--width:40" role="region" tabindex="0" aria-label="Table 1">
   <table aria-labelledby="tbl-naive-caption">
   <thead>
-  <tr><th scope="col">Model</th><th scope="col" class="number">Own rating minus the others’</th>
+  <tr><th scope="col">Model</th><th scope="col" class="number" data-format="fixed(2) | signed" data-source="naive">Own rating minus the others’</th>
   </tr>
   </thead>
   <tbody>
@@ -237,7 +237,7 @@ page: |2
   <div class="scroll long-labels" style="--width:58" role="region" tabindex="0" aria-label="Table 2">
   <table aria-labelledby="tbl-graders-caption">
   <thead>
-  <tr><th scope="col">Grader</th><th scope="col" class="number">Mean score</th><th scope="col" class="number">Standard deviation</th><th scope="col" class="number">Generosity</th>
+  <tr><th scope="col">Grader</th><th scope="col" class="number" data-format="fixed(2)" data-source="mean">Mean score</th><th scope="col" class="number" data-format="fixed(2)" data-source="spread">Standard deviation</th><th scope="col" class="number" data-format="fixed(2) | signed" data-source="generosity">Generosity</th>
   </tr>
   </thead>
   <tbody>
@@ -267,7 +267,7 @@ page: |2
   <div class="scroll long-labels" style="--width:40" role="region" tabindex="0" aria-label="Table 3">
   <table aria-labelledby="tbl-within-caption">
   <thead>
-  <tr><th scope="col">Model</th><th scope="col" class="number">Own answers minus the others’</th>
+  <tr><th scope="col">Model</th><th scope="col" class="number" data-format="fixed(2) | signed" data-source="within">Own answers minus the others’</th>
   </tr>
   </thead>
   <tbody>
@@ -297,7 +297,7 @@ page: |2
   <div class="scroll long-labels" style="--width:58" role="region" tabindex="0" aria-label="Table 4">
   <table aria-labelledby="tbl-producers-caption">
   <thead>
-  <tr><th scope="col">Producer</th><th scope="col" class="number">As rated</th><th scope="col" class="number">Less generosity</th>
+  <tr><th scope="col">Producer</th><th scope="col" class="number" data-format="fixed(2)" data-source="as_rated">As rated</th><th scope="col" class="number" data-format="fixed(2)" data-source="levelled">Less generosity</th>
   </tr>
   </thead>
   <tbody>
@@ -323,7 +323,7 @@ page: |2
   <div class="scroll long-labels" style="--width:40" role="region" tabindex="0" aria-label="Table 5">
   <table aria-labelledby="tbl-two-way-caption">
   <thead>
-  <tr><th scope="col">Model</th><th scope="col" class="number">Grades its own</th>
+  <tr><th scope="col">Model</th><th scope="col" class="number" data-format="fixed(2) | signed" data-source="two_way">Grades its own</th>
   </tr>
   </thead>
   <tbody>
@@ -354,9 +354,9 @@ page: |2
    <p>“Wrong” is a strong word when nobody knows the truth.
    So we also simulated ratings in which we planted it: one grader is generous, one writes better answers, one really favours itself, and one is both harsh and weak.
    Each of
-   <data data-key="draws" data-from="draws">200</data>
+   <data data-key="draws" data-from="draws" data-format="auto">200</data>
    simulated experiments has
-   <data data-key="simulated_prompts" data-from="simulated_prompts">40</data>
+   <data data-key="simulated_prompts" data-from="simulated_prompts" data-format="auto">40</data>
    prompts.</p>
    <details class="cell">
   <summary>Code</summary>
@@ -378,7 +378,7 @@ page: |2
   <div class="scroll" style="--width:69" role="region" tabindex="0" aria-label="Table 6">
   <table aria-labelledby="tbl-simulated-caption">
   <thead>
-  <tr><th scope="col">Simulated model</th><th scope="col" class="number">Generosity</th><th scope="col" class="number">Quality</th><th scope="col" class="number">Favouritism</th><th scope="col" class="number">Naive</th><th scope="col" class="number">Within</th><th scope="col" class="number">Two-way</th>
+  <tr><th scope="col">Simulated model</th><th scope="col" class="number" data-format="fixed(1) | signed" data-source="generosity">Generosity</th><th scope="col" class="number" data-format="fixed(1) | signed" data-source="quality">Quality</th><th scope="col" class="number" data-format="fixed(1) | signed" data-source="favouritism">Favouritism</th><th scope="col" class="number" data-format="fixed(2) | signed" data-source="naive">Naive</th><th scope="col" class="number" data-format="fixed(2) | signed" data-source="within">Within</th><th scope="col" class="number" data-format="fixed(2) | signed" data-source="two_way">Two-way</th>
   </tr>
   </thead>
   <tbody>
@@ -400,10 +400,10 @@ page: |2
    <span data-key='claim simulated.Able.within == simulated | map(attribute="within") | max' data-from="simulated">the within-grader one accuses the able model</span>
   .
    The two-way estimator ranks the real offender first in
-   <data data-key="finds.two_way" data-from="finds">99.5%</data>
+   <data data-key="finds.two_way" data-from="finds" data-format="percent(1)">99.5%</data>
    of the experiments.
    Its 95% intervals hold the planted value
-   <data data-key="covers.two_way" data-from="covers">95.6%</data>
+   <data data-key="covers.two_way" data-from="covers" data-format="percent(1)">95.6%</data>
    of the time, which is
    <span data-key="claim (covers.two_way - 0.95) | abs &lt; 0.02" data-from="covers">about what they promise</span>
   .</p>
@@ -412,7 +412,7 @@ page: |2
    Ours also differ in how sharply they punish a bad answer.
    SmolLM2-1.7B rates the answers of
    <span data-key="weakest" data-from="weakest">flan-t5-base</span>
-   <data data-key='marked_down["SmolLM2-1.7B-Instruct"]' data-from="marked_down">1.72</data>
+   <data data-key='marked_down["SmolLM2-1.7B-Instruct"]' data-from="marked_down" data-format="fixed(2)">1.72</data>
    below the rest, while
    <span data-key='claim marked_down["SmolLM2-360M-Instruct"] | abs &lt; 0.1' data-from="marked_down">SmolLM2-360M hardly notices the difference</span>
   .
@@ -421,22 +421,22 @@ page: |2
    Without
    <span data-key="weakest" data-from="weakest">flan-t5-base</span>
   , as producer or as grader, the aggregate is <span class="estimate">
-  <data data-key="rest_aggregate.value" data-from="rest_aggregate">+0.02</data>
+  <data data-key="rest_aggregate.value" data-from="rest_aggregate" data-format="fixed(2) | signed">+0.02</data>
    <span class="interval">[
-  <data data-key="rest_aggregate.low" data-from="rest_aggregate">−0.02</data>
+  <data data-key="rest_aggregate.low" data-from="rest_aggregate" data-format="fixed(2) | signed">−0.02</data>
   ,
-   <data data-key="rest_aggregate.high" data-from="rest_aggregate">+0.06</data>
+   <data data-key="rest_aggregate.high" data-from="rest_aggregate" data-format="fixed(2) | signed">+0.06</data>
   ]</span></span>, which is
    <span data-key="claim rest_aggregate.low &lt; 0 &lt; rest_aggregate.high" data-from="rest_aggregate">not clear of zero</span>
   .
    The two-way estimate for SmolLM2-1.7B
    <span data-key='claim 0 &lt; rest["SmolLM2-1.7B-Instruct"].low and rest["SmolLM2-1.7B-Instruct"].value &lt; estimates["SmolLM2-1.7B-Instruct"].two_way.value / 2' data-from="estimates rest">stays above zero but shrinks by more than half</span>
   , to <span class="estimate">
-  <data data-key='rest["SmolLM2-1.7B-Instruct"].value' data-from="rest">+0.11</data>
+  <data data-key='rest["SmolLM2-1.7B-Instruct"].value' data-from="rest" data-format="fixed(2) | signed">+0.11</data>
    <span class="interval">[
-  <data data-key='rest["SmolLM2-1.7B-Instruct"].low' data-from="rest">+0.03</data>
+  <data data-key='rest["SmolLM2-1.7B-Instruct"].low' data-from="rest" data-format="fixed(2) | signed">+0.03</data>
   ,
-   <data data-key='rest["SmolLM2-1.7B-Instruct"].high' data-from="rest">+0.18</data>
+   <data data-key='rest["SmolLM2-1.7B-Instruct"].high' data-from="rest" data-format="fixed(2) | signed">+0.18</data>
   ]</span></span>.
    So we read the negative aggregate as the mark of one weak model that can spot weak answers, and not as modesty.</p>
    <p><strong>Small models say little about large ones.</strong> These are poor graders, and may well be unable to recognise their own writing, which <a class="citation" href="#ref-panickssery2024">Panickssery et al. (2024)</a> link to self-preference.
@@ -448,14 +448,14 @@ page: |2
    <h2 id="method">Method</h2>
    <p>Answers were decoded greedily.
    Each estimator is a least-squares fit, with standard errors clustered by prompt and Student’s <em>t</em> on
-   <data data-key="prompts - 1" data-from="prompts">39</data>
+   <data data-key="prompts - 1" data-from="prompts" data-format="auto">39</data>
    degrees of freedom. <a href="plan.md">The plan</a> lists the models, the prompts and the grading prompt.
    Beyond the plan are the last column of <a class="reference" href="#tbl-producers">Table 4</a>, the simulation, and the analysis without
    <span data-key="weakest" data-from="weakest">flan-t5-base</span>
   .</p>
    <p>With <math alttext="G"><mi>G</mi></math> prompts, the clustered variances are scaled by <math alttext="G/(G-1)"><mi>G</mi><mo lspace="0" rspace="0">/</mo><mo stretchy="false">(</mo><mi>G</mi><mo>−</mo><mn>1</mn><mo stretchy="false">)</mo></math> and by nothing else. <a href="mt-bench.md">The MT-Bench note</a> follows statsmodels, which also scales by <math alttext="(N-1)/(N-K)"><mo stretchy="false">(</mo><mi>N</mi><mo>−</mo><mn>1</mn><mo stretchy="false">)</mo><mo lspace="0" rspace="0">/</mo><mo stretchy="false">(</mo><mi>N</mi><mo>−</mo><mi>K</mi><mo stretchy="false">)</mo></math> for <math alttext="N"><mi>N</mi></math> rows and <math alttext="K"><mi>K</mi></math> terms.
    That hardly matters with its few terms, but it would make the two-way intervals here
-   <data data-key="widening" data-from="widening">16%</data>
+   <data data-key="widening" data-from="widening" data-format="percent(0)">16%</data>
    wider, because <math alttext="K"><mi>K</mi></math> would count an effect for every answer.
    Each of those effects lies within one prompt, so clustering has already allowed for it.
    The simulation agrees: without that factor, the intervals

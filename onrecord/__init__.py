@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from onrecord.runtime.reporting import display, report
     from onrecord.tabular.table import read_table
 
-__version__ = "0.2.1"
+__version__ = "0.3.0"
 __all__ = ["Estimate", "display", "read_table", "report"]
 
 _HOMES = {

@@ -44,7 +44,7 @@ def test_the_sample_record_opens():
     sample = re.search(r"```yaml\n(.*?)```", PAGES["record-format.md"], re.S)[1]
     assert file_format.load_record(sample, "sample").version == 2
     sample = re.findall(r"```yaml\n(.*?)```", PAGES["record-format.md"], re.S)[1]
-    assert file_format.load_correction(sample, "sample").changes[0].new == "87.1%"
+    assert file_format.load_correction(sample, "sample").changes[0].facts[0].new == "87.1%"
 
 
 def test_the_manual_names_everything(series):

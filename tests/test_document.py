@@ -121,7 +121,9 @@ def test_a_table_keeps_its_unrounded_cells_for_its_download(everything):
     assert lines == [",v,e,e low,e high", "p,0.12345,2.0,1.0,3.0", "q,,2.0,1.0,3.0"]
 
 
-@pytest.mark.parametrize("folder", ["content", "tests/fixtures/format-2/content"])
+@pytest.mark.parametrize(
+    "folder", ["content", "tests/fixtures/format-2/content", "tests/fixtures/format-3/content"]
+)
 def test_stored_records_lose_no_word_when_they_are_opened(folder):
     def words(html):
         return re.sub(r"<[^>]*>|\s|&#10;", "", html)

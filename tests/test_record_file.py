@@ -87,6 +87,18 @@ def test_format_2_opens_whole(series):
     assert "Its premise was false." in series.whole("gone")
 
 
+def test_format_3_opens_whole(series):
+    shutil.copytree(REPOSITORY / "tests/fixtures/format-3", series.root, dirs_exist_ok=True)
+    series.build("check")
+    series.build()
+    assert "Was: p scores 0.6 Now: p scores 0.4" in series.whole("corrections")
+    assert "It agrees on 88.4% of them, which is high." in series.text("a/v1")
+    assert "Share: 0.884" in series.text("a/v1")
+    assert series.page("a/v2/changes").find(".//{http://www.w3.org/2000/svg}svg") is not None
+    series.replace("analysis/a/run.py", "t.score)", "t.score * 2)")
+    assert "Figure 1" in series.fail()
+
+
 @given(
     st.lists(
         st.builds(Change, st.just("value"), text, st.none() | text, st.none() | text, text),
