@@ -75,7 +75,7 @@ def test_a_notebook_is_run_and_its_stored_output_is_not_copied(series):
     def cell(kind, source, **more):
         return {"cell_type": kind, "metadata": {}, "source": source, **more}
 
-    stale = [{"output_type": "stream", "name": "stdout", "text": "old result"}]
+    stale = [{"output_type": "stream", "name": "stdout", "text": "stored long ago"}]
     cells = [
         cell(
             "markdown",
@@ -101,7 +101,7 @@ def test_a_notebook_is_run_and_its_stored_output_is_not_copied(series):
     series.replace("content/my-notes.md", "draft: true", "")
     series.build()
     assert series.text("my-notes").endswith("print('fresh') fresh")
-    assert b"old result" not in series.published()
+    assert b"stored long ago" not in series.published()
     assert series.site()["my-notes/p.png"] == b"\0"
 
 

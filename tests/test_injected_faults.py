@@ -68,7 +68,7 @@ def test_a_correction_killed_at_any_write_loses_nothing(series):
             series.correct(reason="The second.")
         for page in ("a", ""):
             assert series.text(page).count("The second.") == 1
-            assert "1 → 2" in series.text(page)
+            assert "Was: 1 Now: 2" in series.text(page)
         assert "The first." in series.text()
         assert not list(series.root.rglob("*.partial"))
         if status == 0:
@@ -156,7 +156,7 @@ def test_a_full_disk_leaves_the_site_and_the_record(series, room):
     assert "the disk is full" in result.err
     assert (series.site(), series.records()) == before
     series.correct()
-    assert "1 → 2" in series.text()
+    assert "Was: 1 Now: 2" in series.text()
 
 
 def test_corrections_made_at_once_are_all_kept(series):

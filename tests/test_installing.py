@@ -41,7 +41,7 @@ def test_root_may_come_before_or_after_the_command_and_a_stop_repeats_it(series,
     (printed,) = [line for line in stop.stderr.splitlines() if " correct " in line]
     printed = printed.replace("what changed and why", "It was wrong.")
     run(printed.replace("python", sys.executable, 1), cwd=tmp_path, shell=True)
-    assert "1 → 2" in series.text()
+    assert "Was: 1 Now: 2" in series.text()
 
 
 @cases(("system", "quoted"), {"posix": ("posix", "'my notes'"), "windows": ("nt", '"my notes"')})

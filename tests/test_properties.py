@@ -83,7 +83,7 @@ def test_any_text_result_reaches_every_output_as_that_text(text):
         assert found == [text] * len(found)
         series.script(script.replace("s = ", "s = 'z' + ", 1))
         series.correct()
-        assert words(series.body().find(".//del")) == text
+        assert words(series.body().find(".//li/span")) == f"Was: {text}"
         assert words(series.page("a/v1").find(".//h1")) == text
 
 

@@ -172,7 +172,7 @@ def test_a_notice_quotes_only_what_was_published(seed):
             for text, page in zip((finding.change.old, finding.change.new), pages, strict=True):
                 quoted += bool(text)
                 # A typed table's cell may follow its row's label and its heading.
-                for part in re.split(r", V: |^V: ", text or ""):
+                for part in re.split(r", V: |^V: |^Who: ", text or ""):
                     assert any(
                         squeezed(part) in squeezed(seen) for seen in ["", *trials.seen(page)]
                     )

@@ -64,7 +64,7 @@ def test_saves_reload_in_place_and_errors_come_and_go(series, served, visit, tmp
     outside.write_text("2")
     series.script(f"report(x=int(Path({str(outside)!r}).read_text()))")
     expect(text).to_contain_text("Again 2.")
-    expect(page.locator(".notice")).to_contain_text("1 → 2")
+    expect(page.locator(".notice")).to_contain_text("Now: Again 2.")
     expect(faults).to_contain_text("a correction is pending")
     outside.write_text("3")
     expect(text).to_contain_text("Again 3.")
