@@ -6,8 +6,8 @@ It needs only Python. Unless that has the pinned packages, it installs them into
 import os
 import sys
 
-# The pins have wheels for each Python from the first of these to the second.
-OLDEST, NEWEST = (3, 11), (3, 14)
+# The oldest Python that onrecord runs on, and the newest for which every pin has a wheel.
+OLDEST, NEWEST = (3, 14), (3, 14)
 
 HERE = os.path.dirname(os.path.realpath(__file__))
 VENV = os.path.join(HERE, ".venv")
@@ -84,13 +84,13 @@ def advice() -> str:
 
     if not find_spec("ensurepip"):
         return "This Python cannot set up pip. On Debian and Ubuntu, install python3-venv."
-    pythons = "Python {}.{} to {}.{}".format(*OLDEST, *NEWEST)
+    python = "Python {}.{}".format(*NEWEST)
     if sys.version_info[:2] > NEWEST:
         return (
-            f"The pinned packages come ready-built for {pythons}. On this newer Python some need "
-            "a C compiler. Run this again with one of those Pythons, or install a compiler."
+            f"The pinned packages come ready-built for {python}. On this newer Python some need "
+            f"a C compiler. Run this again with {python}, or install a compiler."
         )
-    return f"Fix it, then run this again. Any {pythons} works."
+    return "Fix it, then run this again."
 
 
 def install_in_parallel(pip: list[str]) -> bool:

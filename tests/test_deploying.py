@@ -118,7 +118,7 @@ def test_a_new_series_carries_the_generator_as_one_file_and_can_copy_a_template(
     own_build(new)
     own_build(new, "check")
     workflow = new / ".github/workflows/pages.yml"
-    workflow.write_text(edited := workflow.read_text().replace("3.13", "3.12"))
+    workflow.write_text(edited := workflow.read_text().replace("3.14", "3.15"))
     series.build("upgrade", str(new))
     assert workflow.read_text() == edited
 

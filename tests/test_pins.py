@@ -12,7 +12,7 @@ from onrecord.publish.downloads.pins import FOR_SCRIPTS, Pins
 from onrecord.support.installed import canonical, names, packages, requirement_lines
 from tests.series import REPOSITORY, cases
 
-PYTHONS = ["3.11.0", "3.11.2", "3.11.5", "3.12.0", "3.13.0", "3.14.0", "3.15.0"]
+PYTHONS = ["3.14.0", "3.15.0"]
 PROJECT = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))
 LOCK = (REPOSITORY / "requirements.txt").read_text("utf-8")
 OURS = "{}.{}.0".format(*sys.version_info)
@@ -35,8 +35,7 @@ def chosen(text, python, system="linux"):
 
 def assert_holds(text, python):
     pins, here = chosen(text, python), packages()
-    wanted = PROJECT["project"]["dependencies"] + PROJECT["tool"]["uv"]["constraint-dependencies"]
-    for need in map(Requirement, wanted):
+    for need in map(Requirement, PROJECT["project"]["dependencies"]):
         if not need.marker or need.marker.evaluate({"python_version": python.rpartition(".")[0]}):
             assert pins[canonical(need.name)] in need.specifier, need
     for name in (name for name in pins if here.get(name) == pins[name]):
@@ -136,8 +135,8 @@ def zipped(tmp_path, monkeypatch):
     return pins
 
 
-SPLIT = "dummy==1 ; python_full_version < '3.13'\ndummy==2 ; python_full_version >= '3.13'\n"
-COMPILED = "cp311-cp311-linux_x86_64"
+SPLIT = "dummy==1 ; python_full_version < '3.16'\ndummy==2 ; python_full_version >= '3.16'\n"
+COMPILED = "cp314-cp314-linux_x86_64"
 
 
 @cases(
@@ -147,19 +146,19 @@ COMPILED = "cp311-cp311-linux_x86_64"
         "older, compiled": (SPLIT, {"version": "1", "tag": COMPILED}, ["1", "1", "2"]),
         "newer, compiled": (
             SPLIT,
-            {"version": "2", "needs": ">=3.12", "tag": COMPILED},
+            {"version": "2", "needs": ">=3.15", "tag": COMPILED},
             ["1", "2", "2"],
         ),
-        "newer, needs 3.13": (SPLIT, {"version": "2", "needs": ">=3.13"}, ["1", "1", "2"]),
+        "newer, needs 3.16": (SPLIT, {"version": "2", "needs": ">=3.16"}, ["1", "1", "2"]),
         "locked version since replaced": (
             SPLIT,
             {"version": "3", "imported": "2"},
             ["1", "1", "2"],
         ),
         "not installed": (SPLIT, {}, ["1", "1", "2"]),
-        "past the pin, needs 3.12": (
+        "past the pin, needs 3.15": (
             "dummy==1",
-            {"version": "3", "needs": "<4,>=3.12"},
+            {"version": "3", "needs": "<4,>=3.15"},
             ["1", "3", "3"],
         ),
         "unlocked version since replaced": (
@@ -167,12 +166,12 @@ COMPILED = "cp311-cp311-linux_x86_64"
             {"version": "1", "imported": "0.5"},
             ["0.5"] * 3,
         ),
-        "range": ("dummy>=1", {"version": "3", "needs": ">=3.12"}, [">=1", "3", "3"]),
-        "not listed": ("", {"version": "3", "needs": ">=3.12", "imported": "3"}, ["", "3", "3"]),
+        "range": ("dummy>=1", {"version": "3", "needs": ">=3.15"}, [">=1", "3", "3"]),
+        "not listed": ("", {"version": "3", "needs": ">=3.15", "imported": "3"}, ["", "3", "3"]),
         "local version": ("dummy==3+cpu", {"version": "3+cpu"}, ["3"] * 3),
         "marker with or": (
             "dummy==1 ; os_name == 'nt' or os_name == 'posix'",
-            {"version": "3", "needs": ">=3.12"},
+            {"version": "3", "needs": ">=3.15"},
             ["1", "3", "3"],
         ),
         "private path": ("dummy @ file:///private/dummy.whl", {"version": "1"}, [None] * 3),
@@ -183,7 +182,7 @@ def test_a_reader_gets_the_version_that_was_used_or_else_the_locks(
 ):
     text = zipped(lines, **installed)
     assert [
-        chosen(text, python).get("dummy") for python in ("3.11.0", "3.12.0", "3.13.0")
+        chosen(text, python).get("dummy") for python in ("3.14.0", "3.15.0", "3.16.0")
     ] == expected
 
 

@@ -3,7 +3,7 @@
     .venv/bin/python -m tests.windows [--cache DIR]
 
 It needs wine, wine64, binutils and micromamba.
-Python 3.12 crashes Debian 12's Wine, so this uses 3.11.
+Debian 12's Wine is too old: it crashes on any Python after 3.11.
 """
 
 import argparse
@@ -42,7 +42,7 @@ def windows_pins(version: str) -> list[str]:
         "sys_platform": "win32",
         "platform_system": "Windows",
         "platform_machine": "AMD64",
-        "python_version": "3.11",
+        "python_version": "3.14",
         "python_full_version": version,
     }
     pins = map(Requirement, requirement_lines((REPOSITORY / "requirements.txt").read_text("utf-8")))
@@ -65,7 +65,7 @@ def prepare(cache: Path) -> Path:
     home = cache / "python"
     if not (home / "python.exe").exists():
         create = ["micromamba", "create", "-qy", "-p", str(home), "--platform", "win-64"]
-        subprocess.run([*create, "-c", "conda-forge", "python=3.11"], check=True)
+        subprocess.run([*create, "-c", "conda-forge", "python=3.14"], check=True)
     add_random_library(home)
     (record,) = home.glob("conda-meta/python-3.*.json")
     version = record.name.split("-")[1]

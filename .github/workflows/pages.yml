@@ -31,7 +31,7 @@ jobs:
           lfs: true # or a data file kept in Git LFS arrives as a pointer
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
+          python-version: "3.14"
           cache: pip
       - name: Restore the last build's results and packages
         if: github.event_name != 'schedule'

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from onrecord.support import installed, kit
 from onrecord.support.files import read_text
 
-OLDEST_PYTHON = (3, 11, 0)
+OLDEST_PYTHON = (3, 14, 0)
 # The lock has these for scripts alone: statsmodels, and what only that requires.
 FOR_SCRIPTS = set("statsmodels scipy patsy formulaic interface-meta narwhals wrapt".split())
 
