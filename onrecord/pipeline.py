@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from onrecord.compose.series import Composed
 from onrecord.publish.catalogue import Catalogue
 from onrecord.read.series import read_series
+from onrecord.record.history.past import RecordedPast
 from onrecord.record.model import Request
 from onrecord.record.series_check import SeriesCheck
 from onrecord.run.runner import Runner
@@ -49,7 +50,7 @@ class Pipeline:
         has_drafts = purpose in ("build", "preview")
         notes = [note for note in series.notes.values() if has_drafts or not note.draft]
         runs = self.runner.run(notes, freeze=purpose == "build")
-        composed = Composed(series, cache, lenient=purpose == "build")
+        composed = Composed(series, cache, RecordedPast(series, cache), lenient=purpose == "build")
         pages = composed.each(runs, self.runner.due)
         records = SeriesCheck(composed, pages, cache, self.program, correction)
         if purpose == "preview":

@@ -13,7 +13,7 @@
 <author><name>{{ name }}</name></author>
 {% endfor %}
 {% for page, each in notices %}
-{% set address = page.note.address | urlencode ~ "#correction-" ~ each.correction.id %}
+{% set address = page.address_of(each) %}
 <entry>
 <id>{{ correction_id(page, each.correction) }}</id>
 <title>{{ each.correction.kind | capitalize }}: {{ each.correction.title }}</title>

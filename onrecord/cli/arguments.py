@@ -32,6 +32,12 @@ def _reason(text: str) -> str:
     return os.fsencode(text).decode(errors="replace").strip()
 
 
+def _text(text: str) -> str:
+    if not any(map(str.isalnum, text)):
+        raise argparse.ArgumentTypeError("give a word or a number to withhold")
+    return _reason(text)
+
+
 def _slug(text: str) -> str:
     """A slug, also where the shell completed it to the note's file or folder."""
     return re.sub(r"^(\./)?(content|analysis)/|(\.md|/run\.py|/)$", "", text)
@@ -67,7 +73,10 @@ def parser(program: str) -> argparse.ArgumentParser:
     run = command("run", "run one script and print its results", slug=True)
     run.add_argument("--json", action="store_true", help="print them as JSON")
     _add_correction_options(command("correct", "record a correction, and build", url, slug=True))
-    command("reset", "go back to the published record, or to none", slug=True)
+    reset = command("reset", "go back to the published record, or to none", slug=True)
+    reset.add_argument(
+        "--unseen", action="store_true", help="declare that a note in git's history had no readers"
+    )
     diff = command("diff", "print what readers would see change")
     diff.add_argument("commit", nargs="?", metavar="REF", help="default: the publishing branch")
     diff.add_argument("--markdown", action="store_true", help="for a pull request")
@@ -114,5 +123,12 @@ def _add_correction_options(correct: argparse.ArgumentParser) -> None:
         "--date", type=_date, default=datetime.date.today().isoformat(), help="default: today"
     )
     correct.add_argument(
-        "--withhold", action="store_true", help="remove the old text from every earlier version"
+        "--withhold", action="store_true", help="remove what has left the page from every version"
+    )
+    correct.add_argument(
+        "--text",
+        type=_text,
+        action="append",
+        default=[],
+        help="withhold only this. It may be repeated",
     )

@@ -24,9 +24,10 @@ UNSTEADY = (
     "clock and the system's randomness out of it. Other package versions can also be the cause."
 )
 WITHHELD = (
-    "The old text is gone from every version, notice and record on disk. git's history still has "
-    "it, and so may your host's and your readers' copies."
+    "It is in no page, download or record. git's history still has it, and so may your host's and "
+    "your readers' copies."
 )
+MOST_LISTED = 40
 
 
 def say(message: str) -> None:
@@ -92,27 +93,49 @@ def correct(root: Path, program: str, request: Request, url: str | None = None) 
         # Other notes may need corrections of their own, and each must be able to go first.
         waiting = records.pending + records.vanished
         _pass_or_stop([fault for fault in built.faults if fault not in waiting])
+        withheld = _search_for_withheld(built) if request.withhold else ""
         names = ", ".join(f"{folder_of(slug)}/" for slug in records.corrected)
         recorded = f"Recorded the {request.kind} of {request.date} in {names}."
         if not records.corrected:
             recorded = "Nothing has changed, so no update was recorded."
-        if request.withhold:
-            recorded += f"\n{WITHHELD}"
         if waiting:
             disk.write(root, records.all_writes(records.corrected))
-            say(f"{recorded} The site is not built yet:\n")
+            is_still_there = ", and so still has the withheld text" * request.withhold
+            say(f"{recorded}{withheld} The site is not built yet{is_still_there}:\n")
             raise SeriesError(*waiting)
         _publish(steps, built)
-        print(recorded)
+        print(recorded + (withheld and f"{withheld}{WITHHELD}"))
 
 
-def reset(root: Path, slug: str) -> None:
-    """Put a note's record back as it was published."""
-    from onrecord.record.history.reset import reset
+def _search_for_withheld(built: Built) -> str:
+    """Stop if withheld text would still be published. Or else say what was taken out."""
+    from onrecord.publish import leaks
+
+    withholding = built.records.withholding
+    assert withholding
+    faults, doubts = leaks.search(withholding, built.site)
+    stop_on_errors(faults)
+    lines = []
+    for heading, items in (
+        ("Withheld:", [f"“{text}”" for text in withholding.secret.texts]),
+        ("Taken out:", withholding.removed),
+        ("Look at these yourself:", doubts),
+    ):
+        more = [f"… and {len(items) - MOST_LISTED} more"] * (len(items) > MOST_LISTED)
+        lines += ["\n  ".join([heading, *items[:MOST_LISTED], *more])] * bool(items)
+    return "\n".join(["", *lines, ""])
+
+
+def reset(root: Path, slug: str, is_unseen: bool) -> None:
+    """Put a note's record back as it was published, or declare that it never was."""
+    from onrecord.record.history.reset import declare_unseen, reset
 
     with pipeline(root, "", "diff") as steps, exclusively(root / CACHE, say):
         series, _ = read_series(root, steps.cache)
         on_branch = published.find(git.find(root)[0], series.settings.branch, steps.cache)
+        if is_unseen:
+            disk.write(root, writes := declare_unseen(series, slug, on_branch))
+            return print(f"Wrote {', '.join(writes)}: commit content/.")
         writes, was_published = reset(series, slug, on_branch)
         disk.write(root, writes)
     state = "as it was published" if was_published else "gone, since it was never published"

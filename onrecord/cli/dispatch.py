@@ -94,13 +94,15 @@ def _on_notes(given: Namespace, root: Path, program: str) -> None:
         case "pin":
             commands.pin(root, given.slug)
         case "reset":
-            commands.reset(root, given.slug)
+            commands.reset(root, given.slug, given.unseen)
         case "diff":
             commands.diff(root, program, given.commit, given.markdown)
         case "run":
             commands.run(root, program, given.slug, given.json)
         case "correct":
-            request = Request(given.slug, given.date, given.kind, given.reason, given.withhold)
+            texts = tuple(given.text)
+            asked = given.slug, given.date, given.kind, given.reason, given.withhold or bool(texts)
+            request = Request(*asked, texts=texts)
             commands.correct(root, program, request, url)
         case _:
             commands.build(root, program, hasattr(given, "fresh"), url, hasattr(given, "locked"))

@@ -1,7 +1,7 @@
 """A composed page: its document, and what the later steps ask of it most often."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from onrecord.document.packed import Packed
 from onrecord.read.model import Note
@@ -101,6 +101,22 @@ class ComposedNote(NamedTuple):
     run: Run | None  # the series' own page has none
 
 
+class Past(Protocol):
+    """The notes' versions, which a page may quote."""
+
+    def key(self, slug: str) -> str:
+        """A hash that changes with any of a note's versions."""
+
+    def document(self, slug: str, number: int) -> "Document":
+        """One version of a note, as it was shown."""
+
+
 def quoted_notes(sources: Iterable[str]) -> set[str]:
     """The slugs of the other notes that some results come from. Those are named SLUG/NAME."""
     return {source.partition("/")[0] for source in sources if "/" in source}
+
+
+def quoted_version(source: str) -> tuple[str, int] | None:
+    """The slug and the version that a result is quoted from, if its source is SLUG/vN/NAME."""
+    parts = source.split("/")
+    return (parts[0], int(parts[1][1:])) if len(parts) == 3 and parts[1][1:].isdecimal() else None

@@ -9,7 +9,7 @@ from typing import Any
 
 from onrecord.compose.markdown.markup import as_lines
 from onrecord.compose.markdown.parsed import ParsedNote
-from onrecord.compose.model import Alarm, Download, Page, Words
+from onrecord.compose.model import Alarm, Download, Page, Past, Words
 from onrecord.compose.numbers import matching, typed
 from onrecord.compose.passes import (
     callouts,
@@ -54,13 +54,19 @@ class Composer:
             for passage in (note.title, note.summary, note.body)
         ]
 
-    def compose(self, key: str, results: str | None, others: dict[str, str]) -> Page:
+    def compose(
+        self, key: str, results: str | None, others: dict[str, str], past: Past | None = None
+    ) -> Page:
         """Fill the note in. Without results, as when its script failed, it gives only faults."""
         templates, names, own = self._templates, None, decode(results or "{}")
         script = templates.ledger.script = own.pop(SCRIPT, None)
         if results is not None:
             notes = {
-                slug: Quoted(encoded, partial(self._note_quoted, slug))
+                slug: Quoted(
+                    encoded,
+                    partial(self._note_quoted, slug),
+                    partial(past.document, slug) if past else None,
+                )
                 for slug, encoded in others.items()
             }
             names = {"notes": Notes(notes)} | {

@@ -1,10 +1,11 @@
 """Composing every page of a series, each as soon as the results that it shows are ready."""
 
 import gc
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from onrecord.compose.model import ComposedNote, Page
+from onrecord.compose.model import ComposedNote, Page, Past
 from onrecord.read.model import SERIES, Note, Series
 from onrecord.run.model import Run
 from onrecord.run.runner import Finished, crossings
@@ -16,13 +17,15 @@ if TYPE_CHECKING:
     from onrecord.compose.page import Composer
 
 MOST_COMPILED_AHEAD = 150  # notes, which take about as long as pandas does to load
+VERSION_CALL = re.compile(r"\.\s*version\s*\(")
 LARGE_PAGE = 3_000_000  # bytes
 
 
 class Composed:
     """A series' runs and pages. With `lenient`, a draft's faults are only warnings."""
 
-    def __init__(self, series: Series, cache: Cache, lenient: bool) -> None:
+    def __init__(self, series: Series, cache: Cache, past: Past, lenient: bool) -> None:
+        self._past = past
         self.series, self._cache, self._lenient = series, cache, lenient
         self.runs: dict[str, Run] = {}
         self.pages: dict[str, Page] = {}  # with drafts, and with those that have errors
@@ -84,7 +87,9 @@ class Composed:
         has_results = all(slug in self.runs for slug in (note.slug, *quoted) if slug != SERIES)
         others = {slug: self.runs[slug] for slug in quoted} if has_results else {}
         may_cite = "@" in note.front or "@" in note.body.text
+        quotes_a_version = quoted and VERSION_CALL.search(note.front + note.body.text)
         key = digest(
+            quotes_a_version and [self._past.key(slug) for slug in quoted],
             [note.source, note.digest, has_results, own and own.digest, series.page.literals],
             {slug: run.digest for slug, run in others.items()},
             may_cite and series.references_key,
@@ -97,7 +102,7 @@ class Composed:
             results = own.results if own else "{}"
             quotable = {slug: run.results for slug, run in others.items()}
             composer = self._composers.pop(note.slug, None) or self._composer(note)
-            page = composer.compose(key, results if has_results else None, quotable)
+            page = composer.compose(key, results if has_results else None, quotable, self._past)
             del composer
             if len(page.body.html.data) > LARGE_PAGE:
                 gc.collect()  # its tree is full of cycles, and many times its size

@@ -76,6 +76,14 @@ def unrounded(table: Table) -> list[tuple[Any, ...]]:
     return list(zip(*columns, strict=True))
 
 
+def as_shown(table: Table) -> list[list[str]]:
+    """A table's rows as they read, under one row of headings, with a minus that programs know."""
+    grid = of(table)
+    headings = [[" ".join(words) for words in grid.headings]] * bool(grid.head)
+    rows = ([place.text.replace("−", "-") for place in line.places] for line in grid.body)
+    return [*headings, *rows]
+
+
 def _parts(grid: Grid, column: int) -> list[list[Any]]:
     places = (line.places[column] for line in grid.body)
     values = [(place.cell and place.cell.unrounded) or (place.text,) for place in places]

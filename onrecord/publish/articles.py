@@ -2,14 +2,22 @@
 
 import datetime
 import os
+from collections.abc import Iterator
 from urllib.parse import quote
 
-from onrecord.compose.model import Page, Words, quoted_notes
+from onrecord.compose.model import Page, Words, quoted_version
 from onrecord.compose.series import Composed
 from onrecord.document.packed import pack
 from onrecord.publish.model import Article, Notice
 from onrecord.read.model import SERIES, Note, Passage, Series
-from onrecord.record.model import CheckedRecord, correction_name, folder_of, record_path
+from onrecord.record.model import (
+    ERRORS,
+    CheckedRecord,
+    Correction,
+    correction_name,
+    folder_of,
+    record_path,
+)
 from onrecord.record.series_check import SeriesCheck
 from onrecord.support.cache import Cache
 from onrecord.support.files import digest, read_text
@@ -23,32 +31,44 @@ def gather(composed: Composed, records: SeriesCheck, cache: Cache, drafts: bool)
     """List the articles: the series' own page, then the notes, oldest first."""
     series, pages = composed.series, composed.pages if drafts else composed.published
     notes, articles = series.page_and_notes, []
-    retractions = [
-        (slug, correction)
+    retracted = {
+        slug
         for slug, checked in records.checked.items()
-        for correction in checked.corrections
-        if correction.kind == "retraction"
-    ]
+        if any(correction.kind == "retraction" for correction in checked.corrections)
+    }
     for slug in {**pages, **records.checked}:
         checked = records.checked.get(slug)
         notices = _notices(slug, checked, series, cache) if checked else ()
         if page := pages.get(slug):
-            quoted = quoted_notes(page.sources)
             article = Article(
                 notes[slug],
                 _with_marks(page, checked),
                 composed.runs.get(slug),
                 notices,
                 checked,
-                retracted_sources=tuple(pair for pair in retractions if pair[0] in quoted),
+                doubts=tuple(_doubts(page, records)),
             )
             articles.append(_with_plan(article, series, cache, records.repository))
-        elif checked and slug in dict(retractions):
+        elif checked and slug in retracted:
             articles.append(_retracted(slug, checked, notices))
     return sorted(
         articles,
         key=lambda article: (article.note.slug != SERIES, article.note.date, article.note.slug),
     )
+
+
+def _doubts(page: Page, records: SeriesCheck) -> Iterator[tuple[str, Correction, int]]:
+    """The retraction of each quoted note, and the last correction of each quoted version."""
+    for source in sorted({source.rpartition("/")[0] for source in page.sources} - {""}):
+        slug, quoted = quoted_version(f"{source}/") or (source, 0)
+        checked = records.checked.get(slug)
+        later = [
+            (source, correction, version)
+            for version, correction in enumerate(checked.corrections if checked else (), 2)
+            if correction.kind == "retraction"
+            or (correction.kind in ERRORS and 0 < quoted < version)
+        ]
+        yield from sorted(later, key=lambda doubt: doubt[1].kind == "retraction")[-1:]
 
 
 def _with_marks(page: Page, checked: CheckedRecord | None) -> Page:

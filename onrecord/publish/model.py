@@ -10,6 +10,8 @@ from onrecord.record.model import ERRORS, Change, CheckedRecord, Correction
 from onrecord.run.model import Run
 from onrecord.support.files import digest
 
+MOST_LISTED = 10  # versions, on a note's own page. Its history has a page of its own
+
 
 class Output(NamedTuple):
     """A file of the site. It is made only if its key differs from that of the file in place."""
@@ -51,6 +53,11 @@ class Notice(NamedTuple):
         return f"{self.versions}v{self.version}/changes/"
 
     @property
+    def is_error(self) -> bool:
+        """Whether something was wrong, so that it gets a notice on the page. Updates are quiet."""
+        return self.correction.kind in ERRORS
+
+    @property
     def before(self) -> str:
         """The address of the version that it replaced, if there is a copy."""
         return f"{self.versions}v{self.version - 1}/" if self.correction.kept else ""
@@ -77,12 +84,13 @@ class Article(NamedTuple):
     preregistration: Preregistration | None = None
     links: tuple[tuple[str, str], ...] = ()  # as written -> from the top of the site
     attached: tuple[str, ...] = ()  # the files in content/ that it links to
-    retracted_sources: tuple[tuple[str, Correction], ...] = ()  # the notes that it quotes
+    # For each quoted note, or version of one as SLUG/vN, the correction that casts doubt on it.
+    doubts: tuple[tuple[str, Correction, int], ...] = ()  # with the version that the notice made
 
     @property
     def key(self) -> str:
         """A hash that changes with anything in it."""
-        pages = [self.page, self.plan, *(each.reason for each in self.notices)]
+        pages = [self.page, self.plan, *(notice.reason for notice in self.notices)]
         return digest(
             [
                 self.note.slug,
@@ -90,8 +98,8 @@ class Article(NamedTuple):
                 self.run and self.run.key,
                 self.record and self.record.key,
             ],
-            [each and each.key for each in pages],
-            [self.preregistration, self.links, self.attached, self.retracted_sources],
+            [page and page.key for page in pages],
+            [self.preregistration, self.links, self.attached, self.doubts],
         )
 
     @property
@@ -107,23 +115,49 @@ class Article(NamedTuple):
 
     @property
     def is_marked(self) -> bool:
-        """Whether a correction, or a retraction of a note that it quotes, leaves marks on it."""
-        return bool((self.record and self.record.marked) or self.retracted_sources)
+        """Whether a correction, of its own or of a note that it quotes, leaves marks on it."""
+        return bool((self.record and self.record.marked) or self.doubts)
 
     @property
     def public_notices(self) -> list[Notice]:
         """All but edits, which are listed only in the history."""
-        return [each for each in self.notices if each.correction.kind != "edit"]
+        return [notice for notice in self.notices if notice.correction.kind != "edit"]
 
     @property
     def errors(self) -> list[Notice]:
-        """The corrections that get a notice on the page. Updates are quiet."""
-        return [each for each in self.notices if each.correction.kind in ERRORS]
+        """The corrections that get a notice on the page."""
+        return [notice for notice in self.notices if notice.is_error]
+
+    @property
+    def recent(self) -> tuple[Notice, ...]:
+        """The notices that its own page lists under "History"."""
+        return self.notices[:MOST_LISTED]
+
+    @property
+    def recent_errors(self) -> list[Notice]:
+        """The corrections that its own page shows."""
+        return self.errors[:MOST_LISTED]
+
+    @property
+    def history(self) -> str:
+        """The address of the list of all its versions."""
+        return f"{quote(self.note.slug)}/versions/"
+
+    def address_of(self, notice: Notice) -> str:
+        """Where a notice is read: on the note's page, or if it is too old, on its own."""
+        near = (*self.recent, *self.recent_errors, self.retraction)
+        if any(notice is one for one in near):
+            return f"{quote(self.note.address)}#correction-{notice.correction.id}"
+        return notice.changes
 
     @property
     def overtaken_until(self) -> int:
         """The last version whose results a later one has changed, so that its notice is stale."""
-        changing = (notice for notice in self.public_notices if notice.correction.changes)
+        changing = (
+            notice
+            for notice in self.public_notices
+            if not all(change.is_addition for change in notice.correction.changes)
+        )
         return next((notice.version - 1 for notice in changing), 0)
 
     @property
@@ -139,17 +173,19 @@ class Article(NamedTuple):
     @property
     def retraction(self) -> Notice | None:
         """Its latest retraction, if it has one."""
-        return next((each for each in self.notices if each.correction.kind == "retraction"), None)
+        return next(
+            (notice for notice in self.notices if notice.correction.kind == "retraction"), None
+        )
 
     @property
     def updated(self) -> str:
         """The date of its latest public notice, or nothing."""
-        return max((each.correction.date for each in self.public_notices), default="")
+        return max((notice.correction.date for notice in self.public_notices), default="")
 
     @property
     def references(self) -> list[tuple[str, str]]:
         """The works that the note cites, and those that its corrections do."""
-        pages = (self.page, *(each.reason for each in self.notices))
+        pages = (self.page, *(notice.reason for notice in self.notices))
         return list({key: html for page in pages for key, html in page.references}.items())
 
     @property

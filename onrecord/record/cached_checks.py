@@ -54,9 +54,10 @@ class CachedChecks:
         is_there = os.path.isfile(f"{self.series.root}/{path}")
         return read_text(self.series.root, path) if is_there else ""
 
-    def pictures_on(self, current: ComposedNote | None) -> dict[str, pictures.Written]:
-        """The pictures on a page that a script wrote, by their addresses."""
-        return pictures.on(current.page, self.series.root, self._runs.values()) if current else {}
+    def pictures_on(self, current: ComposedNote | None) -> dict[str, pictures.Embedded]:
+        """The files that a page embeds, by their addresses."""
+        root, runs = self.series.root, self._runs.values()
+        return pictures.on(current, root, runs, self.cache) if current else {}
 
     def review(
         self,
@@ -66,14 +67,16 @@ class CachedChecks:
     ) -> "PageReview":
         """Set up the comparison of a page with its record. Unlike `check`, it is not cached."""
         from onrecord.record.history.page_review import PageReview
+        from onrecord.record.storage.stored_record import StoredRecord
 
         files_by_slug = files_by_slug or self.files_by_slug(slug, current)
         if current is None and not files_by_slug[slug].record:
             cause = "this is missing, though its folder is there"
             fix = f"Restore it: git checkout HEAD -- {record_path(slug)}"
             raise SeriesError(Fault(record_path(slug), cause, fix))
-        plan, written = self.plan(slug), self.pictures_on(current)
-        return PageReview(self.series, slug, current, plan, written, files_by_slug, self.published)
+        page = current.page if current else None
+        stored = StoredRecord(self.series, slug, files_by_slug, self.published, page)
+        return PageReview(stored, current, self.plan(slug), self.pictures_on(current))
 
     def check(self, slug: str, current: ComposedNote | None) -> tuple[CheckedRecord, Writes]:
         """The record as this build would leave it, and the files to write for that."""
@@ -94,9 +97,10 @@ class CachedChecks:
         files_by_slug: dict[str, RecordFiles],
         key: str,
     ) -> tuple[CheckedRecord, Writes]:
-        from onrecord.record.history import origins
+        from onrecord.record.history import origins, telling
 
-        checked, writes = self.review(slug, current, files_by_slug).finish()
+        telling.catch_up(review := self.review(slug, current, files_by_slug))
+        checked, writes = review.finish()
         if current and current.run and not checked.pending:
             origins.remember(self.cache, slug, current.run)
         self.cache.hold(f"{slug}.unwritten", (checked, writes), key)
@@ -114,22 +118,20 @@ class CachedChecks:
     ) -> str:
         """A hash of all that a page's check depends on.
 
-        The branch's record counts only where it is not the one on disk.
+        The branch's record counts only where it is not the one on disk, and its corrections always.
         """
         branch, texts = self.published, {}
-        on_branch, order = [], []
+        on_branch = []
         for name, files in files_by_slug.items():
             path, text = record_path(name), "".join(files.record.values())
             on_disk = branch.id_of(text)
             texts[name] = on_disk, bool(files.record), files.corrections, files.others
-            if branch.files.get(path, on_disk) != on_disk:
-                on_branch.append(branch.files[path])
-            ids = (file.rpartition("/")[2].partition(".")[0] for file in files.corrections)
-            order += [branch.history.corrections.get((name, identifier)) for identifier in ids]
+            if (theirs := branch.by_slug.get(name, {}).get(path, on_disk)) != on_disk:
+                on_branch.append(theirs)
+        ids = sorted(branch.correction_ids(files_by_slug))
         run = current and current.run
         made = current and current.page.key, run and (run.code, run.listed)
-        shown = {address: picture.marks for address, picture in self.pictures_on(current).items()}
-        return digest(made, shown, self.plan(slug), texts, on_branch, order)
+        return digest(made, self.pictures_on(current), self.plan(slug), texts, on_branch, ids)
 
 
 def _files_after_writes(
@@ -138,7 +140,11 @@ def _files_after_writes(
     """The stored files as they will be once these files are written."""
     own = files_by_slug[slug]
     merged = own.record | own.corrections | dict.fromkeys(own.others, "") | writes
-    texts = {path: text for path, text in sorted(merged.items()) if text is not None}
+    texts = {
+        path: text if isinstance(text, str) else ""
+        for path, text in sorted(merged.items())
+        if text is not None and not path.endswith(".unseen")
+    }
     record = {path: text for path, text in texts.items() if path == record_path(slug)}
     corrections = {path: text for path, text in texts.items() if path.endswith(".correction.yaml")}
     others = tuple(path for path in texts if path not in record and path not in corrections)

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from onrecord.compose.model import ComposedNote
 from onrecord.record.history import stops
 from onrecord.record.history.page_review import PageReview
-from onrecord.record.model import Change, record_path, slug_of
+from onrecord.record.model import Change, record_path
 from onrecord.record.series_check import SeriesCheck
 from onrecord.record.storage.disk import RecordFiles
 from onrecord.record.storage.opening import open_record
 from onrecord.record.storage.published import Published
+from onrecord.record.storage.stored_record import StoredRecord
 from onrecord.support.faults import SeriesError, counted
 
 MOST_LINES = 50
@@ -44,32 +45,30 @@ def _section_for(records: SeriesCheck, since: Published, current: ComposedNote) 
     files_by_slug = records.files_by_slug(slug)
     if since.commit:
         for name in files_by_slug:
-            text = since.read(record_path(name))
+            text = since.record_text(name)
             files_by_slug[name] = RecordFiles({record_path(name): text} if text else {}, {}, ())
-    plan, written = records.checks.plan(slug), records.checks.pictures_on(current)
-    review = PageReview(records.series, slug, current, plan, written, files_by_slug, since)
-    if not review.stored.records:
+    stored = StoredRecord(records.series, slug, files_by_slug, since, current.page)
+    if not stored.records:
         has_record = current.page.shown or slug in records.series.notes
         return _Section(NEW, slug, title, remark="A new page.") if has_record else None
-    result = review.against(review.stored.records[0])
-    if not (findings := result.findings) and not result.added:
+    plan, embedded = records.checks.plan(slug), records.checks.pictures_on(current)
+    result = PageReview(stored, current, plan, embedded).against(stored.records[0])
+    if not (findings := result.findings) and not result.additions:
         return None
     return _Section(
         rank=findings[0].tier if findings else ONLY_ADDED,
         slug=slug,
         title=title,
         changes=tuple(dict.fromkeys(finding.change for finding in findings)),
-        remark=f"{counted(result.added, 'addition')}." if result.added else "",
+        remark=f"{counted(len(result.additions), 'addition')}." if result.additions else "",
     )
 
 
 def _gone(records: SeriesCheck, since: Published) -> Iterator[_Section]:
     compared = {slug for note, *_ in records.notes.values() for slug in (note.slug, *note.aliases)}
-    for path in since.files:
-        slug = slug_of(path)
-        if path != record_path(slug) or slug in compared:
-            continue
-        if _had_a_page(since.read(path) or "", path):  # a retracted note's record has no page
+    for slug in sorted(since.by_slug.keys() - compared):
+        text = since.record_text(slug)
+        if text and _had_a_page(text, record_path(slug)):  # a retracted note's record has no page
             is_broken = slug in records.composed.broken
             remark = "It has a fault, and was not compared." if is_broken else "The page is gone."
             yield _Section(GONE, slug, remark=remark)

@@ -1,6 +1,6 @@
 """A page's record and its corrections. docs/record-format.md describes their files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from onrecord.document.packed import Packed
@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from onrecord.document.nodes import Document
 
 KINDS = ("correction", "clarification", "update", "retraction", "edit")
+ADDITION = "addition"  # the kind of a version that a build makes by itself
 ERRORS = ("correction", "clarification", "retraction")  # which get a notice, and leave marks
 PLACEHOLDER = "what changed and why"
 # Stands for a value in the phrase around it.
@@ -25,9 +26,12 @@ class Record(NamedTuple):
     aliases: tuple[str, ...] = ()
     silent: tuple[str, ...] = ()  # the conditions that held and gave no words
     made_with: tuple[str, ...] = ()  # the packages that made its numbers, as pins
+    data: Mapping[str, str] = {}  # each listed data file -> its SHA-256
+    files: Mapping[str, str] = {}  # the address of each file that it embeds -> its copy's name
     plan: str = ""
     page: str = ""  # as onrecord.document.html.record writes it
     is_copy: bool = True  # or else its page was only worked out, and is no version to show
+    is_early: bool = False  # from a release that kept no `files`, and let merges share a number
 
 
 class Fact(NamedTuple):
@@ -50,6 +54,7 @@ class Change(NamedTuple):
     name: str = ""
     anchor: str = ""  # a table's or a figure's id on the page of changes
     facts: tuple[Fact, ...] = ()
+    is_addition: bool = False  # nothing changed: a result came, or a picture came or went
 
     @property
     def is_sentence(self) -> bool:
@@ -70,13 +75,15 @@ class Correction(NamedTuple):
     kind: str
     reason: str
     title: str = ""  # the note's, once it was made
-    replaces: int = 0  # the version that its author had
+    replaces: int = 0  # the number of the version before its own
     made: str = ""  # the time, which orders those of one day
     own: bool = True  # or else it was made for a note that this page quotes
     kept: bool = True  # whether there is a copy of the version that it replaced
     withheld: bool = False
     changes: tuple[Change, ...] = ()
     feed: str = ""  # its id in the feed, if that does not follow from its note's
+    joins: tuple[str, ...] = ()  # the ids of the unpublished ones that it takes the place of
+    is_early: bool = False  # as a Record may be
 
 
 class Request(NamedTuple):
@@ -88,6 +95,7 @@ class Request(NamedTuple):
     reason: str
     withhold: bool = False
     made: str = ""  # the time, if it is not now
+    texts: tuple[str, ...] = ()  # to withhold, if not all that has left the page
 
 
 class Pending(NamedTuple):
@@ -127,13 +135,18 @@ def folder_of(slug: str) -> str:
     return f"content/{slug}.record"
 
 
+def unseen_path(slug: str, identifier: str) -> str:
+    """The file which declares that readers never saw a record or a correction that git has."""
+    return f"content/{slug}.{identifier}.unseen"
+
+
 def correction_name(correction: Correction) -> str:
     """The name of a correction's file in its record's folder."""
     return f"{correction.id}.correction.yaml"
 
 
 def version_name(correction: Correction) -> str:
-    """The name of the record that a correction replaced."""
+    """The name of the copy of the version that a correction replaced."""
     return f"{correction.id}.before.yaml"
 
 

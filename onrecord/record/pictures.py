@@ -1,62 +1,75 @@
-"""The pictures on a page that a script wrote. Each is on the record, as a figure is."""
+"""The files that a page embeds, such as its pictures. Its record keeps a copy of each."""
 
-import base64
-import mimetypes
 import posixpath
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from onrecord.compose.model import Page
+from onrecord.compose.model import ComposedNote
 from onrecord.run.model import Run
-from onrecord.support import limits
+from onrecord.support.cache import Cache
+from onrecord.support.faults import SeriesError
+from onrecord.support.files import digest, is_lfs_pointer, lfs_fault, stamp, unix_sha256
 
 
-class Written(NamedTuple):
-    """A picture that a script wrote."""
+class Embedded(NamedTuple):
+    """A file of content/ that the browser fetches with a page."""
 
-    marks: str  # what it shows, as onrecord.results.plot encodes it
-    svg: str  # a copy, for the page of changes
+    path: str
+    stem: str  # of its copy's name. It follows its marks if it has any, and else its bytes
+    marks: str = ""  # what it shows, if a script wrote it, as onrecord.results.plot encodes that
 
-
-def on(page: Page, root: Path, runs: Iterable[Run]) -> dict[str, Written]:
-    """Each of a page's pictures that any script wrote, by its address as it was typed."""
-    paths = {link.target: _candidates(link.target) for link in page.links if link.embedded}
-    found = {}
-    for run in runs if paths else ():
-        saved = _saved_figures(run)
-        for target, candidates in paths.items():
-            for path in candidates & {*run.wrote, *saved}:
-                if (root / path).is_file():
-                    found[target] = _written(root / path, saved.get(path, ""))
-    return found
+    @property
+    def suffix(self) -> str:
+        """The end of its copy's name, by which a host knows its type."""
+        found = re.search(r"\.[a-z0-9]+\Z", self.path.lower())
+        return found[0] if found else ".bin"
 
 
-def _candidates(target: str) -> set[str]:
-    """The files of the series that an address may lead to."""
+def on(current: ComposedNote, root: Path, runs: Iterable[Run], cache: Cache) -> dict[str, Embedded]:
+    """Each file that a page embeds, by its address as it was typed."""
+    targets = (link.target for link in current.page.links if link.embedded)
+    paths = {target: path for target in targets if (path := _file_at(target, root))}
+    if not paths:
+        return {}
+    written: dict[str, str] = {}
+    for run in runs:
+        written |= dict.fromkeys(run.wrote, "") | _saved_figures(run)
+    return cache.get(
+        f"{current.note.slug}.pictures",
+        [(target, path, stamp(root / path), written.get(path)) for target, path in paths.items()],
+        lambda: {target: _read(root, path, written.get(path)) for target, path in paths.items()},
+    )
+
+
+def _file_at(target: str, root: Path) -> str:
+    """The file of the series that an address leads to, if any."""
+    if urlsplit(target)[:2] != ("", ""):
+        return ""
     path = posixpath.normpath(unquote(urlsplit(target).path))
     from_top = path.removeprefix("../").lstrip("/")
-    return {f"content/{path}", f"content/static/{from_top}"}
+    candidates = f"content/{path}", f"content/static/{from_top}"
+    return next((name for name in candidates if "/../" not in name and (root / name).is_file()), "")
 
 
 def _saved_figures(run: Run) -> dict[str, str]:
     """What each figure that a script saved plots, by its file. That holds on any machine."""
-    from onrecord.results.model import SCRIPT, decode
-
     if '"pictures": [[' not in run.results:  # which spares decoding them all
         return {}
+    from onrecord.results.model import SCRIPT, decode
+
     return dict(decode(run.results)[SCRIPT].pictures)
 
 
-def _written(path: Path, marks: str) -> Written:
+def _read(root: Path, path: str, marks: str | None) -> Embedded:
+    """`marks` are None unless a script wrote the file, and empty unless it saved a figure there."""
+    if is_lfs_pointer(root / path):
+        raise SeriesError(lfs_fault(path, "this"))
+    if marks is None:
+        return Embedded(path, unix_sha256(root / path)[:12])
     from onrecord.results import plot
 
-    data = path.read_bytes()
-    kind = mimetypes.guess_type(path.name)[0] or "image/png"
-    address = f"data:{kind};base64,{base64.b64encode(data).decode()}"
-    image = f'<image href="{address}" width="480" height="360"/>' * (
-        len(data) < limits.FIGURE_BYTES
-    )
-    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 480 360">{image}</svg>'
-    return Written(marks or plot.of_file(data), svg)
+    marks = marks or plot.of_file((root / path).read_bytes())
+    return Embedded(path, digest(marks)[:12], marks)

@@ -13,14 +13,15 @@ from onrecord.read.series import no_such_note
 from onrecord.record.cached_checks import CachedChecks
 from onrecord.record.history import stops
 from onrecord.record.model import CheckedRecord, Request, folder_of, record_path
-from onrecord.record.storage import published
+from onrecord.record.storage import commits, disk
 from onrecord.record.storage.disk import RecordFiles, Writes
 from onrecord.support.cache import Cache
 from onrecord.support.faults import Fault, SeriesError
-from onrecord.support.files import read_text
+from onrecord.support.files import decode
 
 if TYPE_CHECKING:
     from onrecord.record.history.page_review import PageReview
+    from onrecord.record.history.withholding.command import Withholding
 
 FORESEEN = "This correction is pending. Your reason will stand here."
 
@@ -53,6 +54,7 @@ class SeriesCheck:
         self.checked: dict[str, CheckedRecord] = {}  # also for retracted notes that have no page
         self.writes: dict[str, Writes] = {}
         self.corrected: list[str] = []
+        self.withholding: Withholding | None = None  # what this command has taken out
         self._program = program
         live = (note for note in self.series.page_and_notes.values() if not note.draft)
         self._owners = {slug: note.slug for note in live for slug in (*note.aliases, note.slug)}
@@ -65,7 +67,8 @@ class SeriesCheck:
         for slug in sorted({*self.notes, *gone} - {*self.checked}):
             self._check(slug)
         self.vanished = self._vanished(gone)  # the faults that a retraction answers
-        self.faults += self.vanished + self._lost_records() + self._lost_corrections()
+        unseen = disk.unseen(self.series.root)
+        self.faults += self.vanished + self._lost_records(unseen) + self._lost_corrections(unseen)
         stopped = [slug for slug, checked in self.checked.items() if checked.pending]
         self.faults += self._advice(stopped)
         self.pending = [
@@ -80,19 +83,24 @@ class SeriesCheck:
         return self.checks.files_by_slug(slug, self.notes.get(slug))
 
     def file(self, slug: str, name: str) -> str:
-        """A file of a record's folder, as this build would leave it."""
+        """A text file of a record's folder, as this build would leave it."""
+        return decode(self.data(slug, name), f"{folder_of(slug)}/{name}")
+
+    def data(self, slug: str, name: str) -> bytes:
+        """The bytes of a file of a record's folder, as this build would leave it."""
         path = f"{folder_of(slug)}/{name}"
-        if text := self.writes.get(slug, {}).get(path):
-            return text
-        is_there = os.path.exists(f"{self.series.root}/{path}")
-        return (
-            read_text(self.series.root, path) if is_there else self._review(slug).stored.file(name)
-        )
+        if (written := self.writes.get(slug, {}).get(path)) is not None:
+            return written.encode() if isinstance(written, str) else written
+        with suppress(FileNotFoundError):
+            return (self.series.root / path).read_bytes()
+        return self._review(slug).stored.data(name)
 
     def text(self, slug: str) -> str:
         """The record itself, as this build would leave it."""
         written = self.writes.get(slug, {}).get(record_path(slug))
-        return written or "".join(self.files_by_slug(slug)[slug].record.values())
+        if isinstance(written, str):
+            return written
+        return "".join(self.files_by_slug(slug)[slug].record.values())
 
     def all_writes(self, slugs: list[str]) -> Writes:
         """The writes for these notes' records, in the order in which to do them.
@@ -132,12 +140,18 @@ class SeriesCheck:
                 raise no_such_note(slug, self.notes)
             cause = "a draft has no readers to correct it for"
             raise SeriesError(Fault(f"content/{slug}.md", cause, "Just edit it."))
-        quoting = []
-        for other in self.notes:
+        others = []
+        for other in (*self.notes, *(gone if request.withhold else ())):
             with suppress(SeriesError):  # which its own check will report
-                if other != slug and self._may_quote(other, slug):
-                    quoting.append(self._review(other))
-        for review in correct(self._review(slug), quoting, request):
+                if other != slug and (request.withhold or self._may_quote(other, slug)):
+                    others.append(self._review(other))
+        if request.withhold:
+            from onrecord.record.history.withholding.command import withhold
+
+            reviews, self.withholding = withhold(self._review(slug), others, request)
+        else:
+            reviews = correct(self._review(slug), others, request)
+        for review in reviews:
             self.checked[review.slug], self.writes[review.slug] = review.finish()
             self.corrected.append(review.slug)
 
@@ -157,7 +171,7 @@ class SeriesCheck:
                     faults.append(stops.vanished(slug, self._program, is_draft))
         return faults
 
-    def _lost_records(self) -> list[Fault]:
+    def _lost_records(self, unseen: set[str]) -> list[Fault]:
         if self.series.unreadable:
             return []
         present = {
@@ -166,26 +180,34 @@ class SeriesCheck:
             if os.path.exists(f"{self.series.root}/{record_path(slug)}")
         }
         return [
-            stops.missing(slug, commit, has_note=slug in self._owners)
+            stops.missing(slug, commit, slug in self._owners, self._program)
             for slug, commit in self.published.history.records.items()
-            if self._owners.get(slug, slug) not in present
+            if self._owners.get(slug, slug) not in present and commit[:12] not in unseen
         ]
 
-    def _lost_corrections(self) -> list[Fault]:
+    def _lost_corrections(self, unseen: set[str]) -> list[Fault]:
         faults = []
         by_id = {
             slug: {correction.id: correction for correction in checked.corrections}
             for slug, checked in self.checked.items()
         }
+        dropped = (path for writes in self.writes.values() for path in writes)
+        excused = unseen | {path.split(".")[-2] for path in dropped if path.endswith(".unseen")}
+        joined = {
+            slug: {name for correction in own.values() for name in correction.joins}
+            for slug, own in by_id.items()
+        }
         for (slug, identifier), first in self.published.history.corrections.items():
-            if (own := by_id.get(self._owners.get(slug, slug))) is None:
+            if (own := by_id.get(owner := self._owners.get(slug, slug))) is None:
                 continue
             now = own.get(identifier)
-            if now and published.substance(now) == first.substance:
+            if not now and (identifier in excused or identifier in joined[owner]):
+                continue  # it was committed, and replaced before it was published
+            if now and commits.substance(now) == first.substance:
                 continue
             # Withholding takes lines out of earlier corrections, and leaves their kinds and dates.
             is_redacted = any(correction.withheld for correction in own.values())
-            if not (now and is_redacted and published.title(now) == first.title):
+            if not (now and is_redacted and commits.title(now) == first.title):
                 faults.append(stops.lost(first))
         return faults
 

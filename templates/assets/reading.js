@@ -1,4 +1,4 @@
-// Enlarges a figure or an image, and gives each block of code a button that copies it.
+// Enlarges a figure or an image, gives each block of code a button that copies it, and scrolls to what changed.
 (() => {
   const make = (tag, more) => Object.assign(document.createElement(tag), more);
 
@@ -25,7 +25,15 @@
     }
   });
 
+  // A table of changes opens at the first of them, beside its row's label.
+  function scrollToChange(box) {
+    const cell = box.querySelector("td:has(del)") ?? box.querySelector("td:has(ins)");
+    if (!cell || cell.getBoundingClientRect().right <= box.getBoundingClientRect().right) return;
+    box.scrollLeft += cell.getBoundingClientRect().left - cell.parentElement.firstElementChild.getBoundingClientRect().right;
+  }
+
   function ready() {
+    document.querySelectorAll(".compared .scroll").forEach(scrollToChange);
     for (const block of navigator.clipboard ? document.querySelectorAll(".code:not(:has(.copy)) > pre") : []) {
       block.before(make("button", { type: "button", className: "copy", textContent: "Copy" }));
     }

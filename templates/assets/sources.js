@@ -23,7 +23,7 @@
     const root = document.body.dataset.root;
     const page = element.closest(ours("[data-note]"))?.dataset.note;
     const from = element.closest(ours("[data-from]"))?.dataset.from.split(" ").filter(Boolean) ?? [];
-    const sources = from.map((each) => (each.includes("/") ? each.split("/") : [page, each])).filter(([slug]) => slug);
+    const sources = from.map((each) => (each.includes("/") ? each.split("/") : [page, each])).filter(([slug, , version]) => slug && !version);
     const script = (slug) => `${root}code/analysis/${encodeURIComponent(slug)}/run.py.html`;
     const folder = (slug) => (slug ? `${root}${encodeURIComponent(slug)}/` : root);
     const rows = key.startsWith("claim ")

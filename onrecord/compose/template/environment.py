@@ -13,14 +13,15 @@ from jinja2.parser import Parser
 from onrecord.compose.markdown.lines import to_lines
 from onrecord.compose.markdown.markup import as_lines
 from onrecord.compose.stash import Line, Place, Stash
-from onrecord.compose.template.expressions import Expression
+from onrecord.compose.template.expressions import Expression, calls_version
 from onrecord.compose.template.filters import FILTERS, TESTS, Faulty
 from onrecord.compose.template.functions import Functions
 from onrecord.compose.template.ledger import Ledger
-from onrecord.compose.template.results import Quoted, Row, TableView
+from onrecord.compose.template.results import VERSION_METHOD, Quoted, Row, TableView
 from onrecord.compose.template.rewrite import FUNCTIONS, ClaimTag, Rewriter
 from onrecord.compose.template.shield import shield
 from onrecord.compose.template.values import IT, Estimate, Markdown, Prose, as_typed
+from onrecord.compose.template.versions import Version
 from onrecord.read.model import Passage
 from onrecord.results.model import FigureResult
 from onrecord.support.faults import UsageError, nearest
@@ -29,7 +30,7 @@ FILENAME = "<note>"
 LEDGERS = ("rank", "branch", "leave", "claim", "tap", "start_loop", "end_loop", "turn")
 METHODS = ("items", "keys", "values", "get")
 OWN_NAMES: dict[type, tuple[str, ...]] = {
-    **dict.fromkeys((TableView, Row, Quoted), METHODS),
+    **dict.fromkeys((TableView, Row, Quoted, Version), METHODS),
     Estimate: ("value", "low", "high"),
     FigureResult: (),
 }
@@ -94,6 +95,9 @@ def _unknown(obj: Any, name: Any) -> UsageError:
     if isinstance(obj, Notes):
         fix = "Check the slug, and that the note is not a draft."
         return UsageError(f"there is no published note '{name}' with results", fix)
+    if isinstance(obj, Version):
+        fix = f"Only what its page showed can be quoted. {nearest(name, obj)}"
+        return UsageError(f"version {obj.number} did not show '{name}'", fix)
     if isinstance(obj, TableView):
         fix = nearest(name, obj.keys())
         if name in obj.plain.columns:
@@ -156,6 +160,8 @@ class Templates:
             tree = _Parser(environment, "{#" + "\n" * (passage.line - 1) + "#}" + source).parse()
             rewriter = Rewriter(environment, self.stash, self.expressions, tree)
             tree = rewriter.visit(tree).set_environment(environment)
+            for call in filter(calls_version, tree.find_all(jinja2.nodes.Call)):
+                vars(call.node)["attr"] = VERSION_METHOD
             self.patterns += rewriter.patterns
             # Python's own warning would be of code that the author never sees.
             with warnings.catch_warnings(action="ignore", category=SyntaxWarning):

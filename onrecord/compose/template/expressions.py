@@ -19,7 +19,7 @@ LOOSEST_FIRST: tuple[Any, ...] = (
     *((nodes.Add, nodes.Sub), nodes.BinExpr, nodes.UnaryExpr, (nodes.Filter, nodes.Test)),
 )
 LOOKS = (*formats.FILTERS, "round", "capitalize")  # these filters change only how a value looks
-QUOTED = re.compile(r'notes(?:\.(\w+)|\["([^"]+)"\])(?:\.(\w+)|\["(\w+)"\])')
+QUOTED = re.compile(r'notes(?:\.(\w+)|\["([^"]+)"\])(?:\.version\((\d+)\))?(?:\.(\w+)|\["(\w+)"\])')
 ANY_NOTE, CAPTURED = "notes", "{captured}"
 ALIASED = (nodes.Name, nodes.Getattr, nodes.Getitem, nodes.Filter, nodes.BinExpr)
 LONGEST_ALIAS = 80
@@ -32,6 +32,11 @@ class Expression(NamedTuple):
     line: int
     # Every name that it may depend on. Another note's result is SLUG/NAME.
     sources: frozenset[str]
+
+
+def calls_version(node: nodes.Node) -> bool:
+    """Whether a node asks for one version of a note, as `notes["a"].version(3)` does."""
+    return isinstance(node, nodes.Call) and getattr(node.node, "attr", "") == "version"
 
 
 def _precedence(node: nodes.Node) -> int:
@@ -108,7 +113,10 @@ class Expressions:
         if isinstance(node, nodes.Getattr | nodes.Getitem) and (
             match := QUOTED.fullmatch(self.spell(node))
         ):
-            return frozenset({f"{match[1] or match[2]}/{match[3] or match[4]}"})
+            parts = match[1] or match[2], match[3] and f"v{match[3]}", match[4] or match[5]
+            return frozenset({"/".join(filter(None, parts))})
+        if calls_version(node):
+            return frozenset({ANY_NOTE})
         if not isinstance(node, nodes.Name):
             return frozenset[str]().union(*map(self._sources_of, node.iter_child_nodes()))
         if (name := node.name) not in self._sources:

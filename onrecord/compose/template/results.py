@@ -6,8 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from onrecord.compose.template.values import Estimate, is_number
+from onrecord.compose.template.versions import Version
+from onrecord.document.nodes import Document
 from onrecord.results import model
 from onrecord.results.display import as_json
+from onrecord.support.faults import UsageError
+
+VERSION_METHOD = "version()"  # as a call of `version` is spelled, since a result may have that name
 
 
 def for_jinja(result: Any) -> Any:
@@ -42,10 +47,20 @@ class Fields(list[Any]):
 
 
 class Quoted(Mapping[str, Any]):
-    """Another note's results. `tell` hears of each that is read."""
+    """Another note's results. `tell` hears of each that is read, and `past` gives a version."""
 
-    def __init__(self, results: str, tell: Callable[[str], None]) -> None:
-        self._encoded, self._tell = results, tell
+    def __init__(
+        self, results: str, tell: Callable[[str], None], past: Callable[[int], Document] | None
+    ) -> None:
+        self._encoded, self._tell, self._past = results, tell, past
+        self._versions: dict[int, Version] = {}
+
+    def _version(self, number: object = None) -> Version:
+        if not (self._past and isinstance(number, int)):
+            raise UsageError("version() needs a version's number", "Write it as in version(3).")
+        if number not in self._versions:
+            self._versions[number] = Version(self._past(number), number, self._tell)
+        return self._versions[number]
 
     @cached_property
     def _results(self) -> dict[str, Any]:
@@ -53,6 +68,8 @@ class Quoted(Mapping[str, Any]):
         return {name: for_jinja(result) for name, result in named if name != model.SCRIPT}
 
     def __getitem__(self, name: str) -> Any:
+        if name == VERSION_METHOD:
+            return self._version
         result = self._results[name]
         self._tell(name)
         return result

@@ -72,6 +72,25 @@ class Estimate(model.Estimate):
         return Formatted(self, Style())
 
 
+class AsShown(float):
+    """A number that is known only as an earlier version showed it."""
+
+    texts: dict[Style, str]  # each way in which it was shown, the finest first
+    doubt: float  # how far from this the unrounded number may be
+
+    def text(self, style: Style) -> str:
+        """Write it in a style that needs no digit which was not shown. With none, as it was."""
+        style = style._replace(interval=False)
+        if style == Style():
+            return next(iter(self.texts.values()))
+        if style in self.texts:
+            return self.texts[style]
+        if style.text(self - self.doubt) != style.text(self + self.doubt):
+            cause = f"that version showed {IT} only as {self.text(Style())}"
+            raise UsageError(cause, "Its other digits were not kept. Quote it without a filter.")
+        return style.text(float(self))
+
+
 class Formatted(str):
     """A result after number filters. It is text, but keeps the number."""
 
@@ -85,7 +104,11 @@ class Formatted(str):
         numbers = parts(source)
         if missing := list(filter(is_missing, numbers)):
             raise UsageError(f"{IT} is {missing[0]}", "Make the script report a finite number.")
-        texts = list(map((style.fitted(numbers) if len(numbers) > 1 else style).text, numbers))
+        fitted = style.fitted(numbers) if len(numbers) > 1 else style
+        texts = [
+            number.text(style) if isinstance(number, AsShown) else fitted.text(number)
+            for number in numbers
+        ]
         self = super().__new__(cls, arrange(texts, style))
         self.source, self.style, self.texts, self.is_asked = source, style, texts, is_asked
         return self

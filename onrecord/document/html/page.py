@@ -71,7 +71,7 @@ class PageWriter(Writer):
 
 
 class VersionWriter(PageWriter):
-    """Writes an earlier version, which has no downloads, and whose numbers lead to no code."""
+    """Writes an earlier version. Only its tables have downloads, and no number leads to code."""
 
     def attributes(self, node: Element, ours: Attributes) -> Attributes:
         """A node's attributes, without those that would open the box of a number's source."""
@@ -89,10 +89,6 @@ class VersionWriter(PageWriter):
     def drawing(self, figure: nodes.Figure) -> str:
         """Write a figure's still picture and its caption, with no downloads."""
         return inline_drawing(figure) + self.inside(figure)
-
-    def download(self, table: nodes.Table) -> str:
-        """Write no link, since an earlier version's tables have no CSV."""
-        return ""
 
 
 class FeedWriter(PageWriter):

@@ -11,7 +11,7 @@ from onrecord.support.tree import Element, Text
 OWN = "own-"  # before the name of an author's attribute that is like one of ours
 GROUPS = ("table", "thead", "tbody", "tfoot", "tr", "ul", "ol", "blockquote", "figure")
 SENTENCE_END = re.compile(r"([.?!])(?= [A-Z“])")
-FIGURE_FILE = re.compile(r'<(?:figure|img) [^<>]*? data-file="(\w+)"')
+FIGURE_FILE = re.compile(r'<(?:(figure)|img) [^<>]*? data-file="(\w+)"')
 
 
 def write(document: nodes.Document) -> str:
@@ -34,8 +34,8 @@ def write(document: nodes.Document) -> str:
     return "\n".join(kept) + spaces
 
 
-def figure_files(stored: str) -> list[str]:
-    """The `file` of each figure in a record, found without reading the rest."""
+def drawn_files(stored: str) -> list[tuple[str, str]]:
+    """Whether each drawing in a record is a figure, and its `file`, without reading the rest."""
     return FIGURE_FILE.findall(stored)
 
 

@@ -5,6 +5,7 @@ import os
 from functools import partial
 from typing import BinaryIO
 
+from onrecord.compose.model import quoted_version
 from onrecord.publish.downloads.pins import Pins
 from onrecord.publish.model import Article, Output, Site
 from onrecord.read.model import Note
@@ -13,6 +14,7 @@ from onrecord.record.model import (
     correction_name,
     folder_of,
     record_path,
+    version_name,
 )
 from onrecord.record.series_check import SeriesCheck
 from onrecord.record.storage import file_format
@@ -24,7 +26,7 @@ README = """\
 # {title}
 
 This is one note of the series "{series}", with its script, its data and the generator. With Python
-3.11 or later, this command installs the pinned packages into `.venv`, runs the analysis, and says
+3.14 or later, this command installs the pinned packages into `.venv`, runs the analysis, and says
 whether every published number comes out the same:
 
     python build.py check
@@ -91,6 +93,7 @@ class Bundler:
         imported: dict[str, str] = {}
         for article in articles:
             texts |= self._texts(article)
+            texts |= self._quoted_versions(article)
             files |= _files(article)
             if article.run and article.note.requirements not in texts:
                 imported |= article.run.pins
@@ -116,10 +119,10 @@ class Bundler:
 
     def _record(self, slug: str, checked: CheckedRecord) -> dict[str, str]:
         """A record's files: with its corrections and its figures, but not its earlier versions."""
-        from onrecord.document.html.record import figure_files
+        from onrecord.record.storage import figure_files
 
         text = self.records.text(slug)
-        names = [f"{stem}.{kind}" for stem in figure_files(text) for kind in ("json", "svg")]
+        names = sorted(figure_files.of_figures(text))
         texts = {name: self.records.file(slug, name) for name in names}
         texts |= {
             correction_name(correction): file_format.dump_correction(correction)
@@ -128,6 +131,16 @@ class Bundler:
         return {record_path(slug): text} | {
             f"{folder_of(slug)}/{name}": content for name, content in texts.items()
         }
+
+    def _quoted_versions(self, article: Article) -> dict[str, str]:
+        """The copies of the earlier versions that a note quotes."""
+        texts = {}
+        for slug, number in filter(None, map(quoted_version, article.page.sources)):
+            checked = self.records.checked.get(slug)
+            for correction in checked.corrections[number - 1 : number] if checked else ():
+                name = version_name(correction)
+                texts[f"{folder_of(slug)}/{name}"] = self.records.file(slug, name)
+        return texts
 
     def _series(self, text: str) -> str:
         """The zip's series.md. It has only these notes' literals: another may give a draft away."""

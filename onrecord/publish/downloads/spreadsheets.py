@@ -16,7 +16,9 @@ def as_csv(rows: Iterable[Iterable[Any]]) -> str:
 
     def field(cell: Any) -> str:
         # A spreadsheet would run text that starts like a formula.
-        if isinstance(cell, str) and re.match(r"(?![-+][\d.]+%?\Z)(\s*[-=+@]|[\t\r])", cell):
+        if isinstance(cell, str) and re.match(
+            r"(?![-+][\d.,]+%?(?: \[[-+\d.,% ]+\])?\Z)(\s*[-=+@]|[\t\r])", cell
+        ):
             return f"'{cell}"
         return "" if cell is None or cell != cell else str(cell)
 

@@ -2,19 +2,26 @@
 
 from collections.abc import Callable
 from difflib import SequenceMatcher
+from html import escape
 from typing import NamedTuple
 
+from onrecord.document import grid
 from onrecord.document.html.page import inline_drawing
-from onrecord.document.nodes import Drawn
-from onrecord.record.history import marking, notices
+from onrecord.document.nodes import Document, Drawn, Figure, Table
+from onrecord.record.history import additions, marking, notices
 from onrecord.record.history.marking import Run
-from onrecord.record.model import Change
+from onrecord.record.model import Change, Record
 from onrecord.record.verdict import tables
 from onrecord.record.verdict.compare import Side, compare
-from onrecord.record.verdict.model import Edits
+from onrecord.record.verdict.model import Difference, Edits
 from onrecord.record.verdict.reading import Reading
 
 MOST_ROWS = 500
+MOST_COLUMNS = (
+    4  # past which those that did not change are left out, so that a phone shows the rest
+)
+COPIES = "../../versions/"
+IMAGES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
 MOST_WEIGHED = 20  # paragraphs that came, among which one that went is looked for
 LEAST_SHARED = 0.3  # of their words
 
@@ -45,28 +52,69 @@ class Differences(NamedTuple):
     figures: list[ChangedFigure]
 
 
-def between(old: Side, new: Side, read: Callable[[str], str]) -> Differences:
+def between(
+    old: tuple[Record, Document], new: tuple[Record, Document], read: Callable[[str], str]
+) -> Differences:
     """Compare two versions. `read` gives a file of either, by its name."""
 
-    def drawing(figure: Drawn, prefix: str) -> str:
+    def drawing(figure: object, prefix: str) -> str:
+        if not isinstance(figure, Figure):
+            return ""
         figure.svg = read(f"{figure.file}.svg")
         return inline_drawing(figure, prefix)
 
-    found = Differences(_paragraphs(old, new), [], [])
-    verdict = compare(old, new, Edits(), lambda name: read(f"{name}.json").strip())
-    for difference in filter(notices.is_of_exhibit, verdict.differences):
-        change, detail = next(notices.of_exhibit(difference)).change, difference.outcome.detail
+    sides = [Side(document, record.silent) for record, document in (old, new)]
+    found = Differences(_paragraphs(sides[0], sides[1]), [], [])
+    verdict = compare(sides[0], sides[1], Edits(), lambda name: read(f"{name}.json").strip())
+    came = (Difference(None, None, None, result) for result in verdict.came)
+    for difference in filter(notices.is_of_exhibit, (*verdict.differences, *verdict.grown, *came)):
         before, after = (side and side.node for side in (difference.old, difference.new))
-        if isinstance(before, Drawn):
-            now = drawing(after, f"{change.anchor}-") if isinstance(after, Drawn) else ""
-            was = drawing(before, f"was-{change.anchor}-")
+        told = notices.of_exhibit(difference) if before else ()
+        lines = [finding.change for finding in told] or additions.of_new_exhibit(difference)
+        if isinstance(before or after, Figure):
+            change = lines[0]
+            was, now = drawing(before, f"was-{change.anchor}-"), drawing(after, f"{change.anchor}-")
             found.figures.append(ChangedFigure(change.anchor, change.where, was, now))
-        elif change.kind == "table":
-            whole = detail.excerpts if detail else []
-            shown = [excerpt._replace(rows=excerpt.rows[:MOST_ROWS]) for excerpt in whole]
-            left_out = sum(len(excerpt.rows[MOST_ROWS:]) for excerpt in whole)
-            found.tables.append(ChangedTable(change.anchor, change, shown, left_out))
+        elif lines and lines[0].kind == "table" and not isinstance(before or after, Drawn):
+            found.tables.append(_table(lines[0], difference))
+    for address, was, now in additions.pictures(old[0], new[0].files):
+        change = additions.of_picture(address, was, now)
+        shown = (
+            _picture(name, f"{address}, {when}") for name, when in ((was, "before"), (now, "after"))
+        )
+        found.figures.append(ChangedFigure(change.anchor, change.where, *shown))
     return found
+
+
+def _picture(name: str, description: str) -> str:
+    if name.endswith(IMAGES):
+        return f'<img src="{COPIES}{name}" alt="{escape(description)}">'
+    return name and f'<a href="{COPIES}{name}">{escape(description)}</a>'
+
+
+def _table(change: Change, difference: Difference) -> ChangedTable:
+    detail, whole = difference.outcome.detail, []
+    if detail:
+        whole = list(map(_without_unchanged_columns, detail.excerpts))
+    elif difference.new and not difference.old:
+        for headings, *rows in filter(None, map(grid.as_shown, difference.new.node.all(Table))):
+            whole.append(tables.Excerpt(headings, [[(None, text) for text in row] for row in rows]))
+    shown = [excerpt._replace(rows=excerpt.rows[:MOST_ROWS]) for excerpt in whole]
+    left_out = sum(len(excerpt.rows[MOST_ROWS:]) for excerpt in whole)
+    return ChangedTable(change.anchor, change, shown, left_out)
+
+
+def _without_unchanged_columns(excerpt: tables.Excerpt) -> tables.Excerpt:
+    if len(excerpt.headings) <= MOST_COLUMNS:
+        return excerpt
+    columns = [
+        column
+        for column in range(len(excerpt.headings))
+        if column < max(excerpt.label_count, 1)
+        or any(len(set(row[column])) > 1 for row in excerpt.rows)
+    ]
+    rows = [[row[column] for column in columns] for row in excerpt.rows]
+    return excerpt._replace(headings=[excerpt.headings[column] for column in columns], rows=rows)
 
 
 def _paragraphs(old: Side, new: Side) -> list[list[Run]]:

@@ -5,12 +5,12 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from onrecord.compose.model import quoted_version
 from onrecord.document.html.page import FeedWriter, PageWriter
 from onrecord.document.packed import Packed
 from onrecord.publish import links
 from onrecord.publish.html import marks
 from onrecord.publish.model import Article
-from onrecord.read.model import address
 from onrecord.support import addresses
 from onrecord.support.cache import Cache
 
@@ -34,11 +34,15 @@ class Embedding(NamedTuple):
         if targets := links.from_page(article, self.root, self.here):
             for element in root.find():
                 addresses.change(element, lambda target: targets.get(target, target))
+        if article.is_marked and self.here is not None:
+            marks.flag(root, article, self._way_to)
+        if any(map(quoted_version, article.page.sources)):
+            marks.link_quotes(root, self._way_to)
         if self.here is None:
             return FeedWriter(self.root + quote(article.note.address)).inside(root)
-        if article.is_marked:
-            marks.flag(root, article, self._link_to)
         return PageWriter().inside(root)
 
-    def _link_to(self, slug: str) -> str:
-        return "" if self.here == address(slug) else self.root + quote(address(slug)) or "./"
+    def _way_to(self, target: str) -> str:
+        path, sign, fragment = target.partition("#")
+        is_here = fragment and self.here is not None and path == quote(self.here)
+        return ("" if is_here else self.root + path or "./") + sign + fragment

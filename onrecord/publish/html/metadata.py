@@ -5,7 +5,7 @@ import unicodedata
 from typing import Any
 from urllib.parse import quote
 
-from onrecord.publish.model import Article, Site
+from onrecord.publish.model import MOST_LISTED, Article, Site
 from onrecord.record.model import Correction
 
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -44,7 +44,7 @@ def schema(article: Article, site: Site) -> dict[str, Any]:
                 "datePublished": correction.date,
                 "text": reason.body.text,
             }
-            for correction, reason, *_ in article.public_notices
+            for correction, reason, *_ in article.public_notices[:MOST_LISTED]
         ],
     }
     return {name: value for name, value in described.items() if value}

@@ -106,7 +106,7 @@ def _code(routes: Routes, file: str, sha: str, article: Article | None) -> str:
     lines = workings.with_anchors(html, article.page.reported if article else ())
     listed = article.note.data if article else ()
     data = [(data_file, workings.first_rows(root / data_file.path)) for data_file in listed]
-    return routes.renderer.render(
+    return routes.render(
         "code.html", workings.address(file), file=file, lines=lines, article=article, data=data
     )
 
@@ -115,6 +115,11 @@ def add_former_addresses(routes: Routes, article: Article) -> None:
     """Keep all that a renamed note had answering: a page by a redirect, a file by a copy."""
     slug, home = article.note.slug, article.note.address
     for alias in (name for name in _aliases(routes, article) if "/" not in name):
+        folder = f"code/{article.note.folder}/"
+        for path in [listed for listed in routes.outputs if listed.startswith(folder)]:
+            former = f"code/analysis/{alias}/{path.removeprefix(folder)}"
+            if former not in routes.outputs:
+                routes.add_page(former, "moved.html", slug, below=f"../{path}")
         for path in [listed for listed in routes.outputs if listed.startswith(home)]:
             below = path.removeprefix(home)
             if below.endswith("/index.html"):

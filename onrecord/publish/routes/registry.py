@@ -38,6 +38,10 @@ class Routes:
 
         return Renderer(self.site, self.templates, self.cache)
 
+    def render(self, template: str, path: str, **context: object) -> str:
+        """Fill a template for the file at this path."""
+        return self.renderer.render(template, path, **context)
+
     def add(self, path: str, key: str, make: Callable[[], str | bytes], *slugs: str) -> None:
         """Add a file, which is made again when its key changes, or anything about those notes."""
         self.outputs[path] = made_by(make, key, slugs)
@@ -46,6 +50,6 @@ class Routes:
         """Add a page that a template makes from one note."""
 
         def render() -> str:
-            return self.renderer.render(template, path, article=self.articles[slug], **more)
+            return self.render(template, path, article=self.articles[slug], **more)
 
         self.add(path, digest(self.key, more), render, slug)

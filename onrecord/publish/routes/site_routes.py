@@ -48,7 +48,7 @@ def add(routes: Routes, dated: list[Article]) -> None:
 def _listing(routes: Routes, listing: listings.Listing) -> str:
     notes, path = [routes.articles[slug] for slug in listing.slugs], f"{listing.address}index.html"
     template = "listing.html" if listing.address else "series.html"
-    return routes.renderer.render(
+    return routes.render(
         template, path, article=routes.articles[SERIES], notes=notes, listing=listing
     )
 
@@ -57,18 +57,21 @@ def _overview(routes: Routes, path: str, template: str) -> str:
     series, *notes = routes.articles.values()
     # One event is one entry, though each page that quotes the note has its own copy.
     events: dict[str, list[tuple[Article, Notice]]] = {}
+    first_ids: dict[str, str] = {}  # a copy that was told again has a new id, and joins the old
     for page in (*notes, series):
         for notice in page.public_notices:
-            events.setdefault(notice.correction.id, []).append((page, notice))
+            ids = (*notice.correction.joins, notice.correction.id)
+            event = next((first_ids[name] for name in ids if name in first_ids), ids[0])
+            first_ids |= dict.fromkeys(ids, event)
+            events.setdefault(event, []).append((page, notice))
     notices, also = [], {}
-    for identifier, copies in events.items():
-        first, *others = sorted(copies, key=lambda pair: not pair[1].correction.own)
-        notices.append(first)
-        also[identifier] = [page for page, _ in others]
+    for copies in events.values():
+        originals = [pair for pair in copies if pair[1].correction.own] or copies[:1]
+        notices += originals
+        for _, notice in originals:
+            also[notice.correction.id] = [pair[0] for pair in copies if pair not in originals]
     notices.sort(key=lambda pair: _time_order(pair[1]), reverse=True)
-    return routes.renderer.render(
-        template, path, article=series, notes=notes, notices=notices, also=also
-    )
+    return routes.render(template, path, article=series, notes=notes, notices=notices, also=also)
 
 
 def _time_order(notice: Notice) -> tuple[str, str, int]:

@@ -46,10 +46,14 @@ def file_for(page: str, now: tuple[str, str, str]) -> dict[str, str]:
     return {f"{digest(line)[:8]}{SUFFIX}": f"{line}\n"}
 
 
-def edits_since(record: Record, stored: StoredRecord, now: tuple[str, str, str]) -> Edits:
+def edits_since(
+    record: Record, stored: StoredRecord, now: tuple[str, str, str], may_ask_git: bool
+) -> Edits:
     """Compare the present hashes with those that were stored with this record."""
     page = digest(record.page)[:12]
-    for name in (name for name in stored.paths if name.endswith(SUFFIX)):
+    on_branch = stored.published.files(stored.files_by_slug) if may_ask_git else ()
+    names = (*stored.paths, *(path.rpartition("/")[2] for path in on_branch))
+    for name in (name for name in names if name.endswith(SUFFIX)):
         match stored.file(name).split():
             case [first, note, code, data] if first == page:
                 return Edits(note != now[0], code != now[1], data != now[2])

@@ -231,9 +231,7 @@ def of_exhibit(found: Difference) -> Iterator[Finding]:
     title, name = title_of((new or old).node), old.node.name
     if isinstance(old.node, nodes.Printed):
         lines = [line.text() for line in old.node.all(nodes.Value)]
-        for change in _of_printed(
-            detail or [(line, line if new else None) for line in lines], name
-        ):
+        for change in of_printed(detail or [(line, line if new else None) for line in lines], name):
             yield _finding(change, EXHIBITS, [found])
         return
     kind = "figure" if isinstance(old.node, nodes.Drawn) else "table"
@@ -241,7 +239,7 @@ def of_exhibit(found: Difference) -> Iterator[Finding]:
     if isinstance(detail, tables.Detail):
         change, size = _of_table(change, detail), len(detail.changed) / (detail.total or 1)
     elif detail:
-        change = change._replace(where=detail.how)
+        change = change._replace(where=detail.how or "more is drawn in it")
     else:
         change = change._replace(where="moved" if new else "removed")
     yield _finding(change._replace(where=f"{title}: {change.where}"), EXHIBITS, [found], size)
@@ -249,11 +247,12 @@ def of_exhibit(found: Difference) -> Iterator[Finding]:
 
 def _of_table(change: Change, detail: tables.Detail) -> Change:
     parts = [f"{len(detail.changed):,} of {detail.total:,} cells"] * bool(detail.changed)
+    labels = [", ".join(side[:3] + ["…"] * (len(side) > 3)) for side in detail.labels]
     if detail.went:
         cells = f"{len(detail.went):,} cell{'s' * (len(detail.went) > 1)}"
-        labels = [", ".join(side[:3] + ["…"] * (len(side) > 3)) for side in detail.labels]
         parts.append(f"{cells} removed" + f", with {labels[0]}" * bool(labels[0]))
-        parts += [f"{labels[1]} added"] * bool(labels[1])
+    if labels[1] or not (parts or detail.remarks):
+        parts.append(f"{labels[1] or 'more was'} added")
     where = "; ".join([*parts, *dict.fromkeys(detail.remarks)])
     if not detail.changed:
         return change._replace(where=where)
@@ -263,7 +262,8 @@ def _of_table(change: Change, detail: tables.Detail) -> Change:
     return change._replace(where=where, old=largest.old.text, new=largest.new.text)
 
 
-def _of_printed(pairs: list[printed.Pair], name: str) -> list[Change]:
+def of_printed(pairs: list[printed.Pair], name: str) -> list[Change]:
+    """Word the lines of some output that went and came."""
     changes = [
         Change("sentence", "Printed", old, new, name) for old, new in pairs[:MOST_PRINTED_LINES]
     ]

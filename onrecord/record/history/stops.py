@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from onrecord.compose.model import ComposedNote, quoted_notes
 from onrecord.record.history import marking
 from onrecord.record.model import BLANK, PLACEHOLDER, Change, CheckedRecord, Pending, record_path
-from onrecord.record.storage.published import Committed
+from onrecord.record.storage.commits import Committed
 from onrecord.support.faults import Fault
 
 MOST_LINES = 25
@@ -94,12 +94,14 @@ def vanished(slug: str, program: str, is_draft: bool) -> Fault:
     return Fault(f"content/{slug}.md", cause, fix + _unseen(slug, program))
 
 
-def missing(slug: str, commit: str, has_note: bool) -> Fault:
+def missing(slug: str, commit: str, has_note: bool, program: str) -> Fault:
     """The fault for a record that git has and the disk lacks."""
     path = record_path(slug)
     fix = f"Restore it:\n  git checkout {commit[:12]} -- {path}"
     if not has_note:
         fix += f"\nThen retract the note, or put `aliases: [{slug}]` in it if it was renamed."
+        fix += "\nOr if it was only tried on a branch, and readers never saw it:"
+        fix += f"\n  {program} reset {slug} --unseen"
     return Fault(path, "the publishing branch has had this record, but it is missing", fix)
 
 

@@ -1,23 +1,38 @@
 """Knowing a change that a correction has told of, though its sentence may since have changed."""
 
 import re
+from collections.abc import Iterable
 
+from onrecord.record.history.notices import Finding
 from onrecord.record.model import Correction, Fact
 
 
 class Told:
-    """What one correction told of, by each thing's name and by how it read before."""
+    """What some corrections told of, by each thing's name and by how it read before."""
 
-    def __init__(self, correction: Correction) -> None:
+    def __init__(self, corrections: Iterable[Correction]) -> None:
         self._ends: dict[tuple[str, str | None], set[str | None]] = {}
-        for fact in (fact for change in correction.changes for fact in change.all_facts):
-            for key in _keys(fact):
-                self._ends.setdefault(key, set()).add(fact.new)
+        self._are_edits = True
+        for correction in corrections:
+            changes = [change for change in correction.changes if not change.is_addition]
+            self._are_edits &= correction.kind == "edit" or not changes
+            for fact in (fact for change in changes for fact in change.all_facts):
+                for key in _keys(fact):
+                    self._ends.setdefault(key, set()).add(fact.new)
 
-    def has(self, fact: Fact, may_end_elsewhere: bool) -> bool:
-        """Whether it told of this change, or if that may be, of one that it was part of."""
-        ends = {end for key in _keys(fact) for end in self._ends.get(key, ())}
-        return bool(ends) if may_end_elsewhere else fact.new in ends
+    def gives_a_reason_for(self, finding: Finding) -> bool:
+        """Whether each thing in a finding was told to have changed, to whatever value."""
+        keys = (_keys(fact)[:1] for fact in finding.change.all_facts)
+        is_named = all(key and key[0] in self._ends for key in keys)
+        return is_named and (finding.is_edit or not self._are_edits)
+
+    def has(self, finding: Finding) -> bool:
+        """Whether this very change was told. Of a table or a figure, only an example is kept."""
+        for fact in finding.change.all_facts:
+            ends = {end for key in _keys(fact) for end in self._ends.get(key, ())}
+            if not (ends if finding.change.anchor else fact.new in ends):
+                return False
+        return True
 
 
 def _keys(fact: Fact) -> list[tuple[str, str | None]]:

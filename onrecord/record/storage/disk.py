@@ -9,8 +9,9 @@ from typing import NamedTuple
 from onrecord.record.model import folder_of, record_path
 from onrecord.support.files import read_text, write_whole
 
+UNSEEN = "Git has this, but readers never saw it. Keep this file.\n"
 # In the order in which they are to be done. None deletes a file.
-Writes = dict[str, str | None]
+Writes = dict[str, str | bytes | None]
 
 
 class RecordFiles(NamedTuple):
@@ -35,6 +36,12 @@ def slugs(root: Path) -> dict[str, list[str]]:
             listed = [] if rest else os.listdir(f"{root}/{folder_of(slug)}")
             found[slug] += sorted(file for file in listed if not file.startswith("."))
     return found
+
+
+def unseen(root: Path) -> set[str]:
+    """The ids of all that an author has declared unseen."""
+    names = os.listdir(root / "content")
+    return {name.split(".")[-2] for name in names if name.endswith(".unseen")}
 
 
 def read(root: Path, slug: str, names: list[str]) -> RecordFiles:
@@ -66,7 +73,7 @@ def write(root: Path, writes: Writes) -> None:
     """Write and delete files. Deleting is last, so that a kill at any moment loses nothing."""
     for path, text in sorted(writes.items(), key=lambda item: item[1] is None):
         if text is not None:
-            write_whole(root / path, text.encode())
+            write_whole(root / path, text.encode() if isinstance(text, str) else text)
         elif not _is_written_in_another_case(root, path, writes):
             (root / path).unlink(missing_ok=True)
             with suppress(OSError):

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from onrecord.record.model import KINDS, Change, Correction, Fact, Record
+from onrecord.record.model import ADDITION, KINDS, Change, Correction, Fact, Record
 from onrecord.support.faults import Fault, SeriesError
 
 FORMAT = 3
+UNSTORED = ("is_copy", "is_early")  # fields that follow from a file's format
+OPTIONAL = ("feed", "joins")  # of a correction
 # JSON's strings are YAML's, but for these characters.
 NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 CONFLICT = re.compile(r"^<{7}.*\n((?s:.*?))^(?:\|{7}(?s:.*?)^)?={7}\n(?s:.*?)^>{7}.*\n", re.M)
@@ -28,7 +30,7 @@ def _json(value: object) -> str:
 def dump_record(record: Record) -> str:
     """The text of a record's file. Its page's line breaks are only for diffs and merges."""
     fields = {
-        name: value for name, value in record._asdict().items() if name not in ("page", "is_copy")
+        name: value for name, value in record._asdict().items() if name not in ("page", *UNSTORED)
     }
     lines = [
         "# What readers are shown. The build writes it, and you commit it.",
@@ -38,6 +40,9 @@ def dump_record(record: Record) -> str:
         if name in ("silent", "plan") and value:
             items = value.split("\n") if name == "plan" else value
             lines += [f"{name}:", *(f"- {_json(item)}" for item in items)]
+        elif name in ("data", "files") and value:
+            # Git merges two changes only if a line stands between them.
+            lines += [f"{name}:", *(f"  {_json(key)}:\n    {_json(value[key])}" for key in value)]
         elif value:
             lines.append(f"{name}: {_json(value)}")
     page = NOT_YAML.sub(lambda match: f"&#{ord(match[0])};", record.page).replace("\n", "\n  ")
@@ -50,7 +55,7 @@ def dump_correction(correction: Correction) -> str:
     lines += [
         f"{name}: {_json(value)}"
         for name, value in correction._asdict().items()
-        if name != "changes" and (name != "feed" or value)
+        if name not in ("changes", *UNSTORED) and (value or name not in OPTIONAL)
     ]
     lines.append("changes:" if correction.changes else "changes: []")
     for change in correction.changes:
@@ -67,6 +72,12 @@ def format_of(text: str) -> int:
     """A file's format. It is read before the rest, which a newer one may spell otherwise."""
     stated = re.search(r"^format: *['\"]?(\d+)", text, re.M)
     return int(stated[1]) if stated else FORMAT
+
+
+def stated_version(text: str) -> int | None:
+    """A record's version, found without reading the rest. An early one's proves nothing."""
+    stated = re.search(r"^version: (\d+)$", text, re.M)
+    return int(stated[1]) if stated and format_of(text) == FORMAT else None
 
 
 def load_record(text: str, path: str) -> Record:
@@ -88,18 +99,20 @@ def load_record(text: str, path: str) -> Record:
             "plan": "\n".join(fields.get("plan", ())),
             "page": page[2:].replace("\n  ", "\n").removesuffix("\n"),
         }
-        return Record(**fields)
+        return Record(**fields, is_early=format_of(text) < FORMAT)
 
 
 def load_correction(text: str, path: str) -> Correction:
     """Read a correction from its file's text."""
     with naming_damage(path):
         _refuse_newer(text, path)
-        fields = _fields(text, Correction, Correction._fields[:-1])
-        if fields["kind"] not in KINDS or not str(fields["id"]).isalnum():
+        required = tuple(name for name in Correction._fields if name not in OPTIONAL + UNSTORED)
+        fields = _fields(text, Correction, required)
+        if fields["kind"] not in (*KINDS, ADDITION) or not str(fields["id"]).isalnum():
             raise DamageError(1, "its id or its kind is not valid")
         fields["changes"] = tuple(_change(**line) for line in fields["changes"])
-        return Correction(**fields)._replace(reason=str(fields["reason"]))
+        fields |= {"reason": str(fields["reason"]), "joins": tuple(fields.get("joins", ()))}
+        return Correction(**fields, is_early=format_of(text) < FORMAT)
 
 
 def _change(facts: Iterable[list[Any]] = (), **fields: Any) -> Change:

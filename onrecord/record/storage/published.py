@@ -1,43 +1,18 @@
-"""What the publishing branch has, and has ever had, so that nothing is dropped quietly."""
+"""The records that readers have: those on the publishing branch."""
 
 import hashlib
 import re
-from contextlib import suppress
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from onrecord.record.model import Correction
-from onrecord.record.storage import file_format
-from onrecord.record.storage.opening import open_record
+from onrecord.record.model import folder_of, record_path
+from onrecord.record.storage import branch, commits, file_format
 from onrecord.support.cache import Cache
-from onrecord.support.faults import SeriesError
-from onrecord.support.files import decode, digest
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.files import decode
 from onrecord.support.git import Repository
 
-ENTRY = re.compile(
-    r"^(?:([0-9a-f]{40,})|:\d+ \d+ \w+ (\w+) [AM]\t"
-    r"(content/([^/\n]+)\.record(?:\.yaml|/\w+\.correction\.yaml)))$",
-    re.M,
-)
-OURS = re.compile(r"\d+ blob (\w+)\t(content/[^/]+\.record(?:\.yaml|/[^/]+))")
-BATCH = 200
-
-
-class Committed(NamedTuple):
-    """A correction as the branch first had it."""
-
-    commit: str
-    path: str
-    order: int
-    title: str  # its kind and its date
-    substance: str
-
-
-class History(NamedTuple):
-    """Every record and correction that the branch has ever had."""
-
-    records: dict[str, str]  # slug -> the latest commit that wrote its record
-    corrections: dict[tuple[str, str], Committed]  # by slug and id
-    migrated: frozenset[str]  # the slugs whose records no longer hold their corrections
+OURS = re.compile(r"\d+ blob (\w+)\t(content/([^/]+)\.record(?:\.yaml|/[^/]+))")
 
 
 class Published(NamedTuple):
@@ -45,163 +20,108 @@ class Published(NamedTuple):
 
     repository: Repository | None = None
     commit: str = ""
-    files: dict[str, str] = {}  # the records' files at that commit: path -> git's id  # noqa: RUF012
-    history: History = History({}, {}, frozenset())
+    by_slug: Mapping[str, Mapping[str, str]] = {}  # its records' files: slug -> path -> git's id
+    history: commits.History = commits.NO_HISTORY
+    ref: str = ""  # the name of the branch
 
-    def read(self, path: str) -> str | None:
-        """The text of one of its `files`."""
-        if not self.repository or path not in self.files:
-            return None
-        return decode(self.repository.blobs([self.files[path]])[0], path)
+    def files(self, slugs: Collection[str]) -> dict[str, str]:
+        """Git's id for each file that is stored under these slugs, by its path."""
+        return {path: blob for slug in slugs for path, blob in self.by_slug.get(slug, {}).items()}
+
+    def correction_ids(self, slugs: Collection[str]) -> set[str]:
+        """The ids of the corrections that are stored under these slugs."""
+        names = (path.rpartition("/")[2] for path in self.files(slugs))
+        return {name.partition(".")[0] for name in names if name.endswith(".correction.yaml")}
+
+    def data(self, slug: str, path: str) -> bytes | None:
+        """The bytes of one of a slug's files, if it has that."""
+        blob = self.by_slug.get(slug, {}).get(path)
+        return self.repository.blobs([blob])[0] if self.repository and blob else None
+
+    def record_text(self, slug: str, on_disk: str = "") -> str:
+        """A slug's record, or nothing. Git is not asked if it is the one `on_disk`."""
+        path = record_path(slug)
+        if self.by_slug.get(slug, {}).get(path) == self.id_of(on_disk):
+            return on_disk
+        return decode(self.data(slug, path) or b"", path)
 
     def id_of(self, text: str) -> str:
         """The id that git would give a file with this text."""
-        data, is_sha256 = text.encode(), len(next(iter(self.files.values()), "")) > 40
-        hashed = hashlib.sha256 if is_sha256 else hashlib.sha1
+        data, hashed = text.encode(), hashlib.sha256 if len(self.commit) > 40 else hashlib.sha1
         return hashed(b"blob %d\0%s" % (len(data), data)).hexdigest()
 
+    def is_settled(self, on_disk: Mapping[str, str]) -> bool:
+        """Whether a page's record has taken in all its corrections, as a deploy requires.
 
-def title(correction: Correction) -> str:
-    """What a message calls a correction: its kind and its date."""
-    return f"{correction.kind} of {correction.date}"
+        `on_disk` gives the text of the record, if any, for its slug and each of its former ones.
+        """
+        texts = (self.record_text(slug, text) for slug, text in on_disk.items())
+        version = file_format.stated_version(next(filter(None, texts), ""))
+        return version is None or version > len(self.correction_ids(on_disk))
+
+    def deployed(self, on_disk: Mapping[str, str]) -> "Published":
+        """The branch as readers have one page: as it is, or before a merge that nobody built."""
+        if not (repository := self.repository) or self.is_settled(on_disk):
+            return self
+        paths = [path for slug in on_disk for path in (record_path(slug), folder_of(slug))]
+
+        def first_settled(listing: str) -> Published | None:
+            states = (at(repository, commit) for commit in listing.split())
+            return next((state for state in states if state.is_settled(on_disk)), None)
+
+        found = first_settled(
+            repository.ask("rev-list", "--first-parent", self.commit, "--", *paths)
+        )
+        if not found and repository.shallow:
+            cause = "two versions have one number, and a shallow clone hides which was published"
+            raise SeriesError(Fault(paths[0], cause, "Run `git fetch --unshallow`."))
+        # `git pull` makes the branch a second parent. Only its log tells where it really stood.
+        since = [self.commit, *([f"^{found.commit}"] if found else [])]
+        later = set(repository.ask("rev-list", *since, "--").split())
+        stood = repository.ask("log", "--walk-reflogs", "--format=%H", self.ref, "--").split()
+        found = first_settled(" ".join(commit for commit in stood if commit in later)) or found
+        return self._replace(by_slug=found.by_slug if found else {})
+
+    def last_had(self, path: str) -> bytes | None:
+        """A file that a merge has deleted, from the latest commit that had it."""
+        if not self.repository:
+            return None
+        commit = self.repository.ask(
+            *("log", "-1", "--format=%H", "--full-history", "--no-renames", "--diff-filter=A"),
+            *("--all", "--", f":(literal){path}"),
+        ).strip()
+        return self.repository.file(commit, path) if commit else None
 
 
-def substance(correction: Correction) -> str:
-    """A hash of all in a correction that may never change. Its reason may be reworded."""
-    texts = {digest((change.old, change.new)) for change in correction.changes}
-    return digest(correction.date, correction.kind, sorted(texts))
-
-
-class _Ref(NamedTuple):
-    name: str
-    commit: str
-    target: str  # of a symbolic one, such as a remote's HEAD
-    checked_out: str  # a star, if it is
-
-
-def branch_tip(repository: Repository, branch: str) -> str:
-    """The publishing branch's commit, if it has one, as any remote has it."""
-    form = "--format=%(refname)\t%(objectname)\t%(symref)\t%(HEAD)"
-    listing = repository.ask("for-each-ref", form, "refs/heads", "refs/remotes").splitlines()
-    refs = {ref.name: ref for ref in (_Ref(*line.split("\t")) for line in listing)}
-    remotes = {name.split("/")[2] for name in refs if name.startswith("refs/remotes/")}
-    homes = [
-        f"refs/remotes/{remote}" for remote in sorted(remotes, key=lambda n: (n != "origin", n))
-    ]
-    heads = (refs[f"{home}/HEAD"] for home in homes if f"{home}/HEAD" in refs)
-    defaults = [head.target.split("/", 3)[3] for head in heads if head.target]
-    current = next((ref.name for ref in refs.values() if ref.checked_out == "*"), None)
-    for name in [branch] if branch else [*defaults, "main", "master"]:
-        places = (f"{home}/{name}" for home in (*homes, "refs/heads"))
-        if tip := next((refs[place].commit for place in places if place in refs), ""):
-            is_on_another = current not in (None, f"refs/heads/{name}")
-            return _fork_point(repository, tip) if is_on_another else tip
-    return "" if branch else repository.head
-
-
-def _fork_point(repository: Repository, tip: str) -> str:
-    """The commit that another branch answers to: its start. Merging brings it the rest."""
-    if tip != repository.head and repository.holds("merge-base", tip, repository.head):
-        return repository.ask("merge-base", tip, repository.head).strip()
-    return tip
+NOTHING = Published()
 
 
 def at(repository: Repository, commit: str) -> Published:
     """The records as one commit has them."""
     listing = repository.ask("ls-tree", "-r", commit, "--", "content").splitlines()
-    return Published(
-        repository, commit, {match[2]: match[1] for match in map(OURS.fullmatch, listing) if match}
-    )
+    by_slug: dict[str, dict[str, str]] = {}
+    for blob, path, slug in (match.groups() for match in map(OURS.fullmatch, listing) if match):
+        by_slug.setdefault(slug, {})[path] = blob
+    return Published(repository, commit, by_slug)
 
 
-def find(repository: Repository | None, branch: str, cache: Cache) -> Published:
+def find(repository: Repository | None, named: str, cache: Cache) -> Published:
     """The records and their history, as the publishing branch has them."""
-    if not repository or not (tip := branch_tip(repository, branch)):
-        return Published()
+    if not repository or not (tip := branch.tip(repository, named)):
+        return Published(repository)
     # A shallow history can grow at its far end, and so is read again.
-    known: Published = (not repository.shallow and cache.load("_history")) or Published()
-    if known.commit != tip:
+    known: Published = (not repository.shallow and cache.load("_history")) or NOTHING
+    if known.commit != tip.commit:
         is_earlier = (
             known.commit
             and repository.has_commit(known.commit)
-            and known.commit in repository.ask("rev-list", "--first-parent", tip)
+            and known.commit in repository.ask("rev-list", "--first-parent", tip.commit)
         )
-        history = _history(
+        history = commits.extended(
+            known.history if is_earlier else commits.NO_HISTORY,
             repository,
-            f"{known.commit}..{tip}" if is_earlier else tip,
-            known.history if is_earlier else Published().history,
+            f"{known.commit}..{tip.commit}" if is_earlier else tip.commit,
         )
-        known = at(repository, tip)._replace(history=history, repository=None)
+        known = at(repository, tip.commit)._replace(history=history, repository=None)
         cache.store("_history", known if not repository.shallow else None)
-    return known._replace(repository=repository)
-
-
-class _Version(NamedTuple):
-    """A record or a correction as one commit wrote it."""
-
-    commit: str
-    blob: str
-    path: str
-    slug: str
-
-    @property
-    def is_record(self) -> bool:
-        return self.path.endswith(".record.yaml")
-
-
-def _versions(repository: Repository, commits: str) -> list[_Version]:
-    """List the files that some commits wrote, oldest first.
-
-    Only first parents count: what a merged branch did on its way is unpublished.
-    """
-    log = repository.ask(
-        *("log", "--format=%H", "--raw", "--no-abbrev", "--no-renames", "--relative", "--reverse"),
-        *("--first-parent", "-m", commits, "--"),
-        *(":(glob)content/*.record.yaml", ":(glob)content/*.record/*.correction.yaml"),
-    )
-    versions, commit = [], ""
-    for named, blob, path, slug in ENTRY.findall(log):
-        commit = named or commit
-        if blob:
-            versions.append(_Version(commit, blob, path, slug))
-    return versions
-
-
-def _history(repository: Repository, commits: str, known: History) -> History:
-    """Add to a known history what these commits wrote."""
-    versions = _versions(repository, commits)
-    records = known.records | {
-        version.slug: version.commit for version in versions if version.is_record
-    }
-    corrections, migrated = dict(known.corrections), set(known.migrated)
-
-    def may_hold_any(version: _Version) -> bool:
-        return not (version.is_record and version.slug in migrated)
-
-    for start in range(0, len(versions), BATCH):
-        batch = list(filter(may_hold_any, versions[start : start + BATCH]))
-        contents = repository.blobs([version.blob for version in batch]) if batch else []
-        for version, data in zip(batch, contents, strict=True):
-            for correction in (
-                _corrections(version, data, migrated) if may_hold_any(version) else ()
-            ):
-                about = title(correction), substance(correction)
-                first = Committed(version.commit, version.path, len(corrections), *about)
-                corrections.setdefault((version.slug, correction.id), first)
-    return History(records, corrections, frozenset(migrated))
-
-
-def _corrections(version: _Version, data: bytes, migrated: set[str]) -> tuple[Correction, ...]:
-    """The corrections in one version of a file.
-
-    A record that is a copy of its page holds none again, so its slug is added to `migrated`.
-    """
-    with suppress(SeriesError):  # a damaged file has been mended since, or will be named
-        text = decode(data, version.path)
-        if not version.is_record:
-            return (file_format.load_correction(text, version.path),)
-        record, held = open_record(text, version.path)
-        if record.is_copy:
-            migrated.add(version.slug)
-        return held
-    return ()
+    return known._replace(repository=repository, ref=tip.name)

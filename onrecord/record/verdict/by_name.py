@@ -141,6 +141,7 @@ class ByName:
         self._report_intruders(was_silent)
         self._report_gone()
         self.verdict.added += len(self._came)
+        self.verdict.came += self._came
 
     def _report_namesakes(self) -> None:
         """Those that are still there, but out of order, and then those that show something else."""

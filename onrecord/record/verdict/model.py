@@ -61,13 +61,17 @@ class Verdict:
         self.unplaced: tuple[list[Sentence], list[Sentence]] = [], []  # reworded, gone or new
         self.flipped: list[str] = []  # conditions that came out the other way
         self.settled: list[tuple[Any, Any]] = []  # figures whose record is to keep the old marks
-        self.added = 0
+        self.came: list[Result] = []  # new results, which stand for no old one
+        self.grown: list[Difference] = []  # exhibits that stayed, and show more
+        self.added = 0  # those two, and any that were there before but not on record
 
     def keep(self, old: Result, new: Result, outcome: Outcome) -> None:
         """Note that a new result stands for an old one."""
         self.partners[old] = new
         self.kept += [(old.node, new.node), *outcome.kept]
-        self.added += outcome.has_more
+        if outcome.has_more:
+            self.added += 1
+            self.grown.append(Difference(None, None, old, new, outcome))
         if getattr(outcome.detail, "keeps_old", False):
             self.settled.append((old.node, new.node))
 

@@ -29,7 +29,9 @@ def compare(old: Printed, new: Printed, edits: Edits) -> Outcome:
         places = places if news[: len(olds)] == olds else None
     if places is not None:
         kept = [(line, new_nodes[place]) for line, place in zip(old_nodes, places, strict=True)]
-        return Outcome(True, kept=kept, has_more=len(news) > len(olds))
+        came = sorted(set(range(len(news))) - set(places))
+        added = [(None, new_nodes[place].text()) for place in came]
+        return Outcome(True, detail=added, kept=kept, has_more=bool(added))
     detail: list[Pair] = []
     spots = []
     for was, now in _differing(olds, news):

@@ -27,6 +27,7 @@ class Excerpt(NamedTuple):
 
     headings: list[str]
     rows: list[list[Texts]]
+    label_count: int = 1  # of its first columns, which say what a row is about
 
 
 class Detail:
@@ -65,7 +66,7 @@ def compare(old: nodes.Result, new: nodes.Result, edits: Edits) -> Outcome:
     labels = nodes.label_of(old), nodes.label_of(new)
     if not (detail.changed or detail.went or detail.remarks):
         kept += [(labels[0] or old, labels[1] or new)]
-        return Outcome(True, kept=kept, has_more=has_more)
+        return Outcome(True, detail=detail, kept=kept, has_more=has_more)
     spots: list[Spot] = [(cell.new.cell, cell.old.text) for cell in detail.changed if cell.new.cell]
     if labels[1] and not 0 < len(spots) <= MOST_MARKS:
         spots = [(labels[1], "")]
@@ -123,7 +124,7 @@ class _Comparison:
         ):
             labels += table.names_apart_from(rows, columns)
         headings = [*old.headings, *(new.headings[n] for n in self.new_columns)]
-        self.excerpt = Excerpt([" ".join(heading) for heading in headings], [])
+        self.excerpt = Excerpt([" ".join(heading) for heading in headings], [], old.label_count)
         for row in range(len(old.rows)):
             self._compare_row(row)
         for row in new_rows:

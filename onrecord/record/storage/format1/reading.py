@@ -56,11 +56,12 @@ def load(text: str) -> tuple[Record, tuple[Correction, ...], list[Entry]]:
                 *(head["id"], head["date"], head["kind"], head["reason"], top["title"], number),
                 own=not is_quoted,
                 kept=False,
+                is_early=True,
                 changes=tuple(lines),
             )
         )
     entries = _without_superseded(entries, [row for _, row in changes])
-    record = Record(top["title"], top["date"], version=len(heads) + 1, is_copy=False)
+    record = Record(top["title"], top["date"], version=len(heads) + 1, is_copy=False, is_early=True)
     return record, tuple(corrections), entries
 
 

@@ -1,0 +1,92 @@
+"""Which corrections keep their numbers, and which must be told again against what readers have."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from onrecord.record.model import Correction, Record, folder_of, record_path
+from onrecord.record.storage.opening import open_record
+from onrecord.record.storage.stored_record import StoredRecord
+from onrecord.support.faults import Fault, SeriesError
+from onrecord.support.files import decode
+
+
+class Loose(NamedTuple):
+    """The last few corrections, which are unpublished and no longer lead to the record."""
+
+    corrections: list[Correction]
+    base: Record  # the version that they must follow
+    is_merged: bool  # that is another than the one that their author had
+
+
+def find_loose(stored: StoredRecord) -> Loose | None:
+    """Find the corrections that a merge or a `reset` has cut loose, if there are any."""
+    if not _has_every_correction(stored):
+        return None
+    final = sum(map(stored.is_final, stored.corrections))
+    if not (unpublished := stored.corrections[final:]):
+        return None
+    on_branch = (
+        stored.on_branch if stored.on_branch and stored.on_branch.version == final + 1 else None
+    )
+    numbers = enumerate(unpublished, final + 1)
+    taken = next((one.replaces for number, one in numbers if one.replaces != number), 0)
+    if on_branch and (taken or not _follows(stored, unpublished, on_branch)):
+        return Loose(unpublished, on_branch, is_merged=True)
+    if taken and (loose := stored.corrections[max(taken - 1, final) :])[0].kept:
+        return Loose(loose, stored.before(loose[0]), is_merged=True)
+    last = unpublished[-1]
+    if last.kept and not any(record.version == stored.version for record in stored.records):
+        return Loose([last], stored.before(last), is_merged=False)
+    return None
+
+
+def _follows(stored: StoredRecord, corrections: list[Correction], record: Record) -> bool:
+    """Whether some corrections start from a record. One that withholds has altered its copy."""
+    if not corrections[0].kept or any(correction.withheld for correction in corrections):
+        return True
+    before = stored.before(corrections[0])
+    return (before.page, before.files) == (record.page, record.files)
+
+
+def _has_every_correction(stored: StoredRecord) -> bool:
+    """Stop if a version has lost its correction. Where git has that, its own fault says more."""
+    numbers = (one.replaces + 1 for one in stored.corrections if not one.is_early)
+    recorded = (record.version for record in stored.records if not record.is_early)
+    if max(*numbers, *recorded, 0, 0) <= stored.version:
+        return True
+    have = {name for one in stored.corrections for name in (one.id, *one.joins)}
+    history = stored.published.history.corrections
+    if any(slug in stored.files_by_slug and name not in have for slug, name in history):
+        return False
+    cause = "a correction is missing here, so the versions after it would change their numbers"
+    fix = f"Restore it. Or if it was the last and nobody has seen it, run `reset {stored.slug}`."
+    raise SeriesError(Fault(folder_of(stored.slug), cause, fix))
+
+
+def repair_early(stored: StoredRecord) -> bool:
+    """Give each correction that an early release merged a number of its own. Say if any needed one.
+
+    That release kept the wrong copy of the version before it, and git may have the right one.
+    """
+    may_restore = not any(correction.withheld for correction in stored.corrections)
+    has_repaired = False
+    for position, correction in enumerate(stored.corrections):
+        if correction.is_early and correction.replaces != position + 1:
+            correction, has_repaired = correction._replace(replaces=position + 1), True
+            stored.rewrite(position, correction)
+            if may_restore and correction.kept and (copy := _as_published(stored, position)):
+                stored.keep_copy(correction, copy)
+    return has_repaired
+
+
+def _as_published(stored: StoredRecord, position: int) -> Record | None:
+    """The record as the branch had it before one of its corrections."""
+    published = stored.published
+    for slug in stored.files_by_slug:
+        commit = published.history.commit_of([slug], stored.corrections[:position])
+        if commit and published.repository:
+            path = record_path(slug)
+            with suppress(SeriesError):  # it was committed damaged
+                text = decode(published.repository.file(commit, path) or b"", path)
+                return record if (record := open_record(text, path)[0]).is_copy else None
+    return None

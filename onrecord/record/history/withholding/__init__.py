@@ -1,0 +1,1 @@
+"""Taking what should never have been public out of every earlier version and notice."""
