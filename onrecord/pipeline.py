@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from onrecord.compose.series import Composed
 from onrecord.publish.catalogue import Catalogue
 from onrecord.read.series import read_series
-from onrecord.record.history.past import RecordedPast
 from onrecord.record.model import Request
+from onrecord.record.past import RecordedPast
 from onrecord.record.series_check import SeriesCheck
 from onrecord.run.runner import Runner
 from onrecord.support import kit

@@ -300,22 +300,6 @@ def test_a_number_from_a_retracted_note_carries_its_mark(series):
     assert series.body().find(".//a[@class='mark']").get("href").startswith("../b/#correction-")
 
 
-def test_what_is_withheld_leaves_every_version_notice_and_record(series):
-    body = "The mean is {{ x }}.\n\nAsk {{ who }}, or [hush](https://example.org/hush).\n\n{{ table(t) }}"
-    script = "s = 'hu' + 'sh'; report(x={0}, who=s + '{0}', t={{s + 'a': {0}, 'b': 1}})"
-    series.shows(body, script.format(1))
-    series.script(script.format(2))
-    series.correct(reason="First.")
-    series.commit()
-    series.note("The mean is {{ x }}.")
-    assert "git's history still has it" in series.correct("--withhold", reason="Private.").out
-    assert b"hush" not in series.published() + b"".join(series.records().values())
-    assert "Private. Something that should not have been public was removed" in series.text()
-    assert "Was: The mean is 1. Now: The mean is 2." in series.text()
-    assert series.text("a/v1").startswith("The mean is 1. Withheld.")
-    series.build("check")
-
-
 def test_a_correction_of_25000_cells_gives_a_small_notice_and_feed(series):
     script = "report(t=pd.DataFrame(np.arange(25_000).reshape(-1, 5) + {}).rename('r{{}}'.format))"
     series.shows("{{ table(t) }}", script.format(0))

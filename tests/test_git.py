@@ -10,8 +10,7 @@ def lost(series):
     series.commit()
     series.correct()
     series.commit()
-    (series.root / series.correction()).unlink()
-    series.commit()
+    series.git("revert", "--no-edit", "HEAD")
     return series
 
 

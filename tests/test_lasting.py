@@ -35,7 +35,9 @@ def test_all_of_a_renamed_notes_addresses_and_ids_last(series, new):
     series.series(front="url: https://example.org/")
     series.replace("content/series.md", "author: Tests", "author: [Tests, Others]")
     series.build()
-    assert paths - set(series.site()) == {"code/analysis/a/run.py.html"}
+    assert paths <= set(series.site())
+    moved = f"url=../../../code/analysis/{new}/run.py.html"
+    assert moved in series.read("site/code/analysis/a/run.py.html")
     assert f"url=../../{new}/plan/" in series.read("site/a/plan/index.html")
     assert ids(series) == before
 

@@ -97,7 +97,8 @@ def test_a_zip_has_statsmodels_and_scipy_only_for_a_script_that_may_use_them(
 ):
     request.getfixturevalue(start)
     series.shows("{{ x }}", f"report(x=1)\n{code}")
-    assert names(in_the_zip(series)) == names(LOCK) - FOR_SCRIPTS | expected
+    optional = {"pytest", "pluggy", "iniconfig"}  # which NumPy loads if they are installed
+    assert names(in_the_zip(series)) - optional == names(LOCK) - FOR_SCRIPTS | expected
 
 
 def test_nothing_that_the_generator_needs_is_left_out_of_a_zip():

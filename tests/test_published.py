@@ -216,8 +216,9 @@ def test_git_merges_two_authors_corrections(series, body):
             series.git("merge", "theirs", "-m", "Merge")
     else:
         series.git("merge", "theirs", "-m", "Merge")
-    series.build("check")
+    assert "the record is behind" in series.fail("check")
     series.build()
+    series.build("check")
     assert ("Hers." in series.text(), "His." in series.text()) == (True, True)
     series.script(script.format(1, 6))
     assert "2 → 1" in series.fail()

@@ -259,7 +259,7 @@ def test_a_picture_that_a_script_wrote_is_on_record(series, saving):
     series.script(saving.format([2, 7]) + "; report(n=1)")
     assert "Figure 1: " in series.fail()
     series.correct()
-    assert len(series.page("a/v2/changes").findall(".//{http://www.w3.org/2000/svg}image")) == 2
+    assert len(series.page("a/v2/changes").findall(".//img")) == 2
     series.build("check")
 
 

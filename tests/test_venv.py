@@ -154,7 +154,7 @@ def test_a_failure_on_a_newer_python_says_which_ones_work(monkeypatch):
     monkeypatch.setattr(sys, "version_info", (3, 99, 0))
     advice = build.advice()
     monkeypatch.undo()
-    assert "Python {}.{} to {}.{}".format(*build.OLDEST, *build.NEWEST) in advice
+    assert "with Python {}.{},".format(*build.NEWEST) in advice
     assert "C compiler" in advice
 
 

@@ -82,6 +82,7 @@ class Correction(NamedTuple):
     withheld: bool = False
     changes: tuple[Change, ...] = ()
     feed: str = ""  # its id in the feed, if that does not follow from its note's
+    copy: str = ""  # a hash of the copy of the version that it replaced
     joins: tuple[str, ...] = ()  # the ids of the unpublished ones that it takes the place of
     is_early: bool = False  # as a Record may be
 

@@ -44,7 +44,7 @@ def for_another_page(correction: Correction, slug: str) -> Correction:
     """The copy of a note's correction for a page that quotes it, which is not itself retracted."""
     kind = "correction" if correction.kind == "retraction" else correction.kind
     reason = _from_afar(correction.reason, slug)
-    return correction._replace(kind=kind, reason=reason, own=False, joins=())
+    return correction._replace(kind=kind, reason=reason, own=False, copy="", joins=())
 
 
 def _has_news(review: PageReview) -> bool:

@@ -16,14 +16,14 @@ from onrecord.support.files import digest
 
 def catch_up(review: PageReview) -> None:
     """Make the version that needs no reason from its author, if one is due."""
-    stored = review.stored
-    if review.has_new_version or review.untold:
+    stored, loose = review.stored, review.loose
+    if loose and loose.is_merged and any(correction.withheld for correction in loose.corrections):
+        cause = "a merge has brought in a version that was not searched for the withheld text"
+        fix = f"Run `correct {review.slug} --withhold` again, with the same reason."
+        raise SeriesError(Fault(folder_of(review.slug), cause, fix))
+    if review.untold:
         return
-    if loose := review.loose:
-        if loose.is_merged and any(correction.withheld for correction in loose.corrections):
-            cause = "a merge has brought in a version that was not searched for the withheld text"
-            fix = f"Run `correct {review.slug} --withhold` again, with the same reason."
-            raise SeriesError(Fault(folder_of(review.slug), cause, fix))
+    if loose:
         comparison = review.comparisons[0]
         _make(review, loose.corrections, None, comparison, comparison.findings)
     elif review.has_additions and (stored.on_branch or not stored.published.repository):
@@ -39,7 +39,10 @@ def _add_quietly(review: PageReview) -> None:
         # Its other lines stay, and a withheld text would make all around it look new.
         comparison = review.comparisons[0] if last.withheld else review.against(stored.before(last))
         told = tuple(line for line in last.changes if last.withheld or not line.is_addition)
-        _make(review, [last], addition, comparison._replace(old=stored.before(last)), [], told)
+        came = [
+            found for found in comparison.findings if found.change.old is None and found.change.new
+        ]
+        _make(review, [last], addition, comparison._replace(old=stored.before(last)), came, told)
     else:
         _make(review, [], addition, _as_readers_have_it(review), [])
 
@@ -116,6 +119,7 @@ def _make(
     correction = correction._replace(
         title=review.record.title,
         replaces=stored.version,
+        copy="",
         kept=bool(before and before.page and before.is_copy),
         changes=tuple(dict.fromkeys([*told, *_lines(findings), *added])),
     )
@@ -136,7 +140,7 @@ def _with_id(
 ) -> Correction:
     """A correction's file never changes, so one that says anything else has another id."""
     bare = correction._replace(id="", joins=())
-    if len(replaced) == 1 and not new and bare == replaced[0]._replace(id="", joins=()):
+    if len(replaced) == 1 and not new and bare == replaced[0]._replace(id="", copy="", joins=()):
         return replaced[0]
     identifier = new.id if new and new.id else digest(correction)[:8]
     joins = tuple(name for name in correction.joins if name != identifier)

@@ -12,7 +12,7 @@ from onrecord.support.faults import Fault, SeriesError
 
 FORMAT = 3
 UNSTORED = ("is_copy", "is_early")  # fields that follow from a file's format
-OPTIONAL = ("feed", "joins")  # of a correction
+OPTIONAL = ("feed", "copy", "joins")  # of a correction
 # JSON's strings are YAML's, but for these characters.
 NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 CONFLICT = re.compile(r"^<{7}.*\n((?s:.*?))^(?:\|{7}(?s:.*?)^)?={7}\n(?s:.*?)^>{7}.*\n", re.M)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from onrecord.record.model import folder_of, record_path
@@ -82,15 +82,13 @@ class Published(NamedTuple):
         found = first_settled(" ".join(commit for commit in stood if commit in later)) or found
         return self._replace(by_slug=found.by_slug if found else {})
 
-    def last_had(self, path: str) -> bytes | None:
-        """A file that a merge has deleted, from the latest commit that had it."""
-        if not self.repository:
-            return None
-        commit = self.repository.ask(
-            *("log", "-1", "--format=%H", "--full-history", "--no-renames", "--diff-filter=A"),
-            *("--all", "--", f":(literal){path}"),
-        ).strip()
-        return self.repository.file(commit, path) if commit else None
+    def ever(self, path: str) -> Iterator[bytes]:
+        """All that any commit has had at a path, the latest first. Git is asked only if need be."""
+        if repository := self.repository:
+            listing = repository.ask(
+                "rev-list", "--full-history", "--all", "--", f":(literal){path}"
+            )
+            yield from filter(None, (repository.file(commit, path) for commit in listing.split()))
 
 
 NOTHING = Published()

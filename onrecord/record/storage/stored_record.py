@@ -19,7 +19,7 @@ from onrecord.record.storage.disk import RecordFiles
 from onrecord.record.storage.opening import open_record
 from onrecord.record.storage.published import Published
 from onrecord.support.faults import Fault, SeriesError
-from onrecord.support.files import decode
+from onrecord.support.files import decode, digest
 
 
 class StoredRecord:
@@ -58,6 +58,7 @@ class StoredRecord:
                 found[correction.id] = correction
         self._on_branch = self.published.correction_ids(files_by_slug)
         self.corrections = self._in_order(self._standing(found)) if found else []
+        self._restore_copies()
 
     def is_final(self, correction: Correction) -> bool:
         """Whether readers have a correction, or may have had it from an earlier release."""
@@ -115,8 +116,31 @@ class StoredRecord:
 
     def keep_copy(self, correction: Correction, before: Record) -> None:
         """Store the version that a correction replaced."""
-        copy = before._replace(version=correction.replaces)
-        self.unwritten[version_name(correction)] = file_format.dump_record(copy)
+        text = file_format.dump_record(before._replace(version=correction.replaces))
+        self.unwritten[version_name(correction)] = text
+        self.rewrite(self.corrections.index(correction), correction._replace(copy=_hash(text)))
+
+    def _restore_copies(self) -> None:
+        """Put back any earlier version that is not as it was stored.
+
+        A merge can alter one, since git takes it for the record under a new name.
+        """
+        for correction in self.corrections:
+            name = version_name(correction)
+            if (
+                not correction.copy
+                or name not in self.paths
+                or _hash(self.file(name)) == correction.copy
+            ):
+                continue
+            paths = (f"{folder_of(slug)}/{name}" for slug in self.files_by_slug)
+            texts = (decode(data, path) for path in paths for data in self.published.ever(path))
+            self.unwritten[name] = next(
+                (text for text in texts if _hash(text) == correction.copy), ""
+            )
+            if not self.unwritten[name]:
+                cause = f"this copy of version {correction.replaces} has been altered"
+                raise SeriesError(Fault(self.paths[name], cause, "Restore it as it was."))
 
     def rewrite(self, position: int, correction: Correction) -> None:
         """Put a correction in place of one, or after the last."""
@@ -139,13 +163,16 @@ class StoredRecord:
         for slug in self.files_by_slug:
             path = f"{folder_of(slug)}/{name}"
             # An earlier version in git's history may hold what has since been withheld.
-            if data := self.published.data(slug, path) or (
-                not name.endswith(".yaml") and self.published.last_had(path)
-            ):
+            earlier = iter(()) if name.endswith(".yaml") else self.published.ever(path)
+            if data := self.published.data(slug, path) or next(earlier, None):
                 return data
         cause = "the record needs this file, which is missing"
         fix = "Restore it from git. Commit that folder along with the record."
         raise SeriesError(Fault(f"{folder_of(self.slug)}/{name}", cause, fix))
+
+
+def _hash(text: str) -> str:
+    return digest(text)[:12]
 
 
 def _as_made(correction: Correction) -> tuple[int, str, str]:

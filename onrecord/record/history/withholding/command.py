@@ -72,6 +72,7 @@ def _redact(review: PageReview, redaction: Redaction) -> list[str]:
                 stored.keep_copy(correction, redacted)
         lines += [f"{review.slug}, version {position + 1}: {what}" for what in redaction.removed]
         redaction.removed.clear()
+        correction = stored.corrections[position]
         if (told := redaction.correction(correction)) != correction:
             stored.rewrite(position, told)
         if position < len(stored.corrections) - 1:  # the last is this command's own

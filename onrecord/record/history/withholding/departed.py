@@ -77,17 +77,25 @@ class _Departed:
         review, document = self._review, reader.read(old.page)
         verdict, page = review.against(old).verdict, Reading(document)
         went = [found.old for found in verdict.differences if found.old]
+        if review.loose:  # so this is done again after a merge, and the other changes have reasons
+            names = {fact.name for found in review.untold for fact in found.change.all_facts}
+            went = [result for result in went if result.node.name in names]
         for result in went if review.current else page.results:
             self._add_result(result, has_only_words)
         present = {sentence.template for sentence in Reading(review.present.document).sentences}
         for sentence in page.sentences:
             if sentence.template not in present:
                 self._add_typed(sentence)
+        for code in document.all(nodes.Code):
+            lines = (line.strip() for line in code.words.split("\n") if secret.has_letters(line))
+            for line in filter(self._is_gone, lines):
+                self._sentences |= {line} if len(line.split()) > 1 else set()
+                self._texts.update(filter(self._is_name, WORD.findall(line)))
         linked = (
             address for part in document for node in part.find() for address in addresses.of(node)
         )
         self._texts |= {target for target, _ in linked if re.match(r"https?:|mailto:", target)}
-        if not has_only_words:
+        if not (has_only_words or review.loose):
             copies = additions.pictures(old, review.present.copies(verdict))
             self._drawings |= {was.partition(".")[0] for _, was, _ in copies if was}
 

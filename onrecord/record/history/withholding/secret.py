@@ -60,7 +60,9 @@ def has_letters(text: str) -> bool:
 
 def can_be_searched_for(text: str) -> bool:
     """Whether finding a text somewhere would mean anything."""
-    return has_letters(text) or sum(map(str.isdecimal, text)) >= LEAST_DIGITS
+    return (has_letters(text) and (len(text) > 1 or not text.isascii())) or sum(
+        map(str.isdecimal, text)
+    ) >= LEAST_DIGITS
 
 
 def said_beside(element: Element) -> Iterator[str]:
