@@ -128,7 +128,8 @@ def install() -> None:
             sys.exit(f"Could not set up .venv: the reason is above. {advice()}")
 
     print("Installing the pinned packages into .venv. This happens once.", file=sys.stderr)
-    venv_python = ask("import sys; print(ascii((sys.version, sys.base_prefix)))")
+    about = "print(ascii((sys.version, sys.base_prefix)))"
+    venv_python = ask(f"import sys; assert sys.version_info >= {OLDEST}; {about}")
     is_another_python = venv_python != ascii((sys.version, sys.base_prefix))
     # One that works is kept, whichever Python made it: its owner may have put more into it.
     remake = not INSIDE and (not venv_python or (is_another_python and os.path.exists(UNFINISHED)))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import subprocess
 
 import pytest
@@ -35,7 +36,8 @@ def merge_into_main(series, *how):
 
 def as_the_early_release_wrote_them(series):
     for path in (*series.root.glob("content/*.record.yaml"), *series.root.glob("content/*/*.yaml")):
-        path.write_text(path.read_text().replace("\nformat: 3", "\nformat: 2"))
+        text = path.read_text().replace("\nformat: 3", "\nformat: 2")
+        path.write_text(re.sub(r"\ncopy: .*", "", text))
 
 
 @cases(

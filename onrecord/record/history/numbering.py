@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from onrecord.record.model import Correction, Record, folder_of, record_path
+from onrecord.record.storage import copies
 from onrecord.record.storage.opening import open_record
 from onrecord.record.storage.stored_record import StoredRecord
 from onrecord.support.faults import Fault, SeriesError
@@ -19,7 +20,16 @@ class Loose(NamedTuple):
 
 
 def find_loose(stored: StoredRecord) -> Loose | None:
-    """Find the corrections that a merge or a `reset` has cut loose, if there are any."""
+    """Find the corrections that a merge or a `reset` has cut loose, and check the rest."""
+    loose = _cut_loose(stored)
+    if loose and loose.is_merged and any(correction.withheld for correction in loose.corrections):
+        copies.take_the_branchs(stored)  # and the withholding must be done again
+    count = len(loose.corrections) if loose and loose.is_merged else 0
+    copies.require_intact(stored, stored.corrections[: len(stored.corrections) - count])
+    return loose
+
+
+def _cut_loose(stored: StoredRecord) -> Loose | None:
     if not _has_every_correction(stored):
         return None
     final = sum(map(stored.is_final, stored.corrections))
@@ -30,9 +40,11 @@ def find_loose(stored: StoredRecord) -> Loose | None:
     )
     numbers = enumerate(unpublished, final + 1)
     taken = next((one.replaces for number, one in numbers if one.replaces != number), 0)
-    if on_branch and (taken or not _follows(stored, unpublished, on_branch)):
+    are_intact = all(copies.is_intact(stored, correction) for correction in unpublished)
+    if on_branch and (taken or not are_intact or not _follows(stored, unpublished, on_branch)):
         return Loose(unpublished, on_branch, is_merged=True)
     if taken and (loose := stored.corrections[max(taken - 1, final) :])[0].kept:
+        copies.require_intact(stored, loose[:1])
         return Loose(loose, stored.before(loose[0]), is_merged=True)
     last = unpublished[-1]
     if last.kept and not any(record.version == stored.version for record in stored.records):

@@ -19,7 +19,7 @@ def catch_up(review: PageReview) -> None:
     stored, loose = review.stored, review.loose
     if loose and loose.is_merged and any(correction.withheld for correction in loose.corrections):
         cause = "a merge has brought in a version that was not searched for the withheld text"
-        fix = f"Run `correct {review.slug} --withhold` again, with the same reason."
+        fix = f"Run `correct {review.slug} --withhold` again, with the same reason and texts."
         raise SeriesError(Fault(folder_of(review.slug), cause, fix))
     if review.untold:
         return

@@ -1,6 +1,7 @@
 """Records and corrections as files, in formats 2 and 3. docs/record-format.md describes them."""
 
 import datetime
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -15,7 +16,6 @@ UNSTORED = ("is_copy", "is_early")  # fields that follow from a file's format
 OPTIONAL = ("feed", "copy", "joins")  # of a correction
 # JSON's strings are YAML's, but for these characters.
 NOT_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
-CONFLICT = re.compile(r"^<{7}.*\n((?s:.*?))^(?:\|{7}(?s:.*?)^)?={7}\n(?s:.*?)^>{7}.*\n", re.M)
 
 
 class DamageError(Exception):
@@ -84,10 +84,7 @@ def load_record(text: str, path: str) -> Record:
     """Read a record from its file's text. `opening.open_record` takes older formats too."""
     with naming_damage(path):
         _refuse_newer(text, path)
-        # Either side of a merge will do: the other's corrections account for what it lacks.
-        top, _, rest = (CONFLICT.sub(r"\1", text) if "\n<<<<<<<" in text else text).partition(
-            "\npage: |2\n"
-        )
+        top, _, rest = _first_side(text).partition("\npage: |2\n")
         page, _, end = rest.rpartition("complete: ")
         if end.strip() != "true":
             raise DamageError(1, "it is cut short")
@@ -107,12 +104,29 @@ def load_correction(text: str, path: str) -> Correction:
     with naming_damage(path):
         _refuse_newer(text, path)
         required = tuple(name for name in Correction._fields if name not in OPTIONAL + UNSTORED)
-        fields = _fields(text, Correction, required)
+        fields = _fields(_first_side(text), Correction, required)
         if fields["kind"] not in (*KINDS, ADDITION) or not str(fields["id"]).isalnum():
             raise DamageError(1, "its id or its kind is not valid")
         fields["changes"] = tuple(_change(**line) for line in fields["changes"])
         fields |= {"reason": str(fields["reason"]), "joins": tuple(fields.get("joins", ()))}
         return Correction(**fields, is_early=format_of(text) < FORMAT)
+
+
+def _first_side(text: str) -> str:
+    """A file without a merge's markers. Either side will do, since the build writes it again."""
+    if "\n<<<<<<<" not in text:
+        return text
+    kept, are_first = [], list[bool]()  # for each conflict that a line is in
+    for line in io.StringIO(text):
+        if line.startswith("<<<<<<<"):
+            are_first.append(True)
+        elif are_first and line.startswith(("=======", "|||||||")):
+            are_first[-1] = False
+        elif are_first and line.startswith(">>>>>>>"):
+            are_first.pop()
+        elif all(are_first):
+            kept.append(line)
+    return "".join(kept)
 
 
 def _change(facts: Iterable[list[Any]] = (), **fields: Any) -> Change:

@@ -65,21 +65,24 @@ class Published(NamedTuple):
             return self
         paths = [path for slug in on_disk for path in (record_path(slug), folder_of(slug))]
 
-        def first_settled(listing: str) -> Published | None:
-            states = (at(repository, commit) for commit in listing.split())
-            return next((state for state in states if state.is_settled(on_disk)), None)
-
-        found = first_settled(
-            repository.ask("rev-list", "--first-parent", self.commit, "--", *paths)
-        )
+        found, since = None, list[str]()
+        for commit in repository.ask(
+            "rev-list", "--first-parent", self.commit, "--", *paths
+        ).split():
+            if (state := at(repository, commit)).is_settled(on_disk):
+                found = state
+                break
+            since = [f"^{commit}^"]
         if not found and repository.shallow:
             cause = "two versions have one number, and a shallow clone hides which was published"
             raise SeriesError(Fault(paths[0], cause, "Run `git fetch --unshallow`."))
         # `git pull` makes the branch a second parent. Only its log tells where it really stood.
-        since = [self.commit, *([f"^{found.commit}"] if found else [])]
-        later = set(repository.ask("rev-list", *since, "--").split())
+        later = set(
+            repository.ask("rev-list", self.commit, *(since if found else ()), "--").split()
+        )
         stood = repository.ask("log", "--walk-reflogs", "--format=%H", self.ref, "--").split()
-        found = first_settled(" ".join(commit for commit in stood if commit in later)) or found
+        states = (at(repository, commit) for commit in stood if commit in later)
+        found = next((state for state in states if state.is_settled(on_disk)), found)
         return self._replace(by_slug=found.by_slug if found else {})
 
     def ever(self, path: str) -> Iterator[bytes]:

@@ -58,7 +58,6 @@ class StoredRecord:
                 found[correction.id] = correction
         self._on_branch = self.published.correction_ids(files_by_slug)
         self.corrections = self._in_order(self._standing(found)) if found else []
-        self._restore_copies()
 
     def is_final(self, correction: Correction) -> bool:
         """Whether readers have a correction, or may have had it from an earlier release."""
@@ -118,29 +117,7 @@ class StoredRecord:
         """Store the version that a correction replaced."""
         text = file_format.dump_record(before._replace(version=correction.replaces))
         self.unwritten[version_name(correction)] = text
-        self.rewrite(self.corrections.index(correction), correction._replace(copy=_hash(text)))
-
-    def _restore_copies(self) -> None:
-        """Put back any earlier version that is not as it was stored.
-
-        A merge can alter one, since git takes it for the record under a new name.
-        """
-        for correction in self.corrections:
-            name = version_name(correction)
-            if (
-                not correction.copy
-                or name not in self.paths
-                or _hash(self.file(name)) == correction.copy
-            ):
-                continue
-            paths = (f"{folder_of(slug)}/{name}" for slug in self.files_by_slug)
-            texts = (decode(data, path) for path in paths for data in self.published.ever(path))
-            self.unwritten[name] = next(
-                (text for text in texts if _hash(text) == correction.copy), ""
-            )
-            if not self.unwritten[name]:
-                cause = f"this copy of version {correction.replaces} has been altered"
-                raise SeriesError(Fault(self.paths[name], cause, "Restore it as it was."))
+        self.rewrite(self.corrections.index(correction), correction._replace(copy=copy_hash(text)))
 
     def rewrite(self, position: int, correction: Correction) -> None:
         """Put a correction in place of one, or after the last."""
@@ -171,7 +148,8 @@ class StoredRecord:
         raise SeriesError(Fault(f"{folder_of(self.slug)}/{name}", cause, fix))
 
 
-def _hash(text: str) -> str:
+def copy_hash(text: str) -> str:
+    """The hash by which a correction knows the copy of the version that it replaced."""
     return digest(text)[:12]
 
 
