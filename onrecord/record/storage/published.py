@@ -86,10 +86,10 @@ class Published(NamedTuple):
         return self._replace(by_slug=found.by_slug if found else {})
 
     def ever(self, path: str) -> Iterator[bytes]:
-        """All that any commit has had at a path, the latest first. Git is asked only if need be."""
+        """All that any commit has had at a path, even one that a rebase left behind."""
         if repository := self.repository:
             listing = repository.ask(
-                "rev-list", "--full-history", "--all", "--", f":(literal){path}"
+                "rev-list", "--full-history", "--all", "--reflog", "--", f":(literal){path}"
             )
             yield from filter(None, (repository.file(commit, path) for commit in listing.split()))
 
