@@ -5,6 +5,11 @@ date: "2027-01-02"
 id: "urn:onrecord:38017f14baeeaf2409c4d3e2315bda4f"
 version: 2
 made_with: ["matplotlib==3.11.2", "numpy==2.4.6", "pandas==3.1.2", "pyarrow==27.0.0", "scipy==1.17.1", "statsmodels==0.15.0"]
+data:
+  "analysis/mt-bench/data/mt_bench_human.csv":
+    "c41f65237a1b2e1e877721bf7c01c79e0b44d3d1a0bbe045046acce20a88189e"
+  "analysis/mt-bench/data/mt_bench_gpt4_pair.csv":
+    "9148248956477aff4b7dd3a2a4b60bce3461906aecc36d057a810be1e63306b8"
 page: |2
   <div data-part="title">
   <data data-key="agreement.accuracy.value" data-from="agreement" data-format="percent(0)">88%</data>

@@ -5,6 +5,13 @@ date: "2027-01-02"
 id: "urn:onrecord:482bd50f4ff791c9d68235558cffcdb8"
 version: 2
 made_with: ["matplotlib==3.11.2", "numpy==2.4.6", "pandas==3.1.2", "pyarrow==27.0.0", "scipy==1.17.1", "statsmodels==0.15.0"]
+data:
+  "analysis/self-preference/data/ratings.csv":
+    "64580aa45d715f9319eac88a7044af69c5fa7cb47bad75561494965b9d13fecc"
+  "analysis/self-preference/data/answers.csv":
+    "aff83c1a4eb00a919203ce72075a3538a55962fb2c3d4c89e31f94bc539fddd0"
+  "analysis/self-preference/data/models.csv":
+    "54d9bf10d7c04730dc74083e119a4788d1159ea8510541fd801a086f8fddde5e"
 plan:
 - "# Plan: does a model mark up its own work?"
 - ""

@@ -53,7 +53,7 @@ def test_the_fingerprint_follows_a_packages_files_and_not_its_place(tmp_path, mo
         return kit.fingerprint(Cache(tmp_path / "cache", ""))
 
     one, two, three = map(
-        fingerprint, "abc", ["p.py,sha256=A,1", "p.py,sha256=A,1", "p.py,sha256=B,1"]
+        fingerprint, "abc", ["p.py,sha256=A,1", "p.py,sha256=A,1", "p.py,sha256=B,1"], strict=False
     )
     assert one == two != three
 

@@ -80,7 +80,7 @@ class Page(NamedTuple):
         """Its title, its summary and its body."""
         return self.title, self.summary, self.body
 
-    def document(self) -> "Document":
+    def document(self) -> Document:
         """Give a copy of all that it holds, which is the caller's to change."""
         from onrecord.document.nodes import Document
         from onrecord.support import tree
@@ -107,7 +107,7 @@ class Past(Protocol):
     def key(self, slug: str) -> str:
         """A hash that changes with any of a note's versions."""
 
-    def document(self, slug: str, number: int) -> "Document":
+    def document(self, slug: str, number: int) -> Document:
         """One version of a note, as it was shown."""
 
 

@@ -60,7 +60,7 @@ class Composed:
             yield from self._compose(note)
         self.faults += crossings(self.runs)
 
-    def _composer(self, note: Note) -> "Composer":
+    def _composer(self, note: Note) -> Composer:
         from onrecord.compose.page import Composer
 
         return Composer(note, self.series.page.literals, self.series.references)

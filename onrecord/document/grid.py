@@ -129,4 +129,4 @@ def _long_lines(rows: LongRows) -> Iterator[Line]:
     are_labels = [column.kind == "label" for column in rows.columns]
     texts = zip(*(column.texts for column in rows.columns), strict=True)
     for row, is_highlighted in zip(texts, rows.highlighted, strict=True):
-        yield Line(list(map(Place, row, are_labels)), is_highlighted)
+        yield Line(list(map(Place, row, are_labels, strict=False)), is_highlighted)

@@ -6,12 +6,11 @@ HTML, such as its id, its address or what its author gave it. They never say wha
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self, TypeVar, dataclass_transform
+from typing import Any, NamedTuple, Self, dataclass_transform
 
 from onrecord.support import tree
 from onrecord.support.tree import Element, Node
 
-T = TypeVar("T")
 HOLE = "□"  # where a value stands in a formula's TeX
 PLAIN_TAGS = {
     *tree.HEADINGS,
@@ -276,7 +275,7 @@ class Document(NamedTuple):
         """The parts that the author wrote, by name."""
         return {"title": self.title, "summary": self.summary, "body": self.body}
 
-    def all(self, kind: type[T]) -> list[T]:
+    def all[T](self, kind: type[T]) -> list[T]:
         """Its nodes of one type, in reading order."""
         return [node for part in self.parts.values() for node in part.all(kind)]
 

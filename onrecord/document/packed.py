@@ -12,7 +12,7 @@ class Packed(NamedTuple):
 
     data: bytes = b""
 
-    def open(self) -> "Element":
+    def open(self) -> Element:
         """Give a copy of the tree, which is the caller's to change."""
         from onrecord.support.tree import FRAGMENT, Element
 
@@ -32,6 +32,6 @@ class Packed(NamedTuple):
         return self.__html__()
 
 
-def pack(root: "Element") -> Packed:
+def pack(root: Element) -> Packed:
     """Freeze a tree that has no parent."""
     return Packed(pickle.dumps(root, pickle.HIGHEST_PROTOCOL) if root.children else b"")

@@ -81,7 +81,7 @@ def _runnable(part: Part, options: dict[str, Any], draft: Draft) -> str | None:
 def _parsed(code: str) -> ast.Module | None:
     try:
         return ast.parse(code)
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return None
 
 

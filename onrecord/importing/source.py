@@ -117,7 +117,7 @@ def _front(text: str, place: str) -> tuple[dict[str, Any], str]:
     match = FRONT.match(text)
     try:
         found = yaml.safe_load(match[1] or "") if match else None
-    except (yaml.YAMLError, ValueError):
+    except yaml.YAMLError, ValueError:
         raise SeriesError(Fault(place, "the front matter is not valid YAML", "Mend it.")) from None
     return (found, text[match.end() :]) if match and isinstance(found, dict) else ({}, text)
 

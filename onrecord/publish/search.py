@@ -56,7 +56,7 @@ def _deltas(places: list[int]) -> list[int]:
     if len(places) == 1:
         return places
     places.sort()
-    return [places[0], *map(operator.sub, places[1:], places)]
+    return [places[0], *map(operator.sub, places[1:], places, strict=False)]
 
 
 def _split(entries: Iterable[Entry], count: int) -> list[list[str]]:

@@ -183,7 +183,7 @@ def _compose(front: str, source: str) -> yaml.Node:
         cause = f"the front matter is not valid YAML: {error.problem}"
         fix = "Indent with spaces, not tabs." if "\\t" in cause else QUOTE_IT
         raise SeriesError(Fault(f"{source}:{mark.line + 1 if mark else 1}", cause, fix)) from None
-    except (yaml.YAMLError, RecursionError):
+    except yaml.YAMLError, RecursionError:
         cause = "the front matter holds a control character, or is nested too deeply"
         raise SeriesError(Fault(f"{source}:1", cause, "Retype it as plain text.")) from None
     if node is None:

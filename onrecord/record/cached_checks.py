@@ -64,7 +64,7 @@ class CachedChecks:
         slug: str,
         current: ComposedNote | None,
         files_by_slug: dict[str, RecordFiles] | None = None,
-    ) -> "PageReview":
+    ) -> PageReview:
         """Set up the comparison of a page with its record. Unlike `check`, it is not cached."""
         from onrecord.record.history.page_review import PageReview
         from onrecord.record.storage.stored_record import StoredRecord

@@ -157,7 +157,7 @@ def opposite(condition: str) -> str:
     return condition[5:-1] if negated else f"not ({condition})"
 
 
-def silent_conditions(held: Iterable[str], document: "Document") -> tuple[str, ...]:
+def silent_conditions(held: Iterable[str], document: Document) -> tuple[str, ...]:
     """Those of the conditions that held which gave a page no words."""
     from onrecord.document.nodes import Branch
 

@@ -35,7 +35,7 @@ class RecordedPast:
         """A hash that changes with any of a note's versions."""
         return digest(self._files(slug))
 
-    def document(self, slug: str, number: int) -> "Document":
+    def document(self, slug: str, number: int) -> Document:
         """One version of a note, as it was shown."""
         from onrecord.document.html import reader
         from onrecord.record.history import numbering

@@ -119,7 +119,7 @@ class SeriesCheck:
                 with suppress(SeriesError):
                     self._correct(Request(slug, today, kind, FORESEEN, made=today), [])
 
-    def _review(self, slug: str) -> "PageReview":
+    def _review(self, slug: str) -> PageReview:
         return self.checks.review(slug, self.notes.get(slug))
 
     def _check(self, slug: str) -> None:

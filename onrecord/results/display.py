@@ -33,7 +33,7 @@ def as_text(name: str, result: Any) -> str:
     if isinstance(result, TableResult):
         rows = [[_short(cell) for cell in row] for row in _grid(result)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+        lines = ("  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in rows)
         return "\n    ".join([f"{name} =", *lines])
     if isinstance(result, Dictionary | Fields) and result.items:
         return "\n".join(as_text(f"{name}.{key}", value) for key, value in result.items)

@@ -38,7 +38,7 @@ class Axis(NamedTuple):
         around = self.categories[max(after - 1, 0) : after + 1]
         return min(around, key=lambda category: abs(category[0] - place))
 
-    def rounded(self) -> "Axis":
+    def rounded(self) -> Axis:
         """This axis with its limits rounded to its own digits."""
         return self._replace(low=round(self.low, self.digits), high=round(self.high, self.digits))
 

@@ -45,7 +45,7 @@ class _Job(NamedTuple):
     settings: object
     inputs: Stamps
     outdated: threading.Event
-    future: "Future[_Attempt]"
+    future: Future[_Attempt]
 
 
 NO_ATTEMPT = _Attempt(None, (), None)

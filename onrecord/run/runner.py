@@ -45,7 +45,7 @@ class Runner:
             self.pool.start()
 
     @property
-    def pool(self) -> "Pool":
+    def pool(self) -> Pool:
         """The processes that run scripts, made when first needed: the module is slow to import."""
         if self._pool is None:
             from onrecord.run.pool import Pool

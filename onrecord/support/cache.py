@@ -10,11 +10,10 @@ import pickle
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from onrecord.support.files import digest, write_whole
 
-T = TypeVar("T")
 HASH_BYTES = 32
 
 
@@ -70,7 +69,7 @@ class Cache:
         """Keep a value only as long as this process runs."""
         self._held[name] = key, value
 
-    def get(self, name: str, inputs: object, compute: Callable[[], T]) -> T:
+    def get[T](self, name: str, inputs: object, compute: Callable[[], T]) -> T:
         """The value for these inputs, computed only if it is not stored."""
         key = digest(inputs)
         if (value := self.load(name, key)) is None:

@@ -78,5 +78,5 @@ def _is_met(line: str, version: str | None) -> bool:
         if wanted.marker and not wanted.marker.evaluate():
             return True
         return version is not None and wanted.specifier.contains(version, prereleases=True)
-    except (ImportError, ValueError):
+    except ImportError, ValueError:
         return False

@@ -68,7 +68,7 @@ def probe(aspect: str, path: str) -> str:
     """The present state of one aspect of a path."""
     try:
         return PROBES[aspect](path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return ABSENT
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
-from typing import Any, TypeVar
+from typing import Any
 
 VOID = set("area base br col embed hr img input link meta source track wbr".split())
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -11,19 +11,17 @@ BLOCKS = {
     *"address article aside blockquote caption dd details div dl dt figcaption figure".split(),
     *"footer header hr li nav ol p pre section summary table tbody td tfoot th thead tr ul".split(),
 }
-N = TypeVar("N", bound="Node")
-T = TypeVar("T")
 COMMENT, FRAGMENT = "-comment", "-fragment"
 
 
 class Node:
     """An element or a run of text."""
 
-    parent: "Element"
+    parent: Element
     words: str
     place: Any = None  # where in a note's source it comes from
 
-    def ancestors(self) -> Iterator["Element"]:
+    def ancestors(self) -> Iterator[Element]:
         """The elements above it, from its parent up."""
         node = self
         while hasattr(node, "parent"):
@@ -33,7 +31,7 @@ class Node:
         """Whether any element above it has one of these tags."""
         return any(element.tag in tags for element in self.ancestors())
 
-    def replace(self, *nodes: "Node | str") -> None:
+    def replace(self, *nodes: Node | str) -> None:
         """Put these in its place, or with none, remove it. It may itself be one of them."""
         parent, position = self.parent, self.parent.children.index(self)
         parent.children[position : position + 1] = parent.adopt(nodes, self.place)
@@ -70,7 +68,7 @@ class Element(Node):
         classes = self.attributes.get("class", "")
         return name in classes and name in classes.split()
 
-    def walk(self, skip: Callable[["Element"], bool] | None = None) -> list[Node]:
+    def walk(self, skip: Callable[[Element], bool] | None = None) -> list[Node]:
         """All that is below it, in reading order, but for the elements to skip."""
         found, waiting = [], self.children[::-1]
         while waiting:
@@ -81,13 +79,13 @@ class Element(Node):
                 waiting += node.children[::-1]
         return found
 
-    def find(self, *tags: str) -> list["Element"]:
+    def find(self, *tags: str) -> list[Element]:
         """The elements below it with these tags, or with none given, all."""
         found: list[Element] = []
         self._collect(found)
         return [element for element in found if element.tag in tags] if tags else found
 
-    def _collect(self, found: list["Element"]) -> None:
+    def _collect(self, found: list[Element]) -> None:
         for child in self.children:
             if isinstance(child, Element):
                 found.append(child)
@@ -95,7 +93,7 @@ class Element(Node):
                 if len(below) != 1 or isinstance(below[0], Element):  # most hold only words
                     child._collect(found)
 
-    def all(self, kind: type[T]) -> list[T]:
+    def all[T](self, kind: type[T]) -> list[T]:
         """The elements below it that are of one class."""
         return [element for element in self.find() if isinstance(element, kind)]
 
@@ -104,7 +102,7 @@ class Element(Node):
         texts = (node for node in self.walk() if isinstance(node, Text))
         return [node for node in texts if isinstance(node.stands_for, kind)]
 
-    def text(self, skip: Callable[["Element"], bool] | None = None) -> str:
+    def text(self, skip: Callable[[Element], bool] | None = None) -> str:
         """Its words on one line."""
         return " ".join("".join(node.words for node in self.walk(skip)).split())
 
@@ -139,7 +137,7 @@ def _quoted(value: str) -> str:
     return f"'{escape(value, quote=False)}'" if reads_better else f'"{escape(value)}"'
 
 
-def copy(node: N) -> N:
+def copy[N: "Node"](node: N) -> N:
     """Copy a node and all below it. The copy has no parent."""
     made = object.__new__(type(node))
     vars(made).update(vars(node))

@@ -67,7 +67,7 @@ class Column:
         texts = [text if text.isascii() else _tidy(text) for text in encoded.dictionary.to_pylist()]
         return np.asarray(encoded.indices), pa.array(texts, pa.string())
 
-    def part(self, rows: slice | np.ndarray) -> "Column":
+    def part(self, rows: slice | np.ndarray) -> Column:
         """The cells at these positions."""
         if isinstance(self.cells, pd.Series):
             return Column(self.cells.iloc[rows])
@@ -153,7 +153,7 @@ class Grid:
         starts = (column.part(slice(HEAD)) for column in self.columns)
         return list(zip(*(column.text.to_pylist() for column in starts), strict=True))
 
-    def take(self, rows: np.ndarray) -> "Grid":
+    def take(self, rows: np.ndarray) -> Grid:
         """The grid with only the rows that are true in this mask."""
         if not (kept := np.flatnonzero(rows)).size:
             raise TableError(f"{self.path}: the table has no rows. Check the file, and skip=.")

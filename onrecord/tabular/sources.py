@@ -69,7 +69,7 @@ def _json_lines(path: Path, text: str) -> Grid:
         try:
             if record.strip():
                 rows[line] = {**json.loads(record)}
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             fix = "Put one whole object on each line."
             raise TableError(f"{path}:{line}: this line is not a JSON object. {fix}") from None
     return _grid(path, pd.DataFrame(list(rows.values()), list(rows), dtype=object), named=True)

@@ -35,7 +35,7 @@ class Style(NamedTuple):
     capitalize: bool = False
     interval: bool = False  # an Estimate's interval without its value
 
-    def then(self, name: str, digits: object = None) -> "Style":
+    def then(self, name: str, digits: object = None) -> Style:
         """This style with one more filter applied."""
         if digits is not None and not (isinstance(digits, int) and 0 <= digits <= MOST_DIGITS):
             fix = f"Give a whole number from 0 to {MOST_DIGITS}, as in {name}(2)."
@@ -81,7 +81,7 @@ class Style(NamedTuple):
             return MINUS
         return "+" if self.signed and rounded > 0 else ""
 
-    def fitted(self, values: Iterable[float]) -> "Style":
+    def fitted(self, values: Iterable[float]) -> Style:
         """This style with digits that suit all of these values, unless digits were asked for."""
         if self.digits is not None or self.unit == "pvalue" or self.words:
             return self

@@ -36,7 +36,7 @@ class Group:
     """A part of a formula that is in braces, or if it has a `name`, in that environment."""
 
     name: str
-    items: list["Item"]
+    items: list[Item]
 
 
 Item = str | Group

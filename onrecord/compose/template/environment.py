@@ -170,7 +170,7 @@ class Templates:
         except jinja2.TemplateSyntaxError as error:
             cause = (error.message or "").rstrip(".")
             self.stash.fault(error.lineno, cause, self._syntax_fix(error))
-        except (SyntaxError, RecursionError, MemoryError):  # Python's, on the code that Jinja made
+        except SyntaxError, RecursionError, MemoryError:  # Python's, on the code that Jinja made
             cause = "a tag is out of place, repeats an argument or is nested too deeply"
             self.stash.fault(passage.line, cause, "Check the loops and calls, and simplify them.")
         return Compiled(template, bare, passage.line)

@@ -85,7 +85,7 @@ class Row(dict[str, Any]):
     """A table's row, which also answers to `label`, `name` and the index's own names."""
 
     labels: tuple[Any, ...]
-    table: "TableView"
+    table: TableView
 
     @property
     def label(self) -> Any:

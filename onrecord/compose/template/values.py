@@ -38,28 +38,28 @@ class Markdown(str):
 class Estimate(model.Estimate):
     """An estimate as a note reads it, which can be scaled or shifted by a number."""
 
-    def _map(self, change: Callable[[float], float], other: object = 0) -> "Estimate":
+    def _map(self, change: Callable[[float], float], other: object = 0) -> Estimate:
         if not isinstance(other, int | float):
             fix = "Compute it in the script, or use the estimates' .value."
             raise UsageError("an interval cannot be combined with another", fix)
         return Estimate(change(self.value), *sorted((change(self.low), change(self.high))))
 
-    def __add__(self, other: float) -> "Estimate":
+    def __add__(self, other: float) -> Estimate:
         return self._map(lambda x: x + other, other)
 
-    def __sub__(self, other: float) -> "Estimate":
+    def __sub__(self, other: float) -> Estimate:
         return self._map(lambda x: x - other, other)
 
-    def __rsub__(self, other: float) -> "Estimate":
+    def __rsub__(self, other: float) -> Estimate:
         return self._map(lambda x: other - x, other)
 
-    def __mul__(self, other: float) -> "Estimate":
+    def __mul__(self, other: float) -> Estimate:
         return self._map(lambda x: x * other, other)
 
-    def __truediv__(self, other: float) -> "Estimate":
+    def __truediv__(self, other: float) -> Estimate:
         return self._map(lambda x: x / other, other)
 
-    def __neg__(self) -> "Estimate":
+    def __neg__(self) -> Estimate:
         return self._map(lambda x: -x)
 
     def __lt__(self, other: object) -> bool:
@@ -99,7 +99,7 @@ class Formatted(str):
     texts: list[str]
     is_asked: bool  # the note gives its digits, and not the data
 
-    def __new__(cls, source: float | Estimate, style: Style, is_asked: bool = True) -> "Formatted":
+    def __new__(cls, source: float | Estimate, style: Style, is_asked: bool = True) -> Formatted:
         """Format a number or an estimate. One that is missing is an error."""
         numbers = parts(source)
         if missing := list(filter(is_missing, numbers)):
@@ -125,7 +125,7 @@ class Prose(str):
 
     pieces: tuple[tuple[Any, Any], ...]
 
-    def __new__(cls, *pieces: tuple[Any, Any]) -> "Prose":
+    def __new__(cls, *pieces: tuple[Any, Any]) -> Prose:
         """Join the pieces. Each is a value, with its Expression if it has one of its own."""
         self = super().__new__(cls, "".join(_as_words(value) for value, _ in pieces))
         self.pieces = pieces

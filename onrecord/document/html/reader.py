@@ -6,7 +6,6 @@ a value.
 """
 
 from collections.abc import Iterator
-from typing import TypeVar
 from urllib.parse import unquote
 
 from onrecord.document import nodes
@@ -16,7 +15,6 @@ from onrecord.document.html.writer import CLAIM
 from onrecord.support import tree
 from onrecord.support.tree import Element, Node, Text
 
-C = TypeVar("C", bound=nodes.Construct)
 HOLDS_A_VALUE = ":has(data, span[data-key], span[data-if])"
 # These stay as they were written.
 FINISHED = "math[alttext], :is(wbr, wbr + .long) + math, span.long > math, .code > pre > code"
@@ -102,7 +100,7 @@ class _Reader:
             made = _with_values(made)
         return made
 
-    def _as(self, made: C, source: Element, *kept: str) -> C:
+    def _as[C: nodes.Construct](self, made: C, source: Element, *kept: str) -> C:
         """Give a node of ours the source's children, and these of its attributes."""
         made.attributes = {name: value for name, value in _own(source).items() if name in kept}
         return made.holding(*self.inside(source))

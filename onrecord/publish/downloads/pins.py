@@ -19,7 +19,7 @@ class _Line(NamedTuple):
     versions: str = ""
     marker: str = ""
 
-    def only_if(self, *conditions: str) -> "_Line":
+    def only_if(self, *conditions: str) -> _Line:
         parts = [condition for condition in (self.marker, *conditions) if condition]
         grouped = (f"({part})" if len(parts) > 1 and " or " in part else part for part in parts)
         return self._replace(marker=" and ".join(grouped))

@@ -40,7 +40,10 @@ def plotted(marks: str) -> str:
         if (wanted := ["panel", "layer", *titles]) != heading:
             rows.append(heading := wanted)
         name = layer.label or number
-        rows += [[layer.panel, name, *map(_read_off, layer.axes, mark)] for mark in layer.marks]
+        rows += [
+            [layer.panel, name, *map(_read_off, layer.axes, mark, strict=False)]
+            for mark in layer.marks
+        ]
     return as_csv(rows)
 
 

@@ -32,7 +32,7 @@ class Routes:
         self.outputs: dict[str, Output] = {}
 
     @cached_property
-    def renderer(self) -> "Renderer":
+    def renderer(self) -> Renderer:
         """What fills the templates. It is made when first needed, since Jinja is slow to import."""
         from onrecord.publish.html.render import Renderer
 

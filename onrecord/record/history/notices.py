@@ -31,7 +31,7 @@ class Finding(NamedTuple):
     spots: tuple[Spot, ...] = ()
     quoted: Mapping[Fact, set[str]] = {}  # the other notes that each fact comes from
 
-    def as_from(self, slug: str) -> "Finding":
+    def as_from(self, slug: str) -> Finding:
         """With only the facts that another note's correction accounts for."""
         facts = tuple(fact for fact in self.change.facts if slug in self.quoted.get(fact, ()))
         return self._replace(change=self.change._replace(facts=facts))

@@ -178,5 +178,5 @@ def is_date(text: str) -> bool:
     """Whether it is a day written year first."""
     try:
         return datetime.date.fromisoformat(text).isoformat() == text
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return False

@@ -59,7 +59,7 @@ class Published(NamedTuple):
         version = file_format.stated_version(next(filter(None, texts), ""))
         return version is None or version > len(self.correction_ids(on_disk))
 
-    def deployed(self, on_disk: Mapping[str, str]) -> "Published":
+    def deployed(self, on_disk: Mapping[str, str]) -> Published:
         """The branch as readers have one page: as it is, or before a merge that nobody built."""
         if not (repository := self.repository) or self.is_settled(on_disk):
             return self

@@ -45,7 +45,7 @@ def _loops_around(result: Result) -> Iterator[str]:
 class _Index:
     """Some new results, by what an old one would look for."""
 
-    def __init__(self, results: list[Result], rule: "ByName") -> None:
+    def __init__(self, results: list[Result], rule: ByName) -> None:
         self.results, self._rule = results, rule
         self._places: dict[Hashable, list[int]] = defaultdict(list)
         for place, result in enumerate(results):

@@ -58,7 +58,7 @@ class _Places:
             pairs = list(zip(olds, news, strict=True))
             holes = (pair for old, new in pairs for pair in zip(old.holes, new.holes, strict=True))
             is_same = all(self.judge.compare(*pair).is_same for pair in holes)
-            if is_same and not any(map(_are_of_other_turns, olds, news)):
+            if is_same and not any(map(_are_of_other_turns, olds, news, strict=False)):
                 paired |= {*olds, *news}
                 for old, new in pairs:
                     self._compare(old, new)
@@ -89,7 +89,7 @@ class _Places:
 
     def _if_read_alike(self, olds: Sentences, news: Sentences) -> set[Sentence]:
         """Pair off two runs of text if they read the same, and give them. Exhibits are compared."""
-        if len(olds) != len(news) or not all(map(_read_alike, olds, news)):
+        if len(olds) != len(news) or not all(map(_read_alike, olds, news, strict=False)):
             return set()
         for old, new in zip(olds, news, strict=True):
             self.verdict.added += len(new.exhibits) - len(old.exhibits)
@@ -100,7 +100,7 @@ class _Places:
     def _compare_groups(self, key: Callable[[Sentence], Hashable]) -> None:
         paired = set()
         for olds, news in self._groups(key):
-            if any(map(_are_of_other_turns, olds, news)):
+            if any(map(_are_of_other_turns, olds, news, strict=False)):
                 continue  # which the rule by name stops for, and can tell apart
             paired |= {*olds, *news}
             # Like sentences that were typed, and each kept its results, may just have been moved.

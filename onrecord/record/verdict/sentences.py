@@ -37,7 +37,7 @@ class Result:
         self.paragraph: Sentence
 
     @cached_property
-    def sentence(self) -> "Sentence":
+    def sentence(self) -> Sentence:
         """The one that it stands in."""
         return next(sentence for sentence in self.paragraph.sentences if self in sentence.pieces)
 
@@ -145,7 +145,7 @@ class Sentence:
         return found
 
     @cached_property
-    def sentences(self) -> list["Sentence"]:
+    def sentences(self) -> list[Sentence]:
         """Those of a paragraph."""
         groups: list[list[Piece]] = [[]]
         for piece in self.pieces:

@@ -118,7 +118,7 @@ def same_rows(old: Keyed, new: Keyed) -> tuple[dict[int, int], bool]:
     for olds, news in (pair for pair in alike.values() if len(pair[0]) != len(pair[1])):
         before, now = list(map(old.texts, olds)), list(map(new.texts, news))
         by_text = same_keys(_with_turns(before), _with_turns(now))
-        if len(by_text) > sum(map(operator.eq, before, now)):
+        if len(by_text) > sum(map(operator.eq, before, now, strict=False)):
             for row in olds:
                 rows.pop(row, None)
             rows |= {olds[was]: news[is_now] for was, is_now in by_text.items()}

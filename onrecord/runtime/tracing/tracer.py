@@ -22,13 +22,13 @@ P = ParamSpec("P")
 START = "_onrecord_start"
 
 
-def _unobserved(
-    method: Callable[Concatenate["Tracer", P], None],
-) -> Callable[Concatenate["Tracer", P], None]:
+def _unobserved[**P](
+    method: Callable[Concatenate[Tracer, P], None],
+) -> Callable[Concatenate[Tracer, P], None]:
     """Hide a method's own looking at files from the tracer."""
 
     @wraps(method)
-    def guarded(tracer: "Tracer", /, *arguments: P.args, **options: P.kwargs) -> None:
+    def guarded(tracer: Tracer, /, *arguments: P.args, **options: P.kwargs) -> None:
         if tracer.watching and not getattr(tracer.busy, "now", False):
             tracer.busy.now = True
             try:

@@ -95,7 +95,7 @@ def _same_marks(old: Layer, new: Layer) -> bool:
     everything = placed(old, new.axes, ())
     back = placed(new, old.axes, _window(old))
     now = placed(old._replace(marks=tuple(back)), new.axes, ())
-    steps = list(map(reach, old.axes, new.axes))
+    steps = list(map(reach, old.axes, new.axes, strict=False))
     return (
         bool(before)
         and all_near(before, set(new.marks), steps)

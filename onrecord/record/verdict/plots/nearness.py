@@ -38,7 +38,7 @@ def _mover(own: Axis, other: Axis) -> Callable[[float], float]:
 
 def placed(layer: Layer, onto: tuple[Axis, ...], within: tuple[Axis, ...]) -> set[Mark]:
     """A layer's marks on other axes, where categories may be in another order, if in view."""
-    movers = list(map(_mover, layer.axes, onto))
+    movers = list(map(_mover, layer.axes, onto, strict=False))
     marks = set(layer.marks)
     if any(move is not float for move in movers):
         marks = {
@@ -68,7 +68,7 @@ def all_near(marks: set[Mark], others: set[Mark], steps: list[float]) -> bool:
         return True
 
     def scaled(mark: Mark) -> list[float]:
-        return list(map(_in_steps, mark, steps))
+        return list(map(_in_steps, mark, steps, strict=False))
 
     cells = defaultdict(list)
     for point in map(scaled, others):

@@ -66,7 +66,7 @@ def is_same(old: Part, new: Part) -> bool:
     return (
         old.digest == new.digest
         and len(old.checksums) == len(new.checksums)
-        and all(map(checksum.agree, old.checksums, new.checksums))
+        and all(map(checksum.agree, old.checksums, new.checksums, strict=False))
     )
 
 

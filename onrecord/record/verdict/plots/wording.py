@@ -45,14 +45,14 @@ def of_layers(olds: Sequence[Layer], news: Sequence[Layer], gains: list[int]) ->
     olds, news = ([layer for layer in side if layer.kind == "marks"] for side in (olds, news))
     if list(map(_frame, olds)) != list(map(_frame, news)):
         return REDRAWN
-    are_kept = all(map(nearness.is_within, olds, news))
-    are_old = all(map(nearness.is_within, news, olds))
+    are_kept = all(map(nearness.is_within, olds, news, strict=False))
+    are_old = all(map(nearness.is_within, news, olds, strict=False))
     if are_kept and min(gains) >= 0 and any(gains):
         return "points were added"
     if are_old and max(gains) <= 0 and any(gains):
         return "points were removed"
     is_cropped = any(layer.is_cropped for layer in (*olds, *news))
-    has_same_categories = all(map(_has_same_categories, olds, news))
+    has_same_categories = all(map(_has_same_categories, olds, news, strict=False))
     has_moved = not (any(gains) or is_cropped or are_kept or are_old) and has_same_categories
     return "points moved" if has_moved else REDRAWN
 
