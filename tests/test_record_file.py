@@ -95,6 +95,9 @@ def test_format_3_opens_whole(series):
     assert "It agrees on 88.4% of them, which is high." in series.text("a/v1")
     assert "Share: 0.884" in series.text("a/v1")
     assert series.page("a/v2/changes").find(".//{http://www.w3.org/2000/svg}svg") is not None
+    assert "addition. A picture was replaced." in series.whole()
+    assert "First" in series.read(f"site/a/v3/{series.body('a/v3').find('.//img').get('src')}")
+    assert "SHA-256" in series.whole("a/v3")
     series.replace("analysis/a/run.py", "t.score)", "t.score * 2)")
     assert "Figure 1" in series.fail()
 

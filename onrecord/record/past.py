@@ -38,11 +38,11 @@ class RecordedPast:
     def document(self, slug: str, number: int) -> Document:
         """One version of a note, as it was shown."""
         from onrecord.document.html import reader
-        from onrecord.record.history import numbering
+        from onrecord.record.history import numbering, repairs
         from onrecord.record.storage.stored_record import StoredRecord
 
         stored = StoredRecord(self._series, slug, self._files(slug), self._checks.published, None)
-        numbering.repair_early(stored)
+        repairs.repair(stored)
         loose = numbering.find_loose(stored)
         count = stored.version * bool(stored.latest)
         if not 1 <= number <= count:

@@ -44,14 +44,18 @@ def on(current: ComposedNote, root: Path, runs: Iterable[Run], cache: Cache) -> 
     )
 
 
-def _file_at(target: str, root: Path) -> str:
-    """The file of the series that an address leads to, if any."""
+def places_of(target: str) -> list[str]:
+    """The paths in the series that an address may lead to, the likelier first."""
     if urlsplit(target)[:2] != ("", ""):
-        return ""
+        return []
     path = posixpath.normpath(unquote(urlsplit(target).path))
     from_top = path.removeprefix("../").lstrip("/")
     candidates = f"content/{path}", f"content/static/{from_top}"
-    return next((name for name in candidates if "/../" not in name and (root / name).is_file()), "")
+    return [name for name in candidates if "/../" not in name and "//" not in name]
+
+
+def _file_at(target: str, root: Path) -> str:
+    return next((path for path in places_of(target) if (root / path).is_file()), "")
 
 
 def _saved_figures(run: Run) -> dict[str, str]:

@@ -37,7 +37,7 @@ def merge_into_main(series, *how):
 def as_the_early_release_wrote_them(series):
     for path in (*series.root.glob("content/*.record.yaml"), *series.root.glob("content/*/*.yaml")):
         text = path.read_text().replace("\nformat: 3", "\nformat: 2")
-        path.write_text(re.sub(r"\ncopy: .*", "", text))
+        path.write_text(re.sub(r"\ncopy: .*|\nfiles:(\n  .*)+", "", text))
 
 
 @cases(
@@ -88,6 +88,27 @@ def test_a_merge_by_an_early_release_gets_its_numbers_and_its_copies_back(series
     series.build()
     assert series.text("a/v2") == "First 222. Filler. More. Second 500."
     assert "replaces: 2" in "".join(map(bytes.decode, series.records().values()))
+
+
+@cases("is_committed", {"git has them": True, "git lacks them": False})
+def test_an_early_version_gets_its_pictures_from_git_or_says_that_it_cannot(series, is_committed):
+    series.write("content/p.svg", "<svg>first</svg>")
+    series.shows("{{ x }}\n\n![Plan](p.svg)")
+    for step in ("first", "second"):
+        as_the_early_release_wrote_them(series)
+        for copy in series.root.glob("content/a.record/*.svg"):
+            copy.unlink()
+        if is_committed:
+            series.commit()
+        if step == "first":
+            series.write("content/p.svg", "<svg>second</svg>")
+            series.correct()
+    series.build("--fresh")
+    shown = series.read(f"site/a/v1/{series.body('a/v1').find('.//img').get('src')}")
+    assert ("first" in shown, "are today’s" in series.whole("a/v1")) == (
+        is_committed,
+        not is_committed,
+    )
 
 
 def test_versions_that_were_committed_together_or_renamed_keep_the_order_they_were_made_in(series):

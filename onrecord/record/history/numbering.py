@@ -1,14 +1,11 @@
 """Which corrections keep their numbers, and which must be told again against what readers have."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
-from onrecord.record.model import Correction, Record, folder_of, record_path
+from onrecord.record.model import Correction, Record, folder_of
 from onrecord.record.storage import copies
-from onrecord.record.storage.opening import open_record
 from onrecord.record.storage.stored_record import StoredRecord
 from onrecord.support.faults import Fault, SeriesError
-from onrecord.support.files import decode
 
 
 class Loose(NamedTuple):
@@ -73,32 +70,3 @@ def _has_every_correction(stored: StoredRecord) -> bool:
     cause = "a correction is missing here, so the versions after it would change their numbers"
     fix = f"Restore it. Or if it was the last and nobody has seen it, run `reset {stored.slug}`."
     raise SeriesError(Fault(folder_of(stored.slug), cause, fix))
-
-
-def repair_early(stored: StoredRecord) -> bool:
-    """Give each correction that an early release merged a number of its own. Say if any needed one.
-
-    That release kept the wrong copy of the version before it, and git may have the right one.
-    """
-    may_restore = not any(correction.withheld for correction in stored.corrections)
-    has_repaired = False
-    for position, correction in enumerate(stored.corrections):
-        if correction.is_early and correction.replaces != position + 1:
-            correction, has_repaired = correction._replace(replaces=position + 1), True
-            stored.rewrite(position, correction)
-            if may_restore and correction.kept and (copy := _as_published(stored, position)):
-                stored.keep_copy(correction, copy)
-    return has_repaired
-
-
-def _as_published(stored: StoredRecord, position: int) -> Record | None:
-    """The record as the branch had it before one of its corrections."""
-    published = stored.published
-    for slug in stored.files_by_slug:
-        commit = published.history.commit_of([slug], stored.corrections[:position])
-        if commit and published.repository:
-            path = record_path(slug)
-            with suppress(SeriesError):  # it was committed damaged
-                text = decode(published.repository.file(commit, path) or b"", path)
-                return record if (record := open_record(text, path)[0]).is_copy else None
-    return None

@@ -8,7 +8,7 @@ from functools import cached_property
 from onrecord.compose.model import ComposedNote
 from onrecord.document.nodes import Construct, Was
 from onrecord.read.model import SERIES
-from onrecord.record.history import inputs, numbering, origins
+from onrecord.record.history import inputs, numbering, origins, repairs
 from onrecord.record.history.notices import Finding
 from onrecord.record.history.present import Comparison, PresentPage
 from onrecord.record.history.told import Told
@@ -41,7 +41,7 @@ class PageReview:
         self._inputs = (
             inputs.hashes(stored.series.root, current) if current and has_results else None
         )
-        self._was_merged_early = numbering.repair_early(stored)
+        self._was_merged_early = repairs.repair(stored)
         self.has_new_version = False  # this build has made one, or told one again
         self.drops_mark: Callable[[Was], bool] = lambda _: False  # if it holds withheld text
         self._marked: list[tuple[Finding, Correction]] = []
@@ -123,7 +123,10 @@ class PageReview:
         stored, untold, comparisons = self.stored, self.untold, self.comparisons
         self._mark()
         on_disk = [found for found in comparisons if found.old in stored.records]
-        lacks = any(found.verdict.added or (self.plan and not found.old.plan) for found in on_disk)
+        lacks = any(
+            (found.verdict.added and not found.old.is_early) or (self.plan and not found.old.plan)
+            for found in on_disk
+        )
         page, marked = self.present.as_recorded()
         record = origins.with_versions(
             self.record._replace(version=stored.version, files=self.present.copies()),

@@ -43,6 +43,7 @@ class StoredRecord:
         self.published = published.deployed(self._texts)
         self.paths: dict[str, str] = {}  # of the files in their folders, by name
         self.unwritten: dict[str, str] = {}  # files for its folder, by name
+        self.restored: dict[str, bytes] = {}  # pictures for it, which only git had
         self.unseen: list[str] = []  # the ids of the dropped corrections that git has
         self.records: list[Record] = []
         found: dict[str, Correction] = {}
@@ -135,6 +136,8 @@ class StoredRecord:
 
     def data(self, name: str) -> bytes:
         """The bytes of a file of its folder, from git if need be."""
+        if name in self.restored:
+            return self.restored[name]
         if name in self.paths:
             return (self.series.root / self.paths[name]).read_bytes()
         for slug in self.files_by_slug:
