@@ -134,3 +134,45 @@ def test_a_typed_table_is_one_error_and_the_hint_is_given_once(series):
     series.note("| a | b |\n|-|-|\n| 12 | 13 |\n| 14 | 15 |\n\nOnly 16 won, and 17 lost.")
     error = series.fail()
     assert ("Stopped by 3 errors" in error, error.count("quoted(")) == (True, 1)
+
+
+@cases(
+    "body",
+    {
+        "a quotation": "> It was 57.5% in {}.",
+        "quotation marks": 'It said "I give it 57.5% in {}" at last.',
+        "single marks": "It said 'I give it 57.5% in {}' at last.",
+        "a percentile": "The {}th percentile.",
+        "two percentiles": "The {}th and 97.5th percentiles.",
+    },
+)
+def test_a_numeral_in_a_quotation_or_a_percentile_passes_unless_it_is_a_result(series, body):
+    series.shows(body.format(2.5), "report(x=3.5)")
+    series.note(body.format(3.5))
+    assert "a typed number that is a result" in series.fail()
+
+
+@cases(
+    ("body", "message"),
+    {
+        "a callout": ("> [!NOTE]\n> It was 57.5%.", "a typed number"),
+        "after the marks": ('It said "no", and it was 57.5%.', "a typed number"),
+        "a cell, quoted": ('It said "it is 12.5".', "that is a result"),
+    },
+)
+def test_what_is_not_quoted_or_is_a_cell_still_stops(series, body, message):
+    series.note(body, "report(t=pd.DataFrame({'v': [12.5]}))")
+    assert message in series.fail()
+
+
+@pytest.mark.parametrize("tag", ["{{count}}", "{{count }}", "{{count|commas}}", "{{t.v}}"])
+def test_a_result_in_maths_without_spaces_stops_and_tex_does_not(series, tag):
+    series.shows(r"So $\frac{{a}}{2} = x^{{b}}$.", "report(count=37, t={'v': 1})")
+    series.note(f"So\n$n={tag}$.")
+    assert f"content/a.md:7: error: {tag} would be set as TeX" in series.fail()
+
+
+def test_a_result_in_a_fenced_block_is_warned_of(series):
+    series.note("```\n{{ other }}\n{{ t }}\n```", "report(t='x')")
+    said = series.build().err
+    assert ("content/a.md:8: warning: {{ t }}" in said, "other" in said) == (True, False)

@@ -50,7 +50,7 @@ class Download(NamedTuple):
     """A table or a figure that readers can take away."""
 
     stem: str  # of its files' names
-    kind: str  # table, figure, or chart if the browser draws it
+    kind: str  # table, image, figure, or chart if the browser draws it
     key: str  # changes with its content
 
 

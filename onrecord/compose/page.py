@@ -10,7 +10,7 @@ from typing import Any
 from onrecord.compose.markdown.markup import as_lines
 from onrecord.compose.markdown.parsed import ParsedNote
 from onrecord.compose.model import Alarm, Download, Page, Past, Words
-from onrecord.compose.numbers import matching, typed
+from onrecord.compose.numbers import typed
 from onrecord.compose.passes import (
     callouts,
     citations,
@@ -72,6 +72,7 @@ class Composer:
             names = {"notes": Notes(notes)} | {
                 name: for_jinja(result) for name, result in own.items()
             }
+        self._report_unfilled({*own, *(["notes"] if others else [])})
         parsed = ParsedNote(
             self._stash, *(templates.render(template, names) for template in self._compiled)
         )
@@ -98,13 +99,24 @@ class Composer:
             ),
         )
 
+    def _report_unfilled(self, results: set[str]) -> None:
+        """Report each tag that names a result, and would be published as it was typed."""
+        for name, text, line, is_in_maths in self._stash.unfilled:
+            if name in results and is_in_maths:
+                inner = text[2:-2].strip()
+                fix = f"For the result, write {{{{ {inner} }}}}. For TeX, write {{{inner}}}."
+                self._stash.fault(line, f"{text} would be set as TeX, and not filled in", fix)
+            elif name in results:
+                fix = "To show the result, use <pre>…</pre> or transcript(…) in place of the fence."
+                cause = f"{text} is in a block of code, and so is shown as it was typed"
+                self._stash.fault(line, cause, fix, warning=True)
+
     def _typed_numbers(self, parsed: ParsedNote, results: dict[str, Any]) -> tuple[Alarm, ...]:
         patterns = []
         for text, line in self._templates.patterns:
             patterns.append(paragraph := Element("p"))
             paragraph.children = paragraph.adopt([text], Place(line))
-        numbers = matching.numbers(results)
-        return typed.check(parsed, patterns, self.literals, numbers, self.note.draft)
+        return typed.check(parsed, patterns, self.literals, results, self.note.draft)
 
     def _note_quoted(self, slug: str, name: str) -> None:
         self._templates.ledger.last_quoted = f"{slug}/{name}"
@@ -191,7 +203,7 @@ def _downloads(page_key: str, body: Element) -> Iterator[Download]:
             yield Download(node.file, "table", page_key)
         elif isinstance(node, nodes.Figure):
             kind, key = (
-                "chart" if node.library else "figure",
+                "chart" if node.library else "image" if node.is_image else "figure",
                 digest(node.svg, node.marks, node.spec),
             )
             yield Download(node.attributes["id"], kind, key)

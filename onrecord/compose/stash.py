@@ -40,6 +40,15 @@ class Origin(NamedTuple):
     label: str = ""  # a footnote's name, or the words after a fence
 
 
+class Unfilled(NamedTuple):
+    """What looks like a tag, in maths or in a block of code, where it is left as it was typed."""
+
+    name: str  # with which it starts
+    text: str
+    line: int
+    is_in_maths: bool
+
+
 class Stash:
     """What the tokens of one page stand for, and the faults found in making that page."""
 
@@ -47,6 +56,7 @@ class Stash:
         self.source = source
         self.things: list[Any] = []
         self.faults: list[Fault] = []
+        self.unfilled: list[Unfilled] = []
 
     def token(self, thing: object, edge: str = WORD) -> str:
         """Keep a thing, and give the text that stands for it."""

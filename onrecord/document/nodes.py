@@ -106,6 +106,19 @@ class Printed(Result):
     tag: str = "pre"
 
 
+class Transcript(Construct):
+    """What a model said, as evidence. Its children are Turns."""
+
+    tag: str = "div"
+    is_side_by_side: bool = False  # they are alternatives, and not a conversation
+
+
+class Turn(Construct):
+    """A paragraph that says who speaks, if anybody is named, and then Printed or a Transcript."""
+
+    tag: str = "div"
+
+
 class Drawn(Result):
     """A figure or a picture. It is on the record by what it plots."""
 
@@ -122,6 +135,7 @@ class Figure(Drawn):
     is_wide: bool = False
     library: str = ""  # vega or plotly, which draws `spec` in the browser
     spec: str = ""
+    is_image: bool = False  # it came ready drawn, so what it plots is not known
 
 
 class Picture(Drawn):

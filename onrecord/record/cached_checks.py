@@ -4,6 +4,7 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from onrecord.compose import comments
 from onrecord.compose.model import ComposedNote
 from onrecord.read.model import Series
 from onrecord.record import pictures
@@ -49,10 +50,10 @@ class CachedChecks:
         }
 
     def plan(self, slug: str) -> str:
-        """The text of a note's plan, if it has one."""
+        """The text of a note's plan without its comments, if it has one."""
         path = f"analysis/{slug}/plan.md"
         is_there = os.path.isfile(f"{self.series.root}/{path}")
-        return read_text(self.series.root, path) if is_there else ""
+        return comments.from_body(read_text(self.series.root, path), False) if is_there else ""
 
     def pictures_on(self, current: ComposedNote | None) -> dict[str, pictures.Embedded]:
         """The files that a page embeds, by their addresses."""

@@ -62,6 +62,7 @@ class FigureResult:
     marks: str = ""  # what it plots, as onrecord.results.plot encodes it
     library: str = ""  # vega or plotly, which draws `spec` in the browser
     spec: str = ""
+    is_image: bool = False  # it came ready drawn, so what it plots is not known
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,13 @@ class Styled:
 
 
 @dataclass(frozen=True)
+class Written:
+    """Markdown, with any maths, that a cell displayed."""
+
+    markdown: str
+
+
+@dataclass(frozen=True)
 class Refusal:
     """Output that cannot be shown."""
 
@@ -93,7 +101,7 @@ class ScriptCell:
     name: str
     first: int  # line
     last: int
-    outputs: list[Any] | None  # text, Figure, Styled or Refusal; None if they were not kept
+    outputs: list[Any] | None  # text, figures, Styled, Written or Refusal; None if not kept
 
 
 @dataclass(frozen=True)
@@ -115,6 +123,7 @@ KINDS: dict[str, type] = {
     "figure": FigureResult,
     "fields": Fields,
     "styled": Styled,
+    "written": Written,
     "refusal": Refusal,
     "cell": ScriptCell,
     "script": Script,

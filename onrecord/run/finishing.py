@@ -4,6 +4,7 @@ import os
 
 from onrecord.read.model import Note
 from onrecord.results.trace import NETWORK
+from onrecord.run import keys
 from onrecord.run.model import Outcome, Run
 from onrecord.support.faults import Fault
 from onrecord.support.probes import ABSENT, Disk
@@ -52,7 +53,7 @@ def finish(note: Note, outcome: Outcome, disk: Disk) -> tuple[Run, tuple[Fault, 
         pins=dict(outcome.pins),
         frozen=outcome.date if note.freeze else "",
     )
-    return run, _faults(note, run, absent)
+    return run, (*keys.typed_in(disk.root, run.code), *_faults(note, run, absent))
 
 
 def _faults(note: Note, run: Run, absent: list[str]) -> tuple[Fault, ...]:

@@ -10,6 +10,11 @@ KINDS = ("note", "tip", "important", "warning", "caution")
 SIGN = re.compile(r"\[!(\w+)\] *")
 
 
+def is_quotation(element: Element) -> bool:
+    """Whether an element is a quotation that is set off, and is not to become a callout."""
+    return element.tag == "blockquote" and not SIGN.match(element.text())
+
+
 def mark(parsed: ParsedNote) -> None:
     """Make a Callout of each quotation that starts with a sign such as [!NOTE].
 

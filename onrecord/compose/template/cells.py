@@ -6,8 +6,17 @@ import re
 from onrecord.compose.passes import tables
 from onrecord.compose.passes.code import code_of
 from onrecord.compose.stashed import Exhibit
+from onrecord.compose.template import written
 from onrecord.document import nodes
-from onrecord.results.model import SCRIPT, FigureResult, Refusal, Script, ScriptCell, Styled
+from onrecord.results.model import (
+    SCRIPT,
+    FigureResult,
+    Refusal,
+    Script,
+    ScriptCell,
+    Styled,
+    Written,
+)
 from onrecord.support import svg
 from onrecord.support.faults import UsageError, nearest
 
@@ -58,7 +67,10 @@ def output(script: Script | None, name: str, id: str, caption: str, alt: str) ->
     made = []
     for number, item in enumerate(shown, 1):
         if isinstance(item, str):
-            made.append(Exhibit(_printed(item, key, sources)))
+            made.append(Exhibit(printed(item, key, sources)))
+            continue
+        if isinstance(item, Written):
+            made += map(Exhibit, written.blocks(item.markdown, key, sources, printed))
             continue
         exhibit = Exhibit(
             node=node_of(item, key if item is first else f"{key}[{number}]", sources),
@@ -85,13 +97,13 @@ def node_of(result: FigureResult | Styled, name: str, sources: tuple[str, ...]) 
     return made
 
 
-def _printed(text: str, key: str, sources: tuple[str, ...]) -> nodes.Printed:
+def printed(text: str, key: str, sources: tuple[str, ...]) -> nodes.Printed:
     """Make a value of each printed line. One with no words in it is known by its place."""
-    printed = nodes.Printed(name=key, sources=sources)
+    block = nodes.Printed(name=key, sources=sources)
     for number, line in enumerate(text.split("\n"), 1):
         name = key if re.search("[A-Za-z]{2}", line) else f"{key}[{number}]"
         if number > 1:
-            printed.append("\n")
+            block.append("\n")
         if line:
-            printed.append(nodes.Value(name=name, sources=sources).holding(line))
-    return printed
+            block.append(nodes.Value(name=name, sources=sources).holding(line))
+    return block

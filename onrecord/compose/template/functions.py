@@ -5,7 +5,7 @@ from typing import Any
 
 from onrecord.compose.stash import RESERVED
 from onrecord.compose.stashed import Exhibit, Literal, Shown
-from onrecord.compose.template import cells, tables
+from onrecord.compose.template import cells, tables, transcripts
 from onrecord.compose.template.expressions import Expression
 from onrecord.compose.template.ledger import Ledger
 from onrecord.compose.template.values import IT, Markdown, Typed
@@ -77,6 +77,13 @@ class Functions:
         """Show what a cell showed."""
         shown = cells.output(self.ledger.script, str(name), str(id), caption, alt)
         return Markdown("".join(self._exhibit(expression, exhibit) for exhibit in shown))
+
+    def transcript(self, expression: Expression, said: Any) -> str:
+        """Show what a model said."""
+        made = transcripts.of(said, expression.name, self.ledger.sources(expression))
+        for result in made.all(nodes.Result):
+            result.loop = self.ledger.loop
+        return self._exhibit(expression, Exhibit(made))
 
     def corrections(self, expression: Expression) -> str:
         """Mark the place for the note's notices."""

@@ -11,7 +11,7 @@ from jinja2.visitor import NodeTransformer
 from onrecord.compose.stash import MARK, Stash
 from onrecord.compose.template.expressions import Expression, Expressions
 
-FUNCTIONS = ("table", "figure", "literal", "quoted", "corrections", "code", "output")
+FUNCTIONS = ("table", "figure", "literal", "quoted", "corrections", "code", "output", "transcript")
 PLACEHOLDERS = re.compile(r"%[-+ #0-9.]*[a-zA-Z]|\{[^{}]*\}")
 LINE_START = re.compile(r"(^|\n)[ \t>]*\Z")
 CAPTURES = (nodes.Macro, nodes.AssignBlock, nodes.FilterBlock, nodes.CallBlock)

@@ -1,12 +1,13 @@
 """Hiding code, maths and comments from Jinja, with every line left where it is."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 
 from onrecord.compose.markdown import spans
 from onrecord.compose.markdown.blocks import CODE, Outline
-from onrecord.compose.stash import BRACE, Line, Place, Stash
+from onrecord.compose.stash import BRACE, Line, Place, Stash, Unfilled
 from onrecord.compose.stashed import Literal
 from onrecord.read.model import Passage
 from onrecord.support.faults import UsageError
@@ -22,6 +23,7 @@ IN_HTML = spans.pattern(spans.RAW_CODE, spans.MATHS, JINJA, first="{\n")
 IN_TAG = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|%\}|[{}]""", re.S)
 OPENING = re.compile(r"\{(?=[{%#]|\Z)")
 SPACED_TAG = re.compile(r"""(\{\{ +[-+\w(\['"][^{}\\\n]*? \}\})""")
+LIKE_A_TAG = re.compile(r"\{\{[-+\s]*(?P<name>[^\W\d]\w*)(?:\s*[-+*/.|\[][^{}\\\n]*)?\s*\}\}")
 STATEMENT = re.compile(r"[ \t>]*(?=\{%|\{#[\s-]|<!--)")
 
 
@@ -32,6 +34,10 @@ def shield(passage: Passage, stash: Stash) -> tuple[str, str]:
         breaks = "\n" * part.count("\n")
         if kind == "comment" and "-->" not in part:
             stash.fault(line, "this comment is never closed", "End it with -->.")
+        if kind in ("maths", "code") and "{{" in part:
+            for tag in LIKE_A_TAG.finditer(part):
+                at = line + part.count("\n", 0, tag.start())
+                stash.unfilled.append(Unfilled(tag["name"], tag[0], at, kind == "maths"))
         if kind in ("comment", "remark", "tag"):
             source.append(f"{{#{breaks}#}}" if kind == "comment" else part)
             bare.append((stash.token(Literal("…")) if part[:2] == "{{" else "") + breaks)
@@ -80,8 +86,21 @@ def _with_inner_tags(parts: Iterator[tuple[str, str]]) -> Iterator[tuple[str, st
             yield "tag" if position % 2 else kind, piece
 
 
-def _parts(text: str) -> Iterator[tuple[str, str]]:
-    """Split all of a text into parts, in order, each with its kind."""
+def comments(text: str) -> list[tuple[int, int]]:
+    """Where each comment of a note starts and ends, whether it is HTML's or Jinja's."""
+    places: list[tuple[str, int, int]] = []
+    deque(_parts(text + "\n", places), maxlen=0)
+    return [(start, stop) for kind, start, stop in places if kind in ("comment", "remark")]
+
+
+def _parts(
+    text: str, places: list[tuple[str, int, int]] | None = None
+) -> Iterator[tuple[str, str]]:
+    """Split all of a text into parts, in order, each with its kind.
+
+    The kind, the start and the end of each span are also added to `places`.
+    """
+    places = [] if places is None else places
     outline, position = Outline(), 0
     while position < len(text):
         line = text[position : text.index("\n", position)]
@@ -89,6 +108,7 @@ def _parts(text: str) -> Iterator[tuple[str, str]]:
             kind, start, stop = _next_span(text, alone.end(), IN_HTML)
             # Alone on its line, it takes the line with it, so that loops make tight lists.
             if kind in ("tag", "remark", "comment") and text[stop : stop + 1] == "\n":
+                places.append((kind, start, stop))
                 part = re.sub(r"(?=[-+]?[%#]\}\Z)|(?<=-->)\Z", "\n", text[start:stop], count=1)
                 if kind == "comment" and not outline.leaf:  # as on GitHub, it parts two lists
                     yield "prose", f"{alone[0]}<!---->"
@@ -110,6 +130,7 @@ def _parts(text: str) -> Iterator[tuple[str, str]]:
             kind, start, stop = _next_span(
                 text, position, IN_HTML if leaf == "html" else IN_MARKDOWN
             )
+            places.append((kind, start, stop))
             yield "prose", text[position:start]
             yield kind, text[start : (position := stop)]
             if kind in ("comment", "raw") and outline.leaf and outline.leaf.sign:

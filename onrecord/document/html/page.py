@@ -8,6 +8,7 @@ from onrecord.support import svg, tree
 from onrecord.support.tree import Element, Text
 
 NOTICES = "<!--corrections-->"  # at which a template parts the body
+LONG_TURN, LINE_LENGTH = 20, 70  # past that many lines of this length, a turn starts folded
 
 
 class PageWriter(Writer):
@@ -46,16 +47,27 @@ class PageWriter(Writer):
         anchor = self.tag("a", link | {"aria-label": "Link to this section"}, "")
         return self.element(node, {}, self.inside(node) + anchor)
 
+    def turn(self, node: nodes.Turn) -> str:
+        """Write a turn. A long one ends in a switch, which the style sheet folds it by."""
+        said = (child for child in node.children if isinstance(child, nodes.Printed))
+        text = "".join(part.words for child in said for part in child.walk())
+        if sum(1 + len(line) // LINE_LENGTH for line in text.split("\n")) <= LONG_TURN:
+            return super().turn(node)
+        switch = '<details class="unfold"><summary>All of it</summary></details>'
+        return self.element(node, {"class": "turn", "dir": "auto"}, self.inside(node) + switch)
+
     def drawing(self, figure: nodes.Figure) -> str:
         """Write a figure's drawing, its downloads and its caption.
 
         A live chart also gets the link that charts.js draws it from.
         """
         anchor, name = figure.attributes["id"], escape(_name(figure))
+        values = (
+            f' <a href="{anchor}.csv" download aria-label="The values of {name} as CSV">CSV</a>'
+        )
         downloads = (
             f'<span class="download"><a class="enlarge" href="{anchor}.svg" '
-            f'aria-label="Enlarge {name}">Enlarge</a> <a href="{anchor}.csv" download '
-            f'aria-label="The values of {name} as CSV">CSV</a></span>'
+            f'aria-label="Enlarge {name}">Enlarge</a>{"" if figure.is_image else values}</span>'
         )
         link = {"class": "download", "hidden": "", "href": f"{anchor}.json"}
         live = figure.library and self.tag("a", link | {"data-library": figure.library}, "")

@@ -140,6 +140,10 @@ class _Reader:
                 return self._as(nodes.Callout(kind=kind), source)
             case "pre", ["output"] if only and only.tag == "samp":
                 return _named_by_its_lines(self._as(nodes.Printed(), only))
+            case "div", ["transcript", *more] if children and source.find("samp"):
+                return self._as(nodes.Transcript(is_side_by_side=bool(more)), source)
+            case "div", ["turn"] if source.parent.has_class("transcript") and source.find("samp"):
+                return self._as(nodes.Turn(), source)
             case "div" | "details", ["cell"] | ["code"]:
                 return _code(source)
             case "figure", ["chart", *more] if {"data-name", "data-file", "id"} <= given.keys():

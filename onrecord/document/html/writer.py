@@ -41,6 +41,8 @@ class Writer:
             nodes.Claim: lambda node: self.result(node, {"data-key": CLAIM + node.name}),
             nodes.Branch: lambda node: self.result(node, {"data-if": node.name}),
             nodes.Printed: self.printed,
+            nodes.Transcript: self.transcript,
+            nodes.Turn: self.turn,
             nodes.Figure: self.figure,
             nodes.Captioned: self.captioned,
             nodes.Label: lambda node: self.element(node, {"class": "label"}, tag="b"),
@@ -122,6 +124,14 @@ class Writer:
         """Write what a cell printed. It can be reached by keyboard, since it may scroll."""
         lines = self.tag("samp", {}, self.inside(node))
         return self.element(node, {"class": "output", "tabindex": "0"}, lines)
+
+    def transcript(self, node: nodes.Transcript) -> str:
+        """Write some turns, one below the other or side by side."""
+        return self.element(node, {"class": "transcript" + " side" * node.is_side_by_side})
+
+    def turn(self, node: nodes.Turn) -> str:
+        """Write one turn of a transcript."""
+        return self.element(node, {"class": "turn", "dir": "auto"})
 
     def figure(self, node: nodes.Figure) -> str:
         """Write a figure, with its drawing before its caption."""

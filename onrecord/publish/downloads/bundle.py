@@ -5,6 +5,7 @@ import os
 from functools import partial
 from typing import BinaryIO
 
+from onrecord.compose import comments
 from onrecord.compose.model import quoted_version
 from onrecord.publish.downloads.pins import Pins
 from onrecord.publish.model import Article, Output, Site
@@ -108,7 +109,12 @@ class Bundler:
     def _texts(self, article: Article) -> dict[str, str]:
         """The files that are written for the zip, and its empty folders."""
         note = article.note
-        texts = {f"content/{note.slug}.md": note.front + note.body.text}
+        texts = {
+            f"content/{note.slug}.md": comments.from_front_matter(note.front)
+            + comments.from_body(note.body.text)
+        }
+        if article.plan:
+            texts[f"{note.folder}/plan.md"] = self.records.checks.plan(note.slug)
         if article.record:
             texts |= self._record(note.slug, article.record)
         if article.run:
@@ -165,8 +171,6 @@ class Bundler:
 def _files(article: Article) -> dict[str, str]:
     """The files that are copied, each with the hash that it must still have, if that matters."""
     files = {f"content/{name}": "" for name in article.attached}
-    if article.plan:
-        files[f"{article.note.folder}/plan.md"] = ""
     if article.run:
         files |= article.run.code | article.run.listed
     return files

@@ -6,7 +6,12 @@ from typing import Any
 
 from onrecord.compose.model import Page
 
-SUFFIXES = {"table": ("csv",), "figure": ("svg", "csv"), "chart": ("svg", "csv", "json")}
+SUFFIXES = {
+    "table": ("csv",),
+    "image": ("svg",),
+    "figure": ("svg", "csv"),
+    "chart": ("svg", "csv", "json"),
+}
 
 
 def files(page: Page) -> dict[str, tuple[str, Callable[[], str]]]:

@@ -9,7 +9,9 @@ import numbers
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, redirect_stdout
+from functools import partial
 from importlib.util import decode_source
+from types import SimpleNamespace
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -17,7 +19,8 @@ import matplotlib.pyplot as plt
 from onrecord.results import cells
 from onrecord.results.model import Refusal, Script, ScriptCell
 from onrecord.runtime import reporting
-from onrecord.runtime.cells import outputs
+from onrecord.runtime.cells import media, outputs
+from onrecord.runtime.cells.redirects import Redirects
 
 
 class _Printed(io.TextIOBase):
@@ -49,6 +52,7 @@ class Notebook:
         self._path, self._root, self._wanted = path, root, wanted
         self._shown: list[Any] | None = None
         self._drawn: set[Any] = set()
+        self._updatable: dict[object, list[Any]] = {}  # what was displayed with each display_id
         self._flags, self._has_exited = 0, False
 
     def run(self, names: dict[str, Any]) -> Script:
@@ -62,6 +66,7 @@ class Notebook:
                 exec(compile(module, self._path, "exec", dont_inherit=True), names)
             return Script(source, [], reporting.places, self._numbers(names))
         reporting.show = builtins.display = self.display  # type: ignore[attr-defined]
+        Redirects(self).install()
         plt.show = lambda *_, **__: self._flush_figures()
         names["__doc__"], done = ast.get_docstring(module, clean=False), []
         for name, first, last in found:
@@ -107,7 +112,8 @@ class Notebook:
             self._flush_figures()
         if shown is None:
             return None
-        return [output for output in map(self._finished, shown) if output != ""]
+        flat = (output for item in shown for output in (item if type(item) is list else [item]))
+        return [output for output in map(self._finished, flat) if output != ""]
 
     def _finished(self, output: Any) -> Any:
         is_printed = isinstance(output, io.StringIO)
@@ -120,25 +126,50 @@ class Notebook:
         code = compile(ast.Module([statement], []), self._path, "exec", self._flags, True)
         self._flags = code.co_flags & __future__.annotations.compiler_flag
         exec(code, names)
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            outputs.redirect_libraries(self.display, names)
         return None
 
-    def display(self, *values: Any, **_: Any) -> None:
-        """Add to the output of the cell in hand, if that is to be kept."""
-        if self._shown is None:
-            return
-        for value in values:
-            made: object
-            try:
-                made, figure = outputs.of(value)
-            except (TypeError, ValueError, ImportError) as error:  # a fault only if it is shown
-                made, figure = Refusal(str(error)), None
-            self._drawn.add(figure)
-            if isinstance(made, str):  # the empty string parts it from what is printed next
-                self._shown += [io.StringIO(f"{made}\n"), ""]
+    def display(
+        self,
+        *values: Any,
+        raw: bool = False,
+        clear: bool = False,
+        display_id: object = None,
+        update: bool = False,
+        **_: Any,
+    ) -> SimpleNamespace | None:
+        """Add to the output of the cell in hand, if that is to be kept. The options are IPython's."""
+        display_id = object() if display_id is True else display_id
+        if clear:
+            self.clear()
+        if self._shown is not None:
+            made = [output for value in values for output in self._outputs_of(value, raw)]
+            if update:
+                self._updatable.get(display_id, [])[:] = made
             else:
                 self._shown.append(made)
+                self._updatable[display_id] = made
+        again = partial(self.display, display_id=display_id)
+        handle = SimpleNamespace(
+            display_id=display_id, display=again, update=partial(again, update=True)
+        )
+        return handle if display_id and not update else None
+
+    def clear(self, wait: bool = False) -> None:
+        """Take away what the cell has shown so far."""
+        if self._shown:
+            self._shown.clear()
+
+    def _outputs_of(self, value: Any, is_bundle: bool) -> list[Any]:
+        made: object
+        try:
+            if outputs.shows_itself(value):
+                value._ipython_display_()
+                return []
+            made, figure = (media.of_bundle(value), None) if is_bundle else outputs.of(value)
+        except (TypeError, ValueError, ImportError) as error:  # a fault only if it is shown
+            made, figure = Refusal(str(error)), None
+        self._drawn.add(figure)
+        return [io.StringIO(made) if isinstance(made, str) else made]
 
     def _flush_figures(self) -> None:
         for figure in map(plt.figure, plt.get_fignums()):

@@ -4,8 +4,6 @@ import os
 import pprint
 import re
 import sys
-from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +11,8 @@ import numpy as np
 import pandas as pd
 from matplotlib import artist, container, figure
 
-from onrecord.results.model import FigureResult, Refusal, Styled
+from onrecord.results.model import FigureResult, Refusal
+from onrecord.runtime.cells import media
 from onrecord.runtime.converters import libraries, styled
 from onrecord.runtime.converters.characters import UNPRINTABLE
 from onrecord.runtime.converters.dispatch import convert
@@ -28,18 +27,13 @@ UNSTEADY = (
 CLOCK = re.compile(
     r"\bDate: +(?:\w{3}, \d\d \w{3} \d{4}|[\d-]{10} \d\d:\d\d)|\bTime: +\d\d:\d\d:\d\d"
 )
-# The methods by which an object shows itself.
-SHOWING = (
-    ("plotly.basedatatypes", "BaseFigure", "show"),
-    ("altair", "TopLevelMixin", "show"),
-    ("altair", "TopLevelMixin", "display"),
-    ("great_tables", "GT", "show"),
-)
 
 
-def of(value: Any) -> tuple[str | FigureResult | Styled, Any]:
+def of(value: Any) -> tuple[media.Shown, Any]:
     """What a notebook would show of a value, and the matplotlib figure that this is, if any."""
-    if _is_drawn_already(value):
+    if isinstance(value, getattr(sys.modules.get("matplotlib.animation"), "Animation", ())):
+        raise ValueError(media.cannot_show("an animation"))
+    if _is_drawn_already(value) or libraries.home(value) == "tqdm":
         return "", None
     if (drawn := libraries.figure_of(value)) or isinstance(value, figure.Figure):
         return convert(drawn or value, "the figure"), drawn or value
@@ -50,12 +44,9 @@ def of(value: Any) -> tuple[str | FigureResult | Styled, Any]:
         own = value if hasattr(value, "_repr_html_") else frame
         with pd.option_context("display.max_columns", pd.get_option("display.max_columns") or 20):
             return styled.from_html(own._repr_html_()), None
-    if libraries.home(value) == "IPython" and isinstance(getattr(value, "data", None), str):
-        is_table = type(value).__name__ == "HTML" and "<table" in value.data
-        return styled.from_html(value.data) if is_table else styled.words(value), None
     if type(value) in (list, dict, set, tuple):
         return pprint.pformat(value, width=88, sort_dicts=False, compact=True), None
-    return repr(value), None
+    return media.of_object(value), None
 
 
 def _is_drawn_already(value: Any) -> bool:
@@ -82,6 +73,8 @@ def _picture(value: Any) -> FigureResult | None:
     """An image, such as Pillow's, as a figure. Anything else gives None."""
     if libraries.home(value) != "PIL" or not hasattr(value, "_repr_png_"):
         return None
+    if getattr(value, "is_animated", False):
+        raise ValueError(media.cannot_show("an animation"))
     (holder := figure.Figure()).add_axes((0, 0, 1, 1)).imshow(value.convert("RGB"))
     holder.axes[0].set_axis_off()
     made: FigureResult = convert(holder, "the image")
@@ -104,14 +97,7 @@ def steady(text: str, root: str) -> str | Refusal:
     return UNPRINTABLE.sub("", re.sub(r"(?m)[ \t]+$", "", text)).strip("\n")
 
 
-def redirect_libraries(display: Callable[..., None], names: dict[str, Any]) -> None:
-    """Have IPython's `display`, and a chart's `show`, show in the cell and open no browser."""
-    if libraries.home(names.get("display"), is_function=True) == "IPython":
-        names["display"] = display
-    if "IPython.display" in sys.modules:
-        sys.modules["IPython.display"].display = display  # type: ignore[attr-defined]
-    if "plotly" in sys.modules:
-        import_module("plotly.basedatatypes")
-    for module, kind, method in SHOWING:
-        if loaded := sys.modules.get(module):
-            setattr(getattr(loaded, kind), method, lambda self, *_, **__: display(self))
+def shows_itself(value: Any) -> bool:
+    """Whether an object calls `display` for itself. The libraries that are converted need not."""
+    is_converted = libraries.home(value) in ("plotly", "plotnine", "altair", "tqdm")
+    return hasattr(type(value), "_ipython_display_") and not is_converted
