@@ -70,7 +70,7 @@ MADE_UP = "aBcDeFgHiJkLmNoPq1" * 4
 @pytest.mark.parametrize("file", ["a/run.py", "shared.py"])
 def test_a_key_in_code_stops_the_build_and_is_not_repeated(series, key, file):
     series.write("analysis/shared.py", "")
-    series.note("{{ x }}", "import shared; report(x=1)")
+    series.note("{{ x }}", "import analysis.shared; report(x=1)")
     text = series.read(f"analysis/{file}") + f"TOKEN = '{key}'\n"
     series.write(f"analysis/{file}", text)
     error = series.fail()
@@ -81,3 +81,9 @@ def test_a_key_in_code_stops_the_build_and_is_not_repeated(series, key, file):
 def test_what_only_looks_a_little_like_a_key_passes(series):
     script = "hf_tokenizer = 'task-' + 'a' * 40; fake = 'hf_' + 'x' * 34  # sk-xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx\nreport(x=1)"
     assert series.shows("{{ x }}", script) == "1"
+
+
+def test_a_failure_at_a_keys_line_does_not_repeat_it(series):
+    series.note("{{ x }}", "int('hf" + f"_{MADE_UP[:34]}')")
+    error = series.fail()
+    assert ("[a key]" in error, MADE_UP[:12] in error) == (True, False)

@@ -33,6 +33,7 @@ def from_front_matter(front: str) -> str:
 
     kept, end = "", 0
     for token in yaml.scan(front.replace("\xa0", " "), yaml.SafeLoader):
+        assert token.start_mark and token.end_mark
         start = max(token.start_mark.index, end)
         text = front[start : token.end_mark.index]
         if getattr(token, "style", None) in ("|", ">"):  # whose first line may end in one

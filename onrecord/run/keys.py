@@ -67,5 +67,10 @@ def typed_in(root: Path, paths: Iterable[str]) -> list[Fault]:
     return faults
 
 
+def masked(text: str) -> str:
+    """Some text for a message, such as a traceback, without any key that it holds."""
+    return re.sub(rf"(?<![A-Za-z0-9])(?:{'|'.join(SHAPES.values())})", "[a key]", text)
+
+
 def _is_a_placeholder(key: str) -> bool:
     return key.endswith("EXAMPLE") or bool(re.search(r"[xX0]{12}", key))

@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 
 from onrecord.read.model import Note
 from onrecord.results.trace import Failure, Trace
+from onrecord.run import keys
 from onrecord.run.environment import script_environment
 from onrecord.runtime.worker import Expected, kill_group
 from onrecord.support import limits
@@ -181,7 +182,13 @@ class Pool:
         if isinstance(trace, Failure):
             fix = trace.fix or _advice(trace, root, note)
             raise ScriptError(
-                Fault(trace.place, trace.cause, fix, output + trace.traceback), trace.trace
+                Fault(
+                    trace.place,
+                    keys.masked(trace.cause),
+                    fix,
+                    keys.masked(output + trace.traceback),
+                ),
+                trace.trace,
             )
         return trace, output
 

@@ -13,7 +13,8 @@ SETTING = re.compile(
     | \d+(?:\.\d+)?[BMKk]\b(?!\s(?:of|people|users|views|rows)) | \d+\s?[x×]\s?\d+\b
     | (?:50/50|60/40|70/30|80/20|90/10|75/25|50[-:]50)\b | \d+(?:[/:]\d+)+\s(?:\w+\s)?split
     | {N}\s?%\s(?:power|split|train\w*|test\ set|hold-?out|threshold|quantile|percentile)
-    | {N}(?:st|nd|rd|th)?(?:(?:,?\s(?:and|or|to)\s(?:the\s)?|,\s|\s?[-–/]\s?){N}(?:st|nd|rd|th)?){{0,8}}
+    | {N}(?:st|nd|rd|th)?
+        (?:(?:,?\s(?:and|or|to)\s(?:the\s)?|,\s|\s?[-–/]\s?){N}(?:st|nd|rd|th)?){{0,8}}
         (?<=st|nd|rd|th)[\s-](?:percentile|quantile)
     | \d+(?:st|nd|rd|th)[\s-](?:and\s\d+\w\w\s)?(?:quartile
         |order|degree|grade|moment|stage|step|row|column|element)

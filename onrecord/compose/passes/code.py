@@ -48,7 +48,7 @@ def _lexer(language: str) -> Any:
     from pygments import lexers, util
 
     try:
-        return lexers.get_lexer_by_alias(language, stripnl=False)
+        return lexers.get_lexer_by_name(language, stripnl=False)
     except util.ClassNotFound:
         return None
 

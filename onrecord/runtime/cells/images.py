@@ -17,7 +17,7 @@ MOVING = ("script", "animate", "animateTransform", "animateMotion", "set")
 
 
 def of_pixels(data: bytes | str) -> FigureResult:
-    """A PNG, a JPEG or the like. It is saved again, without what its camera or its program noted."""
+    """A PNG, a JPEG or the like. It is saved again, without what its camera noted."""
     from PIL import Image, ImageOps
 
     raw = base64.b64decode(data) if isinstance(data, str) else data

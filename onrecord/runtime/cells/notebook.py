@@ -65,7 +65,7 @@ class Notebook:
             with self._until_exit():
                 exec(compile(module, self._path, "exec", dont_inherit=True), names)
             return Script(source, [], reporting.places, self._numbers(names))
-        reporting.show = builtins.display = self.display  # type: ignore[attr-defined]
+        vars(reporting)["show"] = vars(builtins)["display"] = self.display
         Redirects(self).install()
         plt.show = lambda *_, **__: self._flush_figures()
         names["__doc__"], done = ast.get_docstring(module, clean=False), []
@@ -137,7 +137,7 @@ class Notebook:
         update: bool = False,
         **_: Any,
     ) -> SimpleNamespace | None:
-        """Add to the output of the cell in hand, if that is to be kept. The options are IPython's."""
+        """Add to the cell's output, if that is to be kept. The options are IPython's."""
         display_id = object() if display_id is True else display_id
         if clear:
             self.clear()

@@ -28,15 +28,13 @@ def _replacements(screen: Screen) -> dict[str, dict[str, Callable[..., Any]]]:
 
         screen.display(figure if hasattr(figure, "to_html") else Figure(figure))
 
-    def publish(data: Any, *_: Any, **__: Any) -> None:
-        screen.display(data, raw=True)
-
+    ipython: dict[str, Callable[..., Any]] = {
+        "display": screen.display,
+        "publish_display_data": lambda data, *_, **__: screen.display(data, raw=True),
+        "clear_output": screen.clear,
+    }
     return {
-        "IPython.core.display_functions": {
-            "display": screen.display,
-            "publish_display_data": publish,
-            "clear_output": screen.clear,
-        },
+        "IPython.core.display_functions": ipython,
         "plotly.io._renderers": {"show": show_plotly},
         "plotly.offline.offline": {
             "iplot": show_plotly,
