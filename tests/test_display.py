@@ -61,6 +61,12 @@ def cell(series, code, n=41):
             "em",
             "41",
         ),
+        "one form that is asked for": (
+            "class Own:\n    def _repr_html_(self): return 'wait'\n"
+            "    def _repr_latex_(self): return f'${n}$'\ndisplay_latex(Own())",
+            f"{MATHML}mn",
+            "41",
+        ),
         "imported in a function": (
             "def show():\n    from IPython.display import display\n    display(Markdown(f'*{n}*'))\nshow()",
             "em",
@@ -85,7 +91,7 @@ def test_each_form_is_shown_and_is_on_the_record(series, code, tag, text):
     series.build()
     assert series.body().find(f".//{tag}") is not None
     assert text in series.text()
-    assert not re.search("object|wait", series.text())
+    assert not re.search(r"object|wait|\(1\)", series.text())
     series.build("check")
     series.replace("content/a.md", "{{ output", "Some more words.\n\n{{ output")
     series.build()

@@ -19,9 +19,10 @@ BODY = """
     <!-- Zebra
     and Zebra -->
 
-    - one
-    {#- Zebra
-    -#}
+    - one {#- Zebra -#} word
+    {# Zebra
+    #}
+    - two
 
     [//]: # (Zebra)
 

@@ -75,7 +75,11 @@ class Functions:
         self, expression: Expression, name: str, id: str = "", caption: Any = "", alt: Any = ""
     ) -> str:
         """Show what a cell showed."""
-        shown = cells.output(self.ledger.script, str(name), str(id), caption, alt)
+        try:
+            shown = cells.output(self.ledger.script, str(name), str(id), caption, alt)
+        except UsageError as error:  # the note goes on, so that one build names every such cell
+            self.stash.fault(expression.line, error.cause, error.fix)
+            return Markdown()
         return Markdown("".join(self._exhibit(expression, exhibit) for exhibit in shown))
 
     def transcript(self, expression: Expression, said: Any) -> str:

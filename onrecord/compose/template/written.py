@@ -18,6 +18,7 @@ SAFE_TAGS = {
 }
 KEPT_ATTRIBUTES = ("href", "start", "colspan", "rowspan")
 STYLE = re.compile(r"(?:\s*(?:color|font-weight|font-style|text-align):[\w\s#]+;?)+")
+NUMBERED = re.compile(r"(\\(?:begin|end)\{(?:equation|align|gather|multline|eqnarray))\}")
 FIX = "In the script, display something else, or print it as text."
 MakePrinted = Callable[[str, str, tuple[str, ...]], nodes.Printed]
 
@@ -27,7 +28,8 @@ def blocks(
 ) -> list[Element]:
     """The blocks for some Markdown, with each run of words in them as a Value of this name."""
     stash = Stash("")
-    parsed = ParsedNote(stash, [], [], as_lines(RESERVED.sub("\ufffd", markdown), Place(1)))
+    unnumbered = NUMBERED.sub(r"\1*}", RESERVED.sub("\ufffd", markdown))  # as a notebook has them
+    parsed = ParsedNote(stash, [], [], as_lines(unnumbered, Place(1)))
     if parsed.spans("maths"):
         from onrecord.compose.passes import maths
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
@@ -35,9 +35,7 @@ MATHS = re.compile(
 
 def cannot_show(what: str) -> str:
     """Say that some output cannot be published, and what its author can do."""
-    return (
-        f"It is {what}, which a page cannot show. Show a table or a figure, or end its line in ;."
-    )
+    return f"It is {what}, which a page cannot show. Show a table or a figure, or leave it out."
 
 
 def _html(html: str) -> Shown:
@@ -96,8 +94,11 @@ SHOWN_AS: dict[str, Callable[[Any], Shown]] = {
 }
 
 
-def of_object(value: Any) -> Shown:
-    """What an object shows of itself. Only one that offers nothing richer is shown as text."""
+def of_object(value: Any, only: Collection[str] = ()) -> Shown:
+    """What an object shows of itself. Only one that offers nothing richer is shown as text.
+
+    `only` has the media types that the script asked for, if it did.
+    """
     if isinstance(value, type) or libraries.home(value) in AS_GOOD_IN_TEXT:
         return repr(value)
     kind = type(value)
@@ -108,7 +109,10 @@ def of_object(value: Any) -> Shown:
     }
     if hasattr(kind, "_repr_mimebundle_"):
         forms |= _as_forms(_data(value._repr_mimebundle_(include=None, exclude=None)) or {})
-    return _first_shown({"text/plain": partial(repr, value)} | forms, kind.__name__)
+    forms.setdefault("text/plain", partial(repr, value))
+    return _first_shown(
+        {name: forms[name] for name in only or forms if name in forms}, kind.__name__
+    )
 
 
 def of_bundle(bundle: Mapping[str, Any]) -> Shown:

@@ -132,6 +132,7 @@ class Notebook:
         self,
         *values: Any,
         raw: bool = False,
+        include: Collection[str] | None = None,
         clear: bool = False,
         display_id: object = None,
         update: bool = False,
@@ -142,7 +143,9 @@ class Notebook:
         if clear:
             self.clear()
         if self._shown is not None:
-            made = [output for value in values for output in self._outputs_of(value, raw)]
+            made = [
+                output for value in values for output in self._outputs_of(value, raw, include or ())
+            ]
             if update:
                 self._updatable.get(display_id, [])[:] = made
             else:
@@ -159,13 +162,13 @@ class Notebook:
         if self._shown:
             self._shown.clear()
 
-    def _outputs_of(self, value: Any, is_bundle: bool) -> list[Any]:
+    def _outputs_of(self, value: Any, is_bundle: bool, only: Collection[str]) -> list[Any]:
         made: object
         try:
             if outputs.shows_itself(value):
                 value._ipython_display_()
                 return []
-            made, figure = (media.of_bundle(value), None) if is_bundle else outputs.of(value)
+            made, figure = (media.of_bundle(value), None) if is_bundle else outputs.of(value, only)
         except (TypeError, ValueError, ImportError) as error:  # a fault only if it is shown
             made, figure = Refusal(str(error)), None
         self._drawn.add(figure)

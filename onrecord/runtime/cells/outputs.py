@@ -4,6 +4,7 @@ import os
 import pprint
 import re
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ CLOCK = re.compile(
 )
 
 
-def of(value: Any) -> tuple[media.Shown, Any]:
+def of(value: Any, only: Collection[str] = ()) -> tuple[media.Shown, Any]:
     """What a notebook would show of a value, and the matplotlib figure that this is, if any."""
     if isinstance(value, getattr(sys.modules.get("matplotlib.animation"), "Animation", ())):
         raise ValueError(media.cannot_show("an animation"))
@@ -46,7 +47,7 @@ def of(value: Any) -> tuple[media.Shown, Any]:
             return styled.from_html(own._repr_html_()), None
     if type(value) in (list, dict, set, tuple):
         return pprint.pformat(value, width=88, sort_dicts=False, compact=True), None
-    return media.of_object(value), None
+    return media.of_object(value, only), None
 
 
 def _is_drawn_already(value: Any) -> bool:
