@@ -1,10 +1,11 @@
 """A table as a grid, in which a merged cell stands in each place that it covers."""
 
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import dropwhile, islice
+from typing import NamedTuple
 
-from onrecord.document.nodes import Cell, FootnoteCall, LongRows, Row, Table
+from onrecord.document import wording
+from onrecord.document.nodes import Cell, LongRows, Row, Table
 from onrecord.support.tree import Element
 
 MOST_SPANNED = 1000  # as in browsers
@@ -23,6 +24,7 @@ class Line(NamedTuple):
 
     places: list[Place]
     is_highlighted: bool = False
+    row: Row | None = None
 
 
 class Grid(NamedTuple):
@@ -47,12 +49,10 @@ class Grid(NamedTuple):
 
 def of(table: Table, most_long_rows: int | None = None) -> Grid:
     """Read a table's grid. Of a long table, the first rows may be enough."""
-    rows = _rows(table)
-    head = [row for row in rows if row.parent.tag == "thead"] or [
-        row for row in rows[:1] if not row.find("td")
-    ]
+    rows = rows_of(table)
+    head = _head_of(rows)
     in_head = set(head)
-    grid = Grid(list(_spread(head)), list(_spread([row for row in rows if row not in in_head])))
+    grid = Grid(list(spread(head)), list(spread([row for row in rows if row not in in_head])))
     width = max((len(line.places) for line in (*grid.head, *grid.body)), default=0)
     for line in (*grid.head, *grid.body):
         line.places.extend([Place("")] * (width - len(line.places)))
@@ -66,42 +66,48 @@ def long_rows(table: Table) -> LongRows | None:
     return next((node for node in table.children if isinstance(node, LongRows)), None)
 
 
-def unrounded(table: Table) -> list[tuple[Any, ...]]:
-    """A table's rows for other programs, with three columns for one that holds estimates."""
-    grid, long, columns = of(table, 0), long_rows(table), []
-    for number, headings in enumerate(grid.headings):
-        parts = long.columns[number].unrounded if long else _parts(grid, number)
-        for suffix, values in zip(("", " low", " high"), parts, strict=False):
-            columns.append([" ".join(headings) + suffix, *values] if grid.head else values)
-    return list(zip(*columns, strict=True))
+def is_group(line: Line) -> bool:
+    """Whether a row is one cell, which names the rows below it."""
+    cells = [place.cell for place in line.places[:1] + line.places[-1:]]
+    return len(line.places) > 1 and cells[0] is not None and cells[0] is cells[1]
 
 
-def as_shown(table: Table) -> list[list[str]]:
-    """A table's rows as they read, under one row of headings, with a minus that programs know."""
-    grid = of(table)
-    headings = [[" ".join(words) for words in grid.headings]] * bool(grid.head)
-    rows = ([place.text.replace("−", "-") for place in line.places] for line in grid.body)
-    return [*headings, *rows]
+def without_titles(head: list[Line]) -> list[Line]:
+    """Some rows of headings without the title, which great_tables puts in cells above them."""
+    return list(dropwhile(_is_title, head))
 
 
-def _parts(grid: Grid, column: int) -> list[list[Any]]:
-    places = (line.places[column] for line in grid.body)
-    values = [(place.cell and place.cell.unrounded) or (place.text,) for place in places]
-    return [list(part) for part in zip(*values, strict=True)] or [[]]
+def _is_title(line: Line) -> bool:
+    return (is_group(line) or len(line.places) == 1) and not line.places[0].is_header
 
 
-def _rows(group: Element) -> list[Row]:
+def _head_of(rows: list[Row]) -> list[Row]:
+    """The rows of headings. Without a `thead`, they are the first that hold nothing else."""
+    if head := [row for row in rows if row.parent.tag == "thead"]:
+        return head
+    for row in rows:
+        cells = row.find("td", "th")
+        is_data = any(cell.tag == "td" and (cell.text() or cell.find()) for cell in cells)
+        is_last = row is rows[-1]
+        if is_data or not row.find("th") or (head and (len(cells) == 1 or is_last)):
+            break
+        head.append(row)
+    return head
+
+
+def rows_of(group: Element) -> list[Row]:
     """The rows of one table, without those of any table in its cells."""
     rows: list[Row] = []
     for node in group.children:
         if isinstance(node, Row):
             rows.append(node)
         elif isinstance(node, Element) and node.tag in ("thead", "tbody", "tfoot"):
-            rows += _rows(node)
+            rows += rows_of(node)
     return rows
 
 
-def _spread(rows: list[Row]) -> Iterator[Line]:
+def spread(rows: list[Row]) -> Iterator[Line]:
+    """The places of some rows, which may differ in width."""
     above: dict[int, tuple[int, Place]] = {}  # by column: for how many more rows a cell goes on
     for row in rows:
         places: list[Place] = []
@@ -111,13 +117,12 @@ def _spread(rows: list[Row]) -> Iterator[Line]:
             across = 1
             if not (rows_left and place):
                 cell = waiting.pop()
-                text = cell.text(lambda node: isinstance(node, FootnoteCall))
-                place = Place(text, cell.tag == "th", cell)
+                place = Place(wording.words(cell), cell.tag == "th", cell)
                 across, rows_left = _span(cell, "colspan"), _span(cell, "rowspan")
             for _ in range(across):
                 above[len(places)] = rows_left - 1, place
                 places.append(place)
-        yield Line(places, row.is_highlighted)
+        yield Line(places, row.is_highlighted, row)
 
 
 def _span(cell: Cell, name: str) -> int:

@@ -72,6 +72,7 @@ class Value(Result):
     exact: float | None = None  # unrounded. A record never has it
     format: str = ""  # of a number: the filters that were asked for, or "auto"
     is_in_words: bool = False  # as "three" is
+    is_rounded: bool = False  # another library gave only its text, so `exact` is no more than that
 
 
 class Rank(Value):
@@ -145,11 +146,19 @@ class Picture(Drawn):
 
 
 class Captioned(Result):
-    """Tables or a picture, with a caption. It has a `name` only if a script made them."""
+    """Tables, a picture or HTML, with a caption. It has a `name` only if a script made them."""
 
     tag: str = "figure"
-    kind: str  # table (laid out by us), styled (by a library), captioned (typed) or picture
+    # table (laid out by us), styled (by a library), captioned (typed), picture, or markup (a
+    # script's HTML that has no table)
+    kind: str
     has_colours: bool = False  # of its own, which need a light page behind them
+    is_flattened: bool = False  # an early record's, which kept no marks, links or drawings
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether all but its caption is HTML that a script made."""
+        return self.kind in ("styled", "markup")
 
 
 class Label(Construct):
@@ -169,6 +178,7 @@ class Row(Construct):
 
     tag: str = "tr"
     is_highlighted: bool = False
+    total: str = ""  # group or grand, if it sums up other rows
 
 
 class Cell(Construct):
@@ -180,6 +190,12 @@ class Cell(Construct):
     is_typed: bool = False  # a heading that the note gives, and not the script
     source: str = ""  # of such a heading: the script's name for its column, if the note spells it
     unrounded: tuple[Any, ...] = ()  # of a computed one: its value, or an estimate's three
+
+
+class Mark(Construct):
+    """The sign by which a cell of another library's table refers to a note below it."""
+
+    tag: str = "sup"
 
 
 class Column(NamedTuple):

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from onrecord.compose.markdown.parsed import ParsedNote
-from onrecord.compose.passes import tables
+from onrecord.compose.passes import styled, tables
 from onrecord.compose.stashed import Exhibit
 from onrecord.document.nodes import Captioned, Figure, Label, Reference
 from onrecord.support import tree
@@ -69,15 +69,19 @@ def _place(parsed: ParsedNote, token: Text, numbering: _Numbering) -> None:
     _lift(token, made := tree.copy(exhibit.node))
     if not exhibit.kind:
         return
-    anchor, name, caption = f"{exhibit.kind}-{exhibit.id}", "the table", Element("figcaption")
+    is_markup = isinstance(made, Captioned) and made.kind == "markup"
+    kind = "fig" if is_markup else exhibit.kind
+    anchor, name, caption = f"{kind}-{exhibit.id}", "the table", Element("figcaption")
     if exhibit.is_numbered:
-        anchor, name, label = numbering.next(exhibit.kind, exhibit.id)
+        anchor, name, label = numbering.next(kind, exhibit.id)
         caption.append(label, " ", *parsed.inline(exhibit.caption, token.place))
     made.attributes["id"] = anchor
     made.children[:0] = made.adopt([caption])
     if isinstance(made, Figure):
         words = parsed.inline(exhibit.alt, token.place)
         made.alt, made.in_attributes = parsed.as_attribute("alt", words, token.place)
+    elif isinstance(made, Captioned) and made.is_foreign:
+        styled.settle(made)
     elif exhibit.layout:
         made.append(table := tables.computed(parsed, exhibit.layout, token.place))
         table.title, table.file = name, anchor

@@ -1,16 +1,14 @@
-"""Making Tables: of a computed layout, of another library's HTML, and of those that were typed."""
+"""Making Tables: of a computed layout, and naming all others."""
 
-import re
+from collections import Counter
 
 from onrecord.compose.markdown.parsed import ParsedNote
 from onrecord.compose.stash import Place
 from onrecord.compose.stashed import LaidColumn, Layout
-from onrecord.document import nodes
+from onrecord.document import nodes, sheets
 from onrecord.document.nodes import Captioned, Cell, LongRows, Row, Table
 from onrecord.support import tree
-from onrecord.support.tree import Element, Node
-
-NUMBER = re.compile(r"[-−+$€£]?[\d.,]+(?:e[-+]?\d+|%)?|NaN|nan|\.\.\.|…")
+from onrecord.support.tree import Element
 
 
 def computed(parsed: ParsedNote, layout: Layout, place: Place) -> Table:
@@ -45,38 +43,16 @@ def _cell(laid: LaidColumn, row: int) -> Cell:
     )
 
 
-def styled(html: str) -> Captioned:
-    """The node for tables that another library has laid out."""
-    has_colours = bool(re.search(r'[";](color|background[\w-]*):', html))
-    frame = Captioned(kind="styled", has_colours=has_colours)
-    frame.append(*map(_as_markup, tree.parse(html).children))
-    for cell in frame.all(Cell):
-        cell.is_number = cell.tag == "td" and bool(NUMBER.fullmatch(cell.text()))
-    for table in frame.all(Table):
-        _align_headings(table)
-    return frame
-
-
-def _as_markup(node: Node) -> Node:
-    if not isinstance(node, Element):
-        return node
-    made = nodes.markup(node.tag, node.attributes)
-    made.append(*map(_as_markup, node.children))
-    return made
-
-
-def _align_headings(table: Table) -> None:
-    rows = table.all(Row)
-    for row in (row for row in rows if row.inside("thead")):
-        for heading, cell in zip(row.all(Cell)[::-1], rows[-1].all(Cell)[::-1], strict=False):
-            heading.is_number |= cell.is_number
-
-
 def name_the_rest(parsed: ParsedNote, has_downloads: bool) -> None:
     """Give a title, and a CSV, to each table that we did not lay out."""
-    for count, table in enumerate(parsed.body.all(Table), 1):
+    turns = Counter[str]()
+    for count, (table, stem) in enumerate(sheets.stems(parsed.body), 1):
+        frames = (node for node in table.ancestors() if isinstance(node, Captioned))
+        label = next(filter(None, map(nodes.label_of, frames)), None)
         if not table.title:
-            table.title = f"Unnumbered table {count}"
-            table.file = f"table-{count}" if has_downloads else ""
+            name = label.children[0].words.rstrip(".") if label else f"Unnumbered table {count}"
+            turns[name] += 1
+            table.title = name if turns[name] == 1 else f"{name}, part {turns[name]}"
+            table.file = stem if has_downloads else ""
             for cell in table.find("th"):
                 cell.tag = "th" if cell.children else "td"

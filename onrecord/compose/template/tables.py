@@ -1,12 +1,12 @@
 """A result laid out as a table."""
 
-import json
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from onrecord.compose.numbers import formats
 from onrecord.compose.numbers.formats import Style
+from onrecord.compose.passes.styled import key_of
 from onrecord.compose.stashed import LaidColumn, Layout, Literal, Shown
 from onrecord.compose.template import table_data
 from onrecord.compose.template.expressions import Expression
@@ -87,14 +87,14 @@ def _heading(ledger: Ledger, expression: Expression, given: Any, name: Any) -> s
 
 def _row_key(expression: Expression, labels: list[LaidColumn], row: int) -> str:
     """Start a cell's name, from the labels that are shown, or else from its row's place."""
-    return f"{expression.name}[{', '.join(_key(laid.column.texts[row]) for laid in labels) or row}]"
+    return f"{expression.name}[{', '.join(key_of(laid.column.texts[row]) for laid in labels) or row}]"
 
 
 def _column_key(name: Any, options: Mapping[str, Any]) -> str:
     """End a cell's name. A column's own is public only as its heading, or if the note spells it."""
     is_public = "heading" not in options or isinstance(name, Typed)
     step = str(name if is_public else options["heading"])
-    return f".{step}" if step.isidentifier() else f"[{_key(step)}]"
+    return f".{step}" if step.isidentifier() else f"[{key_of(step)}]"
 
 
 def _label(label: Any) -> str:
@@ -102,10 +102,6 @@ def _label(label: Any) -> str:
     if is_missing(label):
         return DASH
     return f"{label:.15g}" if isinstance(label, float) else str(label)
-
-
-def _key(label: str) -> str:
-    return label if label.isdecimal() else json.dumps(label, ensure_ascii=False)
 
 
 def _column(

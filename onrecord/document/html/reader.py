@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from onrecord.document import nodes
 from onrecord.document.html import tables
-from onrecord.document.html.record import OWN, write
+from onrecord.document.html.record import OWN, WHOLE, write
 from onrecord.document.html.writer import CLAIM
 from onrecord.support import tree
 from onrecord.support.tree import Element, Node, Text
@@ -19,6 +19,7 @@ HOLDS_A_VALUE = ":has(data, span[data-key], span[data-if])"
 # These stay as they were written.
 FINISHED = "math[alttext], :is(wbr, wbr + .long) + math, span.long > math, .code > pre > code"
 ROWS = "data-rows"
+FRAMES = ("table", "styled", "markup", "captioned", "picture")
 
 
 def read(stored: str) -> nodes.Document:
@@ -150,7 +151,7 @@ class _Reader:
                 figure = nodes.Figure(is_wide=bool(more), alt=given.get("data-alt", ""))
                 figure.file, figure.name, figure.sources = given["data-file"], *_origin(source)
                 return self._as(figure, source, "id")
-            case "figure", [("table" | "styled" | "captioned" | "picture") as kind, *more]:
+            case "figure", [kind, *more] if kind in FRAMES:
                 return self._captioned(source, kind, bool(more))
             case "div", ["table"] if only and only.has_class("scroll"):
                 return self._ours(only)
@@ -163,6 +164,10 @@ class _Reader:
                 return self._long_rows[int(given[ROWS])]
             case "tr", ["highlight"] if self._frame:
                 return self._as(nodes.Row(is_highlighted=True), source)
+            case "tr", ["group-total" | "grand-total" as kind] if self._frame:
+                return self._as(nodes.Row(total=kind.removesuffix("-total")), source)
+            case "sup", ["note-mark"] if self._frame:
+                return self._as(nodes.Mark(), source)
             case "td" | "th", ["number"] if self._frame:
                 del given["class"]
                 return self._as(nodes.Cell(tag=source.tag, is_number=True), source, *given)
@@ -172,8 +177,9 @@ class _Reader:
         made = nodes.Captioned(kind=kind, has_colours=has_colours)
         made.name, made.sources = _origin(source)
         self._frame = kind if made.name else ""
-        own = {name for name in _own(source) if name not in ("class", "data-name", "data-from")}
-        self._as(made, source, *own)
+        made.is_flattened = kind == "styled" and WHOLE not in source.attributes
+        ours = ("class", "data-name", "data-from", WHOLE, "tabindex" * (kind == "markup"))
+        self._as(made, source, *_own(source).keys() - set(ours))
         self._frame = ""
         return made
 

@@ -9,6 +9,7 @@ from onrecord.support import tree
 from onrecord.support.tree import Element, Text
 
 OWN = "own-"  # before the name of an author's attribute that is like one of ours
+WHOLE = "data-whole"  # of a library's table, which was kept with its marks, links and drawings
 GROUPS = ("table", "thead", "tbody", "tfoot", "tr", "ul", "ol", "blockquote", "figure")
 SENTENCE_END = re.compile(r"([.?!])(?= [A-Z“])")
 FIGURE_FILE = re.compile(r'<(?:(figure)|img) [^<>]*? data-file="(\w+)"')
@@ -61,6 +62,8 @@ class _RecordWriter(Writer):
             written.pop("value", None)  # readers are not shown it
         if isinstance(node, nodes.Picture) and node.file:
             written["data-file"] = node.file
+        if isinstance(node, nodes.Captioned) and node.kind == "styled" and not node.is_flattened:
+            written[WHOLE] = ""
         for name in ("format", "loop", "source"):  # which only the verdict needs
             if text := getattr(node, name, ""):
                 written[f"data-{name}"] = text
@@ -103,8 +106,5 @@ class _RecordWriter(Writer):
 
 
 def _is_in_computed_cell(node: Element) -> bool:
-    while isinstance(node, nodes.Value | nodes.Estimate | nodes.Interval):
-        if not hasattr(node, "parent"):
-            return False
-        node = node.parent
-    return isinstance(node, nodes.Cell) and bool(node.unrounded)
+    cells = (above for above in node.ancestors() if isinstance(above, nodes.Cell))
+    return any(cell.unrounded for cell in cells)

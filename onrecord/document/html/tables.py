@@ -3,11 +3,12 @@
 import re
 from html import escape, unescape
 
-from onrecord.document import grid
+from onrecord.document import grid, sheets
 from onrecord.document.nodes import Column, LongRows, Table
 
 LONG_LABEL, PAGE_WIDTH = 18, 140  # in characters
 SAMPLED_ROWS = 200
+MANY_ROWS = 40  # past which a table starts folded, and can be sorted and filtered
 LONG_START, LONG_END = '<tbody class="long">', "</tbody>"
 CELLS = {
     "label": '<th scope="row">{}</th>',
@@ -26,6 +27,8 @@ def box(table: Table) -> dict[str, str]:
         widths.append((longest_word, max(cells, default=0)))
     width = sum(max(word, min(cell, LONG_LABEL)) + 2 for word, cell in widths)
     kinds = {"long-labels": widths and widths[0][1] > LONG_LABEL, "landscape": width > PAGE_WIDTH}
+    kinds["many-rows"] = len(sample.body) > MANY_ROWS
+    kinds["levels"] = _has_levels(sample)
     return {
         "class": " ".join(["scroll", *filter(kinds.get, kinds)]),
         "style": f"--width:{width}",
@@ -33,6 +36,15 @@ def box(table: Table) -> dict[str, str]:
         "tabindex": "0",
         "aria-label": table.title,
     }
+
+
+def _has_levels(sample: grid.Grid) -> bool:
+    """Whether the first cell of each row is not all that must stay in view when it scrolls."""
+    lines = [line for line in (*sample.head, *sample.body) if line.places]
+    firsts = (line.places[0].cell for line in lines)
+    return any(first and "rowspan" in first.attributes for first in firsts) or any(
+        sheets.label_count(line) > 1 for line in sample.body
+    )
 
 
 def long_rows(rows: LongRows) -> str:

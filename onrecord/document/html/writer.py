@@ -47,7 +47,8 @@ class Writer:
             nodes.Captioned: self.captioned,
             nodes.Label: lambda node: self.element(node, {"class": "label"}, tag="b"),
             nodes.Table: self.table,
-            nodes.Row: lambda node: self.element(node, _class("highlight", node.is_highlighted)),
+            nodes.Row: self.row,
+            nodes.Mark: lambda node: self.element(node, {"class": "note-mark"}),
             nodes.Cell: lambda node: self.element(node, _class("number", node.is_number)),
             nodes.LongRows: tables.long_rows,
             nodes.Formula: self.formula,
@@ -106,6 +107,7 @@ class Writer:
         """Write a computed value with its name. A number is a `data` element."""
         name = f"({node.name})" if node.name.startswith(CLAIM) else node.name
         exact = {} if node.exact is None else {"value": repr(node.exact)}
+        exact |= {"data-rounded": ""} if node.is_rounded else {}
         return self.result(node, {"data-key": name, **exact}, "data" if node.is_number else "span")
 
     def rank(self, node: nodes.Rank) -> str:
@@ -149,14 +151,21 @@ class Writer:
     def captioned(self, node: nodes.Captioned) -> str:
         """Write a table or a picture with its caption. Its kind is its class."""
         kind = f"{node.kind} on-light" if node.has_colours else node.kind
+        scrolls = {"tabindex": "0"} if node.kind == "markup" else {}
         identifier = {"id": node.attributes["id"]} if "id" in node.attributes else {}
-        return self.element(node, {"class": kind, **identifier, **_origin(node)})
+        return self.element(node, {"class": kind, **identifier, **_origin(node), **scrolls})
 
     def table(self, node: nodes.Table) -> str:
         """Write a table in a box that scrolls, with the link to its download."""
         box = self.tag("div", tables.box(node), self.element(node, {})) + self.download(node)
         is_framed = isinstance(node.parent, nodes.Captioned) and node.parent.kind == "table"
         return box if is_framed else self.tag("div", {"class": "table"}, box)
+
+    def row(self, node: nodes.Row) -> str:
+        """Write a row of a table."""
+        if node.total:
+            return self.element(node, {"class": f"{node.total}-total"})
+        return self.element(node, _class("highlight", node.is_highlighted))
 
     def download(self, table: nodes.Table) -> str:
         """The link to a table's CSV."""

@@ -19,12 +19,12 @@ def files(page: Page) -> dict[str, tuple[str, Callable[[], str]]]:
     exhibits = cache(partial(_by_stem, page))
 
     def make(stem: str, kind: str, suffix: str) -> str:
-        from onrecord.document import grid
+        from onrecord.document import sheets
         from onrecord.publish.downloads import spreadsheets
 
         exhibit = exhibits()[stem]
         if kind == "table":
-            return spreadsheets.as_csv(grid.unrounded(exhibit))
+            return spreadsheets.as_csv(sheets.unrounded(exhibit))
         if suffix == "csv":
             return spreadsheets.plotted(exhibit.marks)
         return str(exhibit.svg if suffix == "svg" else exhibit.spec)

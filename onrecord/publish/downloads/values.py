@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from onrecord import __version__
+from onrecord.document import wording
 from onrecord.document.nodes import Claim, Construct, Document, Quotation, Value, shown
 from onrecord.publish.model import Article
 from onrecord.support.tree import Element
@@ -12,12 +13,18 @@ from onrecord.support.tree import Element
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
+def _text(result: Value | Claim) -> str:
+    if isinstance(result, Claim):
+        return result.text()
+    return wording.words(result) if result.find() else shown(result)
+
+
 def _source(result: Value | Claim) -> dict[str, object]:
     if isinstance(result, Quotation):
         return {"quoted_from": result.credit}
     if isinstance(result, Claim):
         return {"value": True}
-    return {"value": result.text() if result.exact is None else result.exact}
+    return {"value": _text(result) if result.exact is None else result.exact}
 
 
 def results(article: Article) -> str:
@@ -37,9 +44,7 @@ def _values(document: Document) -> dict[str, dict[str, object]]:
         if key and str(source) not in sources[key]:
             sources[key].add(str(source))
             name = key if len(sources[key]) == 1 else f"{key} #{len(sources[key])}"
-            values[name] = source | {
-                "shown": result.text() if isinstance(result, Claim) else shown(result)
-            }
+            values[name] = source | {"shown": _text(result)}
     return values
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterable
 from typing import Any
 
-from onrecord.document import grid, nodes
+from onrecord.document import grid, nodes, wording
 from onrecord.record.verdict import numbers
 
 SAMPLED_ROWS = 200
@@ -22,17 +22,21 @@ def _with_turns(labels: Iterable[Hashable]) -> list[Key]:
 
 
 class Keyed:
-    """A table's grid, with the key by which each row and each column is known."""
+    """A table's grid, with the key by which each row and each column is known.
 
-    def __init__(self, table: nodes.Table) -> None:
+    `with_marks` reads a footnote's mark as part of the words beside it, as an early record does.
+    """
+
+    def __init__(self, table: nodes.Table, with_marks: bool = False) -> None:
         self.grid, self.long = grid.of(table), grid.long_rows(table)
-        titled = (line for line in self.grid.head if line.places)
-        self.grid.head[:] = [line for line in titled if not is_title(line.places[0].cell)]
+        for line in (*self.grid.head, *self.grid.body) if with_marks else ():
+            line.places[:] = map(_with_marks, line.places)
+        self.grid.head[:] = grid.without_titles([line for line in self.grid.head if line.places])
         self.headings, self.body = self.grid.headings, self.grid.body
         self.label_count = self._count_labels()
         labels, group = [], ""
         for line in self.body:
-            group = line.places[0].text if _is_group(line) else group
+            group = line.places[0].text if grid.is_group(line) else group
             labels.append((group, *(place.text for place in line.places[: self.label_count])))
         self.rows = _with_turns(labels)
         # Columns of labels are known by their place.
@@ -40,7 +44,7 @@ class Keyed:
 
     def _count_labels(self) -> int:
         """Its columns of row headers, or else its first column, if that is not of numbers."""
-        lines = [line for line in self.body[:SAMPLED_ROWS] if not _is_group(line)]
+        lines = [line for line in self.body[:SAMPLED_ROWS] if not grid.is_group(line)]
         headers = (
             next((n for n, place in enumerate(line.places) if not place.is_header), 0)
             for line in lines
@@ -87,15 +91,11 @@ class Keyed:
         return list(cell.unrounded) if cell else []
 
 
-def is_title(cell: nodes.Cell | None) -> bool:
-    """Whether a cell is the title of a great_tables table, which stands among its headings."""
-    return cell is not None and cell.has_class("gt_heading")
-
-
-def _is_group(line: grid.Line) -> bool:
-    """Whether a row is one cell, which names the rows below it."""
-    first, last = line.places[0].cell, line.places[-1].cell
-    return len(line.places) > 1 and first is not None and first is last
+def _with_marks(place: grid.Place) -> grid.Place:
+    """A number is left without: with its mark, it was another number."""
+    if not place.cell or place.cell.is_number and not place.is_header:
+        return place
+    return place._replace(text=wording.words(place.cell, lambda _: False))
 
 
 def same_keys(olds: list[Key], news: list[Key]) -> dict[int, int]:

@@ -4,13 +4,11 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from onrecord.document import grid, nodes
-from onrecord.record.verdict import numbers, printed
+from onrecord.record.verdict import around_tables, markup, numbers
 from onrecord.record.verdict.model import Edits, Outcome, Spot
-from onrecord.record.verdict.table_keys import Keyed, is_title, same_keys, same_rows
+from onrecord.record.verdict.table_keys import Keyed, same_keys, same_rows
 
 MOST_MARKS = 100  # past this many changed cells, the table's label is marked in their place
-EMPHASIS = ("b", "strong", "i", "em", "mark", "u", "s", "del", "ins")
-Look = tuple[str, ...]
 Texts = tuple[str | None, str | None]  # a cell's old and its new, or None where it has none
 
 
@@ -41,28 +39,41 @@ class Detail:
         self.labels: tuple[list[str], list[str]] = [], []  # of rows and columns: gone, and new
         self.remarks: list[str] = []  # anything else, such as "its highlight moved"
         self.excerpts: list[Excerpt] = []
+        self.reworded: tuple[str, str] | None = None  # the one line around it that changed
 
 
 def content(frame: nodes.Result) -> str:
     """Text that is the same for two tables only if they show the same."""
     columns = [column.texts for rows in frame.all(nodes.LongRows) for column in rows.columns]
     shown = frame.text(lambda node: node.tag == "figcaption" or isinstance(node, nodes.LongRows))
-    return f"{shown} {hash(tuple(map(tuple, columns)))}"
+    extras = markup.extras(frame, around_tables.is_caption) if _is_foreign(frame) else []
+    return f"{shown} {hash((*map(tuple, columns), *extras))}"
+
+
+def _is_foreign(frame: nodes.Result) -> bool:
+    return isinstance(frame, nodes.Captioned) and frame.is_foreign
 
 
 def compare(old: nodes.Result, new: nodes.Result, edits: Edits) -> Outcome:
     """Compare all that stands under two captions, which may be several tables with their notes."""
     detail, kept, has_more = Detail(), list[tuple[nodes.Construct, nodes.Construct]](), False
+    is_flattened = isinstance(old, nodes.Captioned) and old.is_flattened
     for before, now in zip_longest(old.all(nodes.Table), new.all(nodes.Table)):
         if before is None:
             has_more = True
         elif not _are_long_and_equal(before, now):
-            comparison = _Comparison(Keyed(before), Keyed(now or nodes.Table()), edits, detail)
+            keyed = Keyed(before), Keyed(now or nodes.Table(), with_marks=is_flattened)
+            comparison = _Comparison(*keyed, edits, detail)
+            comparison.compare_looks(is_flattened)
             kept += comparison.kept
             has_more |= comparison.has_more
-    notes = [_notes(old), _notes(new)]
-    if notes[0] != notes[1]:
-        detail.remarks.append("its title or its notes changed")
+    around = around_tables.Difference()
+    if _is_foreign(old) or _is_foreign(new):
+        around = around_tables.compare(old, new, is_flattened)
+    detail.remarks += around.remarks
+    if around.lines:
+        detail.excerpts.append(Excerpt(["Text"], [[pair] for pair in around.lines], 0))
+        detail.reworded = around.reworded
     labels = nodes.label_of(old), nodes.label_of(new)
     if not (detail.changed or detail.went or detail.remarks):
         kept += [(labels[0] or old, labels[1] or new)]
@@ -73,16 +84,11 @@ def compare(old: nodes.Result, new: nodes.Result, edits: Edits) -> Outcome:
     is_certain = (
         any(not numbers.may_be_restyled(cell.old.text, cell.new.text) for cell in detail.changed)
         or "its highlight moved" in detail.remarks
-        or printed.numbers_changed(*notes)
+        or around.has_other_numbers
+        or (edits.data and any(remark.startswith("a drawing") for remark in detail.remarks))
         or _is_replaced(detail.went, detail.came)
     )
     return Outcome(False, is_certain, detail, spots, kept, has_more)
-
-
-def _notes(frame: nodes.Result) -> str:
-    """The words that a script put around its tables."""
-    titles = [cell.text() for cell in frame.all(nodes.Cell) if is_title(cell)]
-    return " ".join([*titles, frame.text(lambda node: node.tag in ("figcaption", "tr", "tbody"))])
 
 
 def _are_long_and_equal(old: nodes.Table, new: nodes.Table | None) -> bool:
@@ -132,7 +138,6 @@ class _Comparison:
             self.excerpt.rows.append([(None, now.text if now else "") for now in self._placed(row)])
         detail.excerpts += [self.excerpt] * bool(self.excerpt.rows)
         self._compare_layout()
-        self._compare_emphasis()
 
     def _match_retitled_columns(self) -> None:
         """A heading that the note gives is prose, and may be reworded.
@@ -225,8 +230,11 @@ class _Comparison:
         if not old.rows and len(self.columns) < len(old.columns):
             remarks.append("a heading changed")
 
-    def _compare_emphasis(self) -> None:
-        """An author may restyle a table, or add a highlight. Neither may move, nor follow data."""
+    def compare_looks(self, is_flattened: bool) -> None:
+        """An author may restyle a table, or add a highlight. Neither may move, nor follow data.
+
+        What a record that `is_flattened` could not hold is not taken for new.
+        """
         old, new, remarks = self.old, self.new, self.detail.remarks
         was = {now for row, now in self.rows.items() if old.body[row].is_highlighted}
         now = {row for row, line in enumerate(new.body) if line.is_highlighted}
@@ -234,20 +242,19 @@ class _Comparison:
             remarks.append("its highlight moved" if now - was else "its highlight was removed")
         elif (now - was) & set(self.rows.values()) and not self.edits.are_the_authors:
             remarks.append("more of its rows are highlighted")
-        looks = {
-            (_look(old.body[row].places[column].cell), _look(new.body[below].places[right].cell))
+        cells = [
+            (old.body[row].places[column].cell, new.body[below].places[right].cell)
             for row, below in (() if old.long else self.rows.items())
             for column, right in self.columns.items()
-        }
+        ]
+        for pair in () if is_flattened else cells:
+            differing = markup.what_differs(*map(markup.extras, pair))
+            remarks += [f"{kind} in it changed" for kind in differing]
+        looks = {(markup.look(before), markup.look(after)) for before, after in cells}
+        if is_flattened and not self.edits.data:
+            looks = {(before, after) for before, after in looks if not {*before} <= {*after}}
         lost, gained = ({pair[side] for pair in looks if pair[0] != pair[1]} for side in (0, 1))
         if (lost & gained) - {()}:
             remarks.append("its emphasis moved")
         elif lost and not self.edits.are_the_authors:
             remarks.append("its emphasis changed")
-
-
-def _look(cell: nodes.Cell | None) -> Look:
-    """How a cell stands out: by its own style, and by that of what it holds."""
-    parts = (cell, *cell.find()) if cell else ()
-    looks = (part.attributes.get("style") or part.tag * (part.tag in EMPHASIS) for part in parts)
-    return tuple(filter(None, looks))

@@ -1,77 +1,145 @@
-"""A table that another library has laid out, with its spanners, formats, notes and colours."""
+"""A table that another library has laid out, and any other HTML that a script shows."""
 
-import copy
-import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from html import escape
-from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from onrecord.results.model import Styled
-from onrecord.runtime.converters.characters import UNPRINTABLE
 from onrecord.runtime.converters.libraries import home
-from onrecord.support import limits, tree
-from onrecord.support.tree import Element, Node, Text
 
-KEPT = set("table caption thead tbody tfoot tr th td b strong i em sub sup br code p".split())
-UNSEEN = ("style", "script", "template", "colgroup", tree.COMMENT)
-SPANS = ("colspan", "rowspan")
-STYLES = ("color", "background-color", "background", "font-weight", "font-style", "text-align")
-SAFE_VALUE = re.compile(r"(?:[\w\s#%.,-]|(?:rgba?|hsla?|linear-gradient)\(|\))+")
-HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
-# A Styler's rules are not nested, and each is for some cells' ids.
-RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
-ALIGNED = {"gt_right": "right", "gt_center": "center", "gt_left": "left"}
+if TYPE_CHECKING:
+    from onrecord.support.tree import Element
+
+Values = Mapping["Element", Any]  # what the cells of some parsed HTML were formatted from
+ELLIPSES = ("...", "…")
 
 
 def of(value: Any) -> Styled | None:
     """Convert a table that its library has laid out. Anything else gives None."""
     kind = home(value), type(value).__name__
     if kind == ("pandas", "Styler"):
-        return from_html(_escaped(value).to_html())
+        from onrecord.runtime.converters.markup import stylers
+
+        return _styled(*stylers.parse(value), value.columns.names)
     if kind == ("great_tables", "GT"):
-        return from_html(value.as_raw_html())
+        return _great_table(value)
     if kind == ("statsmodels", "SimpleTable"):
-        return from_html(_simple(value))
+        return _simple_tables([value], [])
     return _summary(value) if kind == ("statsmodels", "Summary") else None
 
 
-def words(shown: Any) -> str:
-    """The text of an object of IPython's, such as Markdown or HTML."""
-    if type(shown).__name__ != "HTML":
-        return str(shown.data)
-    return tree.parse(shown.data).text(lambda element: element.tag in UNSEEN)
+def from_html(html: str) -> Styled:
+    """Make HTML safe to show. A ValueError names whatever in it cannot be shown."""
+    return _styled(_parse(html), {})
 
 
-def _escaped(styler: Any) -> Any:
-    """A copy of a Styler that escapes the text that its formats do not touch.
+def of_frame(html: str, frame: Any) -> Styled:
+    """Convert a DataFrame as a notebook shows it, given that HTML and the frame as pandas has it."""
+    root = _parse(html)
+    return _styled(root, dict(_frame_values(root, frame)), frame.columns.names)
 
-    A Styler takes text for HTML.
-    """
 
-    def escaping(shown: Any) -> Any:
-        return lambda cell: (
-            escape(cell) if isinstance(cell, str) and shown(cell) == cell else shown(cell)
-        )
+def _parse(html: str) -> Element:
+    from onrecord.runtime.converters.markup import cleaning
 
-    styler = copy.deepcopy(styler)
-    rows, columns = map(range, styler.data.shape)
-    for formats, places in (
-        (styler._display_funcs, product(rows, columns)),
-        (styler._display_funcs_index, product(rows, range(styler.index.nlevels))),
-        (styler._display_funcs_columns, product(range(styler.columns.nlevels), columns)),
-    ):
-        formats |= {place: escaping(formats[place]) for place in places}
-    return styler
+    return cleaning.parse(html)
+
+
+def _styled(root: Element, values: Values, levels: Sequence[Any] = ()) -> Styled:
+    """`levels` name the rows of headings. They stand over the rows' labels, but do not head them."""
+    from onrecord.runtime.converters.markup import cleaning, unrounded
+
+    cleaned = cleaning.Cleaned(root)
+    for source, value in values.items():
+        if (cell := cleaned.cells.get(source)) and cell.children:
+            if any("nanoplot" in svg.attributes.get("class", "") for svg in source.find("svg")):
+                unrounded.attach_plotted(cell, value)
+            else:
+                unrounded.attach(cell, value)
+    for row, name in zip(cleaned.root.find("tr"), levels, strict=False):
+        for first in row.find("th")[:1]:
+            if name is not None and first.text() == str(name) and row.inside("thead"):
+                first.attributes["scope"] = "row"
+    return Styled(cleaned.root.inner_html().strip())
+
+
+def _data_cells(table: Element) -> list[list[Element]]:
+    """The cells of each row of a table's body, without its labels."""
+    rows = (row for body in table.find("tbody")[:1] for row in body.children)
+    cells = (getattr(row, "children", ()) for row in rows)
+    found = ([cell for cell in row if getattr(cell, "tag", "") == "td"] for row in cells)
+    return list(filter(None, found))
+
+
+def _frame_values(table: Element, frame: Any) -> Iterator[tuple[Element, Any]]:
+    """Each cell of a frame's HTML with its value. A large frame shows only its two ends."""
+
+    def positions(are_gaps: list[bool], count: int) -> Iterator[tuple[int, int]]:
+        shown = len(are_gaps)
+        if shown == count and not any(are_gaps):
+            yield from enumerate(range(count))
+        elif are_gaps.count(True) == 1:
+            gap = are_gaps.index(True)
+            yield from ((n, n if n < gap else count - shown + n) for n in range(shown) if n != gap)
+
+    if not (rows := _data_cells(table)):
+        return
+    down = [all(cell.text() in ELLIPSES for cell in row) for row in rows]
+    across = [all(cell.text() in ELLIPSES for cell in cells) for cells in zip(*rows, strict=False)]
+    for column, source_column in positions(across, frame.shape[1]):
+        values = frame.iloc[:, source_column].array
+        for row, source_row in positions(down, len(frame)):
+            yield rows[row][column], values[source_row]
+
+
+def _great_table(table: Any) -> Styled:
+    if hasattr(table, "opt_interactive"):  # the page has its own way to sort and filter
+        table = table.opt_interactive(active=False)
+    root, values = _parse(table.as_raw_html()), dict["Element", Any]()
+    # great_tables has no public way to its data. If this one goes, cells are kept as they read.
+    with suppress(AttributeError, ImportError):
+        from great_tables._tbl_data import _get_cell
+
+        names = [column.var for column in table._boxhead._get_default_columns()]
+        order = [row for row, _ in table._stub.group_indices_map()]
+        rows = [
+            cells
+            for cells in _data_cells(root)
+            if "summary_row" not in cells[0].attributes.get("class", "")
+        ]
+        if [len(cells) for cells in rows] == [len(names)] * len(order):
+            for cells, row in zip(rows, order, strict=True):
+                for cell, name in zip(cells, names, strict=True):
+                    values[cell] = _get_cell(table._tbl_data, row, name)
+    return _styled(root, values)
 
 
 def _summary(summary: Any) -> Styled:
     tables, notes = summary.tables, summary.extra_txt or ""
-    if hasattr(summary, "settings"):  # of summary2()
-        from statsmodels.iolib.summary2 import _simple_tables
+    if not hasattr(summary, "settings"):
+        return _simple_tables(tables, [], notes)
+    from statsmodels.iolib import summary2
 
-        tables, notes = _simple_tables(tables, summary.settings), " ".join(notes)
+    laid_out = summary2._simple_tables(tables, summary.settings)
+    return _simple_tables(laid_out, tables, " ".join(notes))
+
+
+def _simple_tables(tables: list[Any], frames: list[Any], notes: str = "") -> Styled:
+    """Convert statsmodels' SimpleTables. Those of `summary2` were each made of a frame."""
     below = f"<p>{escape(notes)}</p>" if notes else ""
-    return from_html("".join(map(_simple, tables)) + below)
+    root, values = _parse("".join(map(_simple, tables)) + below), dict["Element", Any]()
+    for table, source in zip(root.find("table"), tables, strict=False):
+        rows = (row for row in source if not _is_heading(row) and any(_texts(row)))
+        for cells, row in zip(_body_rows(table), rows, strict=False):
+            values |= {cell: datum.data for cell, datum in zip(cells, row, strict=False)}
+    for table, frame in zip(root.find("table"), frames, strict=False):
+        values |= _frame_values(table, frame)
+    return _styled(root, values)
+
+
+def _body_rows(table: Element) -> list[list[Element]]:
+    return [row.find("td", "th") for row in table.find("tr") if not row.inside("thead")]
 
 
 def _simple(table: Any) -> str:
@@ -80,56 +148,24 @@ def _simple(table: Any) -> str:
     return f"<table>{title}{''.join(map(_simple_row, table))}</table>"
 
 
-def _simple_row(row: Any) -> str:
-    """A row of a SimpleTable as HTML, without the day and the time of the run."""
+def _is_heading(row: Any) -> bool:
+    return any(cell.datatype == "header" for cell in row)
+
+
+def _texts(row: Any) -> list[str]:
+    """What a row of a SimpleTable says, without the day and the time of the run."""
     texts = [cell.data if isinstance(cell.data, str) else cell.format(0, "txt") for cell in row]
     texts = [text.strip() for text in texts]
     for position, text in enumerate(texts):
         if text in ("Date:", "Time:"):
             texts[position : position + 2] = "", ""
+    return texts
+
+
+def _simple_row(row: Any) -> str:
+    texts = _texts(row)
     tags = ("th" if cell.datatype in ("header", "stub") else "td" for cell in row)
     cells = "".join(f"<{tag}>{escape(text)}</{tag}>" for tag, text in zip(tags, texts, strict=True))
-    if any(cell.datatype == "header" for cell in row):
+    if _is_heading(row):
         return f"<thead><tr>{cells}</thead>"
     return f"<tr>{cells}" if any(texts) else ""
-
-
-def from_html(html: str) -> Styled:
-    """Make a library's HTML safe to show, keeping only the tags and styles that a table needs."""
-    root = tree.parse(UNPRINTABLE.sub("\ufffd", html))
-    if len(root.find("td")) > limits.STYLED_CELLS:
-        raise ValueError(f"The table is over the limit of {limits.STYLED_CELLS:,} cells.")
-    by_id: dict[str, str] = {}
-    sheet = "".join(element.inner_html() for element in root.find("style"))
-    for selectors, style in RULE.findall(sheet):
-        for selector in map(str.strip, selectors.split(",")):
-            by_id[selector] = f"{by_id.get(selector, '')};{style}"
-    return Styled("".join(map(tree.to_html, _cleaned(root, by_id))).strip())
-
-
-def _cleaned(node: Node, by_id: dict[str, str]) -> list[Node]:
-    if not isinstance(node, Element):
-        return [Text(re.sub(r"\s+", " ", node.words))]
-    given = node.attributes
-    classes = given.get("class", "").split()
-    aligned = [f"text-align:{ALIGNED[name]}" for name in classes if name in ALIGNED]
-    style = ";".join([*aligned, by_id.get(f"#{given.get('id')}", ""), given.get("style", "")])
-    if node.tag in UNSEEN or HIDDEN.search(style):
-        return []
-    children = [cleaned for child in node.children for cleaned in _cleaned(child, by_id)]
-    if node.tag not in KEPT:
-        return children
-    attributes = {name: given[name] for name in SPANS if given.get(name, "1") != "1"}
-    if node.tag in ("td", "th", "tr") and (safe := _safe_style(style)):
-        attributes["style"] = safe
-    tag = "td" if node.tag == "th" and not node.text() else node.tag
-    return [Element(tag, attributes, *children)]
-
-
-def _safe_style(style: str) -> str:
-    kept = {}
-    for declaration in style.replace("!important", "").split(";"):
-        name, _, value = map(str.strip, declaration.partition(":"))
-        if name in STYLES and SAFE_VALUE.fullmatch(value):
-            kept[name] = value
-    return ";".join(map(":".join, kept.items()))

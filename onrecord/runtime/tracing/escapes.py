@@ -20,12 +20,13 @@ TRANSPARENT = {
     *("numpy", "scipy", "pandas", "statsmodels", "matplotlib", "mpl_toolkits", "contourpy", "PIL"),
     *("kiwisolver", "sklearn", "fontTools", "yaml", "markupsafe", "wrapt", "clevercsv", "regex"),
     *("chardet", "charset_normalizer", "pyarrow", "vl_convert", "rpds", "orjson", "css_inline"),
-    "selectolax",
+    *("selectolax", "multimark"),
 }
 # The exceptions, there and in the standard library.
 OPAQUE = ("_dbm", "_gdbm", "pyarrow._flight", "scipy.io._fast_matrix_market._fmm_core")
 # The carriers import these wherever they are installed. They count once any other asks for them.
-CARRIED = ("polars", "_polars_runtime", "lxml")
+CFFI = "_cffi_backend"
+CARRIED = ("polars", "_polars_runtime", "lxml", CFFI)
 CARRIERS = {"statsmodels", "formulaic", "patsy", "openpyxl", "et_xmlfile"}
 PACKAGE_FOLDER = re.compile(r".*-packages[\\/]([^\\/.]+)")
 

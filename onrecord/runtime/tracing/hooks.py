@@ -17,7 +17,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from onrecord.results.trace import HEAVY, PROCESS
-from onrecord.runtime.tracing.escapes import CARRIED, CARRIERS, ESCAPES, package_of
+from onrecord.runtime.tracing.escapes import CARRIED, CARRIERS, CFFI, ESCAPES, package_of
 from onrecord.runtime.tracing.tracer import Tracer
 
 GLOBBING = ("glob", "pathlib")
@@ -41,7 +41,7 @@ class Hooks:
 
         def on_event(event: str, arguments: tuple[Any, ...]) -> None:
             if event in EVENTS:  # few are, of thousands
-                audit(event, arguments, sys._getframe(1))
+                audit(event, arguments, _caller())
 
         sys.addaudithook(on_event)
         sys.meta_path.insert(0, self)
@@ -97,6 +97,8 @@ class Hooks:
             self.tracer.asked_for.add(wanted)
         elif wanted in CARRIED:
             package = package_of(caller.f_code.co_filename)
+            if wanted == CFFI and caller.f_code.co_filename.startswith("<frozen importlib"):
+                return  # a compiled module is starting, and that is judged itself
             if package not in CARRIERS and not package.startswith(CARRIED):
                 self.tracer.escape(f"reads through {wanted}")
 
@@ -195,6 +197,12 @@ class Hooks:
         self.tracer.escape(ESCAPES[event])
 
 
+def _caller() -> FrameType:
+    """The frame that called a hook. A thread of compiled code has none, and gets the hook's."""
+    hook = sys._getframe(1)
+    return hook.f_back or hook
+
+
 def _compile_source(path: str) -> CodeType:
     """Compile a module from its source.
 
@@ -210,7 +218,7 @@ def _spy_on(module: object, name: str, tell: Callable[[str, object, FrameType], 
 
     @wraps(function)
     def telling(*arguments: Any, **options: Any) -> Any:
-        tell(name, arguments[0] if arguments else options.get("path"), sys._getframe(1))
+        tell(name, arguments[0] if arguments else options.get("path"), _caller())
         return function(*arguments, **options)
 
     for supporters in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):

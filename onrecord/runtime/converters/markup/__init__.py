@@ -1,0 +1,1 @@
+"""HTML that a script made: what is understood is kept, made safe, and the rest is refused."""
