@@ -35,7 +35,9 @@ def _pieces(element: Element, skip: Skip, gap: str = " ") -> Iterator[str]:
             continue
         elif node.tag == "sup" and not isinstance(node, Mark):
             text = words(node, skip)
-            yield f"^{text}" if any(map(str.isalpha, text)) or "." in text else text.translate(RAISED)
+            yield (
+                f"^{text}" if any(map(str.isalpha, text)) or "." in text else text.translate(RAISED)
+            )
         else:
             edge = gap * (node.tag in tree.BLOCKS or node.tag == "br")
             yield from (edge, node.words, *_pieces(node, skip, gap), edge)
@@ -47,5 +49,6 @@ def description(element: Element) -> str:
     for drawing in element.find(*DRAWINGS):
         titles = (title.text() for title in drawing.find("title") if title.parent is drawing)
         given = drawing.attributes.get("alt") or drawing.attributes.get("aria-label")
-        found.append(given or "".join(titles))
+        written = (text.text() for text in drawing.find("text"))
+        found.append(given or "".join(titles) or " ".join(written))
     return ", ".join(filter(None, found))

@@ -6,7 +6,7 @@
   const ours = (selector) => `:is(${selector}):not([data-own])`;
   const VALUE = ours("[data-key]");
   const NOT_TYPED = `${VALUE}:not([data-key^="claim "]), ${ours("[data-name]")} :is(tbody, svg, .live), pre, code, sup,
-    ${ours(".styled")} table, ${ours(".aside")} > b, ${ours(".label, .reference, .citation, .notice, .contents")}`;
+    ${ours(".styled, .markup")} > :not(figcaption), ${ours(".table-tools")}, ${ours(".aside")} > b, ${ours(".label, .reference, .citation, .notice, .contents")}`;
   const LEGEND = ["computed", "quoted", "typed"].map((kind) => `<span data-kind="${kind}">${kind}</span>`).join(" · ");
   let panel, asked;
 
@@ -28,7 +28,7 @@
     const folder = (slug) => (slug ? `${root}${encodeURIComponent(slug)}/` : root);
     const rows = key.startsWith("claim ")
       ? [["Checked", make("code", key.slice(6))]]
-      : [["Unrounded", element.value ?? element.textContent], ["Name", make("code", key)]];
+      : [["rounded" in element.dataset ? "As shown" : "Unrounded", element.value ?? element.textContent], ["Name", make("code", key)]];
     if (changed) rows.push(["Changed", changed]);
     for (const [slug, name] of sources) {
       const words = `${name.replace(/^%/, "the cell ")}, in analysis/${slug}/run.py`;

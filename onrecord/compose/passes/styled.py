@@ -87,13 +87,15 @@ def _named_cells(table: Table, name: str) -> Iterator[tuple[Cell, str]]:
         labels = list(filter(None, [*sheet.groups[row : row + 1], *(labels or [str(row)])]))
         beside = ""  # without headings, a value goes by the label before it
         for column, (text, is_header, cell) in enumerate(line.places):
-            if is_header:
-                beside = text
-            elif cell and cell not in done and any(map(str.isdecimal, text)):
+            if is_header or not any(map(str.isdecimal, text)):
+                beside = text or beside
+            elif cell and cell not in done:
                 done.add(cell)
                 heading = sheet.headings[column] if sheet.headings else ""
                 keys = [beside] if beside and not sheet.headings else labels
-                step = f".{heading}" if heading.isidentifier() else heading and f"[{key_of(heading)}]"
+                step = (
+                    f".{heading}" if heading.isidentifier() else heading and f"[{key_of(heading)}]"
+                )
                 yield cell, f"{name}[{', '.join(map(key_of, keys))}]{step}"
 
 

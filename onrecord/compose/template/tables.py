@@ -87,7 +87,9 @@ def _heading(ledger: Ledger, expression: Expression, given: Any, name: Any) -> s
 
 def _row_key(expression: Expression, labels: list[LaidColumn], row: int) -> str:
     """Start a cell's name, from the labels that are shown, or else from its row's place."""
-    return f"{expression.name}[{', '.join(key_of(laid.column.texts[row]) for laid in labels) or row}]"
+    return (
+        f"{expression.name}[{', '.join(key_of(laid.column.texts[row]) for laid in labels) or row}]"
+    )
 
 
 def _column_key(name: Any, options: Mapping[str, Any]) -> str:

@@ -41,11 +41,25 @@ class PageWriter(Writer):
 
     def plain(self, node: Element) -> str:
         """Write plain markup, and give a heading a link to itself."""
+        if node.tag == "caption" and _is_foreign(node):
+            return self.element(node, {}, self._in_view(node))
         if node.tag not in tree.HEADINGS or "id" not in node.attributes:
             return self.element(node, {})
         link = {"class": "anchor", "href": f"#{node.attributes['id']}"}
         anchor = self.tag("a", link | {"aria-label": "Link to this section"}, "")
         return self.element(node, {}, self.inside(node) + anchor)
+
+    def cell(self, node: nodes.Cell, inner: str | None = None) -> str:
+        """Write a cell. A title, a group's name or a note is in a box, which stays in view."""
+        if "colspan" in node.attributes and node.children:
+            is_spanner = node.tag == "th" and node.inside("thead")
+            is_alone = len(node.parent.find("td", "th")) == 1
+            if is_alone and not is_spanner and _is_foreign(node):
+                inner = self._in_view(node)
+        return super().cell(node, inner)
+
+    def _in_view(self, node: Element) -> str:
+        return self.tag("div", {"class": "in-view"}, self.inside(node))
 
     def turn(self, node: nodes.Turn) -> str:
         """Write a turn. A long one ends in a switch, which the style sheet folds it by."""
@@ -152,6 +166,11 @@ def for_contents(heading: Element) -> str:
         if isinstance(node, Text | nodes.Formula)
     )
     return "".join(pieces).strip()
+
+
+def _is_foreign(node: Element) -> bool:
+    frames = (above for above in node.ancestors() if isinstance(above, nodes.Captioned))
+    return any(frame.is_foreign for frame in frames)
 
 
 def _name(figure: nodes.Drawn) -> str:

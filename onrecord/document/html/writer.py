@@ -49,7 +49,7 @@ class Writer:
             nodes.Table: self.table,
             nodes.Row: self.row,
             nodes.Mark: lambda node: self.element(node, {"class": "note-mark"}),
-            nodes.Cell: lambda node: self.element(node, _class("number", node.is_number)),
+            nodes.Cell: self.cell,
             nodes.LongRows: tables.long_rows,
             nodes.Formula: self.formula,
             nodes.Code: self.code,
@@ -166,6 +166,10 @@ class Writer:
         if node.total:
             return self.element(node, {"class": f"{node.total}-total"})
         return self.element(node, _class("highlight", node.is_highlighted))
+
+    def cell(self, node: nodes.Cell, inner: str | None = None) -> str:
+        """Write a cell of a table."""
+        return self.element(node, _class("number", node.is_number), inner)
 
     def download(self, table: nodes.Table) -> str:
         """The link to a table's CSV."""

@@ -93,8 +93,10 @@ class Keyed:
 
 def _with_marks(place: grid.Place) -> grid.Place:
     """A number is left without: with its mark, it was another number."""
-    if not place.cell or place.cell.is_number and not place.is_header:
+    if not place.cell or (place.cell.is_number and not place.is_header):
         return place
+    if any(title.parent.tag == "svg" for title in place.cell.find("title")):  # an icon's name
+        return place._replace(text=place.cell.text())
     return place._replace(text=wording.words(place.cell, lambda _: False))
 
 

@@ -35,7 +35,7 @@ def from_html(html: str) -> Styled:
 
 
 def of_frame(html: str, frame: Any) -> Styled:
-    """Convert a DataFrame as a notebook shows it, given that HTML and the frame as pandas has it."""
+    """Convert the HTML that a notebook shows of a frame, given the frame as pandas has it."""
     root = _parse(html)
     return _styled(root, dict(_frame_values(root, frame)), frame.columns.names)
 
@@ -47,7 +47,7 @@ def _parse(html: str) -> Element:
 
 
 def _styled(root: Element, values: Values, levels: Sequence[Any] = ()) -> Styled:
-    """`levels` name the rows of headings. They stand over the rows' labels, but do not head them."""
+    """`levels` name the rows of headings. They stand over the labels, but do not head them."""
     from onrecord.runtime.converters.markup import cleaning, unrounded
 
     cleaned = cleaning.Cleaned(root)

@@ -27,7 +27,7 @@ OPAQUE = ("_dbm", "_gdbm", "pyarrow._flight", "scipy.io._fast_matrix_market._fmm
 # The carriers import these wherever they are installed. They count once any other asks for them.
 CFFI = "_cffi_backend"
 CARRIED = ("polars", "_polars_runtime", "lxml", CFFI)
-CARRIERS = {"statsmodels", "formulaic", "patsy", "openpyxl", "et_xmlfile"}
+CARRIERS = {"statsmodels", "formulaic", "patsy", "openpyxl", "et_xmlfile", "great_tables"}
 PACKAGE_FOLDER = re.compile(r".*-packages[\\/]([^\\/.]+)")
 
 

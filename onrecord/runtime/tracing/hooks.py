@@ -96,9 +96,9 @@ class Hooks:
         if (wanted := str(name).partition(".")[0]) in HEAVY:  # which may be loaded already
             self.tracer.asked_for.add(wanted)
         elif wanted in CARRIED:
-            package = package_of(caller.f_code.co_filename)
             if wanted == CFFI and caller.f_code.co_filename.startswith("<frozen importlib"):
                 return  # a compiled module is starting, and that is judged itself
+            package = _asking_package(caller)
             if package not in CARRIERS and not package.startswith(CARRIED):
                 self.tracer.escape(f"reads through {wanted}")
 
@@ -195,6 +195,16 @@ class Hooks:
                 return
             self.tracer.starts(words)
         self.tracer.escape(ESCAPES[event])
+
+
+def _asking_package(frame: FrameType) -> str:
+    """The package that wants an import. narwhals imports a library only for whoever calls it."""
+    package = package_of(file := frame.f_code.co_filename)
+    if package == "narwhals":
+        while frame.f_back and (package == "narwhals" or file.startswith(("<frozen", __file__))):
+            frame = frame.f_back
+            package = package_of(file := frame.f_code.co_filename)
+    return package
 
 
 def _caller() -> FrameType:

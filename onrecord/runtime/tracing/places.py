@@ -14,6 +14,7 @@ def installed_folders() -> tuple[str, ...]:
     folders = [paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     folders += [*site.getsitepackages(), site.getusersitepackages(), str(PACKAGE)]
     folders += ["/proc", "/sys", "/usr/share/zoneinfo", "/usr/share/fonts"]
+    folders += filter(os.path.isabs, (sysconfig.get_config_var("TZPATH") or "").split(os.pathsep))
     return tuple(
         {os.path.join(form(folder), "") for folder in folders for form in (str, os.path.realpath)}
     )

@@ -20,8 +20,12 @@ HTML = TABLE_PARTS | _names(
 RENAMED = {
     **dict.fromkeys(_names("address article aside center fieldset figcaption figure"), "div"),
     **dict.fromkeys(_names("footer header hgroup legend main nav section"), "div"),
-    **dict.fromkeys(_names("acronym big data font label nobr noscript output picture time"), "span"),
-    **{"strike": "s", "tt": "code", "menu": "ul"},
+    **dict.fromkeys(
+        _names("acronym big data font label nobr noscript output picture time"), "span"
+    ),
+    "strike": "s",
+    "tt": "code",
+    "menu": "ul",
     "h1": "h2",  # the note's title is the page's only h1
 }
 SVG = _names(
@@ -43,7 +47,10 @@ REFUSED = {
     **dict.fromkeys(("form", "input", "select", "textarea", "button", "dialog"), "a form"),
     **dict.fromkeys(("object", "embed", "applet"), "an embedded object"),
     **dict.fromkeys(_names("animate animatemotion animatetransform set marquee"), "an animation"),
-    **{"video": "a video", "audio": "a sound", "canvas": "a canvas", "map": "an image map"},
+    "video": "a video",
+    "audio": "a sound",
+    "canvas": "a canvas",
+    "map": "an image map",
     "foreignobject": "HTML inside a drawing",
 }
 KNOWN = HTML | SVG | MATHML | UNSEEN | {*RENAMED, *REFUSED, "option", "track", "param", "area"}

@@ -45,7 +45,7 @@ def parse(html: str) -> Element:
 
 
 class Cleaned:
-    """The safe tree for a parsed one. `cells` has, for each of its cells that shows, the new one."""
+    """The safe tree for a parsed one. `cells` has the new cell for each old one."""
 
     def __init__(self, source: Element) -> None:
         allowed.refuse_what_loads(source)
@@ -105,16 +105,19 @@ class Cleaned:
         return cell
 
     def _finished(self, source: Element, made: Element, style: Style) -> list[Node]:
-        """What stands for an element that is no cell: itself, or if it adds nothing, its children."""
+        """What stands for an element that is no cell: itself, or only its children."""
         if made.tag == "table":
             hidden.close_up(made, self._hidden, _hidden_columns(source))
         elif made.tag == "tr":
             cells = (cell for cell in source.children if isinstance(cell, Element))
             classes = " ".join(cell.attributes.get("class", "") for cell in cells)
-            made.attributes |= {"class": kind for kind in TOTALS if re.search(TOTALS[kind], classes)}
+            if kinds := [kind for kind, sign in TOTALS.items() if re.search(sign, classes)]:
+                made.attributes["class"] = kinds[0]
         elif source.has_class("gt_footnote_marks"):
             return [nodes.Mark(attributes={"class": "note-mark"}).holding(*made.children)]
-        elif made.tag == "div" and made.find("table") and not allowed.styles(style, allowed.EMPHASIS):
+        elif (
+            made.tag == "div" and made.find("table") and not allowed.styles(style, allowed.EMPHASIS)
+        ):
             # A library's box around its table, which has one of ours.
             return [*made.children] if _holds_only_blocks(made) else [made]
         elif made.tag not in allowed.TABLE_PARTS:

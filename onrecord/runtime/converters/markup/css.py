@@ -15,6 +15,7 @@ GENERATED = re.compile(r"(.*?)::?(before|after)", re.S)
 FUNCTION = re.compile(r"\b(var|light-dark)\(")
 # The look that these libraries give to every table. Ours takes its place.
 LIBRARY_LOOK = re.compile(r"\.(gt_|dataframe\b)")
+RESETS = (("background-color", "transparent"), ("border-style", "none"))  # great_tables has these
 HIDING = ("display", "visibility")
 INLINE = (1000, 0, 0)  # the specificity of an element's own style
 MOST_SUBSTITUTIONS = 20  # in one value, which a circle of variables would never leave
@@ -89,7 +90,7 @@ def _matches(document: Any, by_id: dict[str, list[Any]], selector: str) -> list[
     if ONE_ID.fullmatch(selector):  # a Styler has such a rule for each of thousands of cells
         return by_id.get(selector[1:], [])
     try:
-        return list(document.css("body" if selector in (":root", "html") else selector))
+        return list(document.css(selector))
     except SelectolaxError:  # a browser too passes over what it cannot read
         return []
 
@@ -102,6 +103,8 @@ def inlined(html: str) -> str:
     if "<style" not in html.lower():
         return html
     document = LexborHTMLParser(f"<!doctype html><body><div>{html}")
+    body: Any = document.body
+    page = body.first_child  # which takes the rules for the whole page
     by_id, elements = defaultdict[str, list[Any]](list), {}
     for element in document.css("[id]"):
         by_id[element.id or ""].append(element)
@@ -112,15 +115,19 @@ def inlined(html: str) -> str:
             subject, wanted = _applicable(selector, declared)
             rank = _specificity(subject)
             for match in _matches(document, by_id, subject) if wanted else ():
-                element = match.first_child if match.tag == "body" else match
+                element = page if match.tag in ("html", "body") else match
                 elements[element.mem_id] = element
-                given[element.mem_id] += [((firm, rank), *rest) for *rest, firm in wanted]
+                given[element.mem_id] += [
+                    ((firm, rank), name, value) for name, value, firm in wanted
+                ]
     for key, element in elements.items():
         own = _declarations(element.attributes.get("style") or "")
         ranked = [*given[key], *(((firm, INLINE), name, value) for name, value, firm in own)]
         ranked.sort(key=lambda declaration: declaration[0])
         element.attrs["style"] = write({name: value for _, name, value in ranked})
-    return (document.body and document.body.inner_html) or ""
+    if not page.attributes:
+        page.unwrap(delete_empty=True)
+    return body.inner_html or ""
 
 
 def _applicable(
@@ -133,9 +140,11 @@ def _applicable(
             for name, value, firm in declared
             if name.startswith("--") or name in (*HIDING, "content")
         ]
+    elif re.fullmatch(r"#\w+ \w+", selector):
+        declared = [found for found in declared if found[:2] not in RESETS]
     if generated := GENERATED.fullmatch(selector):
-        contents = [(generated[2], *rest) for name, *rest in declared if name == "content"]
-        return generated[1], contents  # type: ignore[return-value]
+        contents = (found for found in declared if found[0] == "content")
+        return generated[1], [(generated[2], value, firm) for _, value, firm in contents]
     return selector, declared
 
 

@@ -60,7 +60,7 @@ def close_up(table: Element, hidden: set[Element], columns: set[int]) -> None:
 
 
 def _hidden_columns(rows: list[list[nodes.Cell | None]], hidden: set[Element]) -> set[int]:
-    """The columns in which some cell is hidden, and nothing shows but cells that span others too."""
+    """The columns in which a cell is hidden, and none shows but those that span others too."""
     with_hidden, with_shown = set(), set()
     for row in rows:
         widths = Counter(row)

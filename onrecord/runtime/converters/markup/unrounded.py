@@ -44,7 +44,9 @@ def attach(cell: Element, value: Any) -> None:
 def attach_plotted(cell: Element, value: Any) -> None:
     """Note the values that a cell's nanoplot draws."""
     if isinstance(value, list | tuple | np.ndarray):
-        value = " ".join("NA" if (number := _plain(item)) is None else str(number) for item in value)
+        value = " ".join(
+            "NA" if (number := _plain(item)) is None else str(number) for item in value
+        )
     elif not (isinstance(value, str) and PLOTTED.fullmatch(value.replace("NA", ""))):
         value = _plain(value)
     if value is not None:
