@@ -19,9 +19,10 @@ SCRIPT = """
     # %% shown
     print("Accuracy", 0.91)
     # %%
+    from great_tables import GT, loc
     chart, axes = plt.subplots(); axes.plot([1, 2])
     t = pd.DataFrame({"v": [0.12345, None], "e": [Estimate(2, 1, 3)] * 2}, index=["p", "q"])
-    report(x=41, who="a<b", t=t, chart=chart, styled=t[["v"]].style, long=pd.DataFrame({"w": ["a&b"] * 3000}))
+    report(x=41, who="a<b", t=t, chart=chart, styled=GT(t[["v"]]).tab_footnote("So", loc.body("v", [0])), long=pd.DataFrame({"w": ["a&b"] * 3000}))
 """
 EVERYTHING = r"""
     It is {{ x }}, {{ who }}, {{ t.p.e }} and {{ quoted("3.4", source="them") }}.[^a] So

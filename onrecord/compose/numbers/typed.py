@@ -123,7 +123,7 @@ def _alarms(
 def _masked(element: Element) -> list[tuple[Node, str]]:
     """Each node with its typed words, or with a mask for what was not typed as prose."""
     found: list[tuple[Node, str]] = [(element, "\n\n" if element.words else "")]
-    is_styled = isinstance(element, Captioned) and element.kind == "styled"
+    is_styled = isinstance(element, Captioned) and element.is_foreign
     for node in element.children[:1] if is_styled else element.children:  # its caption is first
         if isinstance(node, Text):
             found.append((node, numerals.HIDDEN if node.stands_for else node.words))

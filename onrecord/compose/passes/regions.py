@@ -49,5 +49,5 @@ def _wrap(element: Element, depth: int, begun: set[Region]) -> None:
 def _can_hold_no_region(element: Element) -> bool:
     """Whether no region can start in it: it holds only what a script made, or it is a drawing."""
     is_computed = isinstance(element, Printed) or (isinstance(element, Cell) and element.unrounded)
-    is_styled = element.tag != "figcaption" and getattr(element.parent, "kind", "") == "styled"
+    is_styled = element.tag != "figcaption" and getattr(element.parent, "is_foreign", False)
     return bool(is_computed) or is_styled or element.tag == "svg"

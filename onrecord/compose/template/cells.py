@@ -3,7 +3,7 @@
 import json
 import re
 
-from onrecord.compose.passes import tables
+from onrecord.compose.passes import styled
 from onrecord.compose.passes.code import code_of
 from onrecord.compose.stashed import Exhibit
 from onrecord.compose.template import written
@@ -58,9 +58,9 @@ def output(script: Script | None, name: str, id: str, caption: str, alt: str) ->
         raise UsageError(f"the output of '{name}' was not kept", "Type the cell's name in quotes.")
     if refused := next((item for item in shown if isinstance(item, Refusal)), None):
         raise UsageError(f"the output of '{name}' cannot be shown", refused.cause)
-    styled = [item for item in shown if isinstance(item, Styled)]
+    tables = [item for item in shown if isinstance(item, Styled)]
     figures = [item for item in shown if isinstance(item, FigureResult)]
-    first = next(iter(styled if id.startswith("tbl-") else [*figures, *styled]), None)
+    first = next(iter(tables if id.startswith("tbl-") else [*figures, *tables]), None)
     if first is None and (id or caption):
         raise UsageError(f"'{name}' shows no table or figure to take a caption", "Remove it.")
     key, sources = f"output({json.dumps(name, ensure_ascii=False)})", (source_of(name),)
@@ -90,7 +90,7 @@ def node_of(result: FigureResult | Styled, name: str, sources: tuple[str, ...]) 
     """The node for what another library drew or laid out."""
     made: nodes.Result
     if isinstance(result, Styled):
-        made = tables.styled(result.html)
+        made = styled.frame_of(result.html)
     else:
         made = nodes.Figure(**vars(result), is_wide=svg.is_wide(result.svg))
     made.name, made.sources = name, sources

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from html import escape
 from typing import NamedTuple
 
-from onrecord.document import grid
+from onrecord.document import sheets
 from onrecord.document.html.page import inline_drawing
 from onrecord.document.nodes import Document, Drawn, Figure, Table
 from onrecord.record.history import additions, marking, notices
@@ -97,7 +97,7 @@ def _table(change: Change, difference: Difference) -> ChangedTable:
     if detail:
         whole = list(map(_without_unchanged_columns, detail.excerpts))
     elif difference.new and not difference.old:
-        for headings, *rows in filter(None, map(grid.as_shown, difference.new.node.all(Table))):
+        for headings, *rows in filter(None, map(sheets.as_shown, difference.new.node.all(Table))):
             whole.append(tables.Excerpt(headings, [[(None, text) for text in row] for row in rows]))
     shown = [excerpt._replace(rows=excerpt.rows[:MOST_ROWS]) for excerpt in whole]
     left_out = sum(len(excerpt.rows[MOST_ROWS:]) for excerpt in whole)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from onrecord.document import grid
+from onrecord.document import sheets
 from onrecord.document.html.page import VersionWriter
 from onrecord.document.nodes import Figure, Table, ids_of
 from onrecord.publish.downloads import spreadsheets
@@ -48,7 +48,7 @@ def downloads(correction: Correction, stored: Stored) -> tuple[dict[str, str], l
     """A version's tables as CSV, by name, and the names of the files that it embeds."""
     record, document = replaced_by(correction, stored)
     tables = document.body.all(Table)
-    csvs = {f"{table.file}.csv": spreadsheets.as_csv(grid.as_shown(table)) for table in tables}
+    csvs = {f"{table.file}.csv": spreadsheets.as_csv(sheets.as_shown(table)) for table in tables}
     return csvs, list(record.files.values())
 
 

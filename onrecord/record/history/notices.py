@@ -213,7 +213,7 @@ def title_of(exhibit: nodes.Result) -> str:
     if isinstance(frame, nodes.Result) and (label := nodes.label_of(frame)):
         return label.text().rstrip(".")
     kinds = {nodes.Figure: "A figure", nodes.Picture: "A picture", nodes.Printed: "Printed output"}
-    return kinds.get(type(exhibit), "A table")
+    return kinds.get(type(exhibit), "A table" if exhibit.find("table") else "Displayed output")
 
 
 def anchor_of(found: Difference) -> str:
@@ -254,6 +254,9 @@ def _of_table(change: Change, detail: tables.Detail) -> Change:
     if labels[1] or not (parts or detail.remarks):
         parts.append(f"{labels[1] or 'more was'} added")
     where = "; ".join([*parts, *dict.fromkeys(detail.remarks)])
+    if not detail.changed and detail.reworded:
+        old, new = detail.reworded
+        return change._replace(where=f"{where} ({BLANK})", old=old, new=new)
     if not detail.changed:
         return change._replace(where=where)
     largest = max(detail.changed[:5000], key=lambda cell: _size(cell.old.text, cell.new.text))

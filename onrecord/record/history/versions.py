@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from onrecord.document import sheets
 from onrecord.document.html import reader
-from onrecord.document.nodes import Captioned, Document, Table
+from onrecord.document.nodes import Document
 from onrecord.record.model import Correction, Record, version_name
 from onrecord.record.storage import file_format
 
@@ -19,8 +20,6 @@ def opened(text: str, name: str = "a record") -> tuple[Record, Document]:
     """A record's text as a version, in which each table has the stem of a CSV."""
     record = file_format.load_record(text, name)
     document = reader.read(record.page)
-    for count, table in enumerate(document.body.all(Table), 1):
-        frame = table.parent
-        is_laid_out = isinstance(frame, Captioned) and frame.kind == "table"
-        table.file = frame.attributes.get("id", "") * is_laid_out or f"table-{count}"
+    for table, stem in sheets.stems(document.body):
+        table.file = stem
     return record, document

@@ -43,7 +43,7 @@ def of(value: Any) -> tuple[media.Shown, Any]:
     if isinstance(frame, pd.DataFrame):
         own = value if hasattr(value, "_repr_html_") else frame
         with pd.option_context("display.max_columns", pd.get_option("display.max_columns") or 20):
-            return styled.from_html(own._repr_html_()), None
+            return styled.of_frame(own._repr_html_(), frame), None
     if type(value) in (list, dict, set, tuple):
         return pprint.pformat(value, width=88, sort_dicts=False, compact=True), None
     return media.of_object(value), None
