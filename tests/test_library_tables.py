@@ -63,6 +63,10 @@ def values(series):
             "d[['pay', 'v']][:2].style.hide().map(lambda v: 'display: none' * (v > 999))",
             [["pay", "v"], ["", "1.23456"], ["2", "20.5"]],
         ),
+        "data that is marked as HTML": (
+            "pd.DataFrame({'v': ['<b>1</b>']}).style.hide().format(__import__('markupsafe').Markup)",
+            [["v"], ["1"]],
+        ),
         "a format that masks": (
             "d[['pay']][:2].style.hide().format(lambda v: '>1,000' if v > 999 else v)",
             [["pay"], [">1,000"], ["2"]],
@@ -189,6 +193,12 @@ def test_text_on_a_dark_fill_is_light(series):
     table(series, "GT(d[['v']]).tab_style(style.fill('navy'), loc.body('v', [0]))")
     cell = next(cell for cell in series.body().iter("td") if words(cell) == "1.23456")
     assert {"background-color:navy", "color:#FFFFFF"} <= set(cell.get("style").split(";"))
+
+
+def test_white_words_keep_the_dark_theme_behind_them(series):
+    dark = "GT(d[['v']]).tab_options(table_background_color='black')"
+    table(series, f"{dark}.tab_style(style.text(color='white'), loc.column_labels('v'))")
+    assert "background-color:black" in next(series.body().iter("th")).get("style")
 
 
 @cases(

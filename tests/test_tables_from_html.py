@@ -30,7 +30,7 @@ def test_ordinary_markup_is_kept_as_it_is(html):
 @cases(
     ("html", "made"),
     {
-        "tokens": ("a <unk> b <|end|> </think>", "a &lt;unk&gt; b &lt;|end|&gt; &lt;/think&gt;"),
+        "tokens": ("<mask> <unk> <|end|> </think>", "&lt;mask&gt; &lt;unk&gt; &lt;|end|&gt; &lt;/think&gt;"),
         "handlers, ids and classes": ('<b id="x" class="label" data-key="k" onclick="f()">a</b>', "<b>a</b>"),
         "a link that runs": ('<a href=" java\nscript:f()">a</a>', "a"),
         "in a drawing": ('<svg onload="f()"><a href="javascript:f()"><g></g></a></svg>', "<svg><a><g></g></a></svg>"),
@@ -38,6 +38,7 @@ def test_ordinary_markup_is_kept_as_it_is(html):
         "words from a style sheet": ('<style>b::after {content: "%"}</style><b>5</b>', "<b>5%</b>"),
         "a box that would cover the page": ('<p style="position: fixed; z-index: 9">a</p>', "<p>a</p>"),
         "hidden words": (f'a<b {HIDE}>b</b><i hidden>c</i><u style="font-size: 0">d</u><!-- e -->', 'a<u style="font-size:0"></u>'),
+        "a hidden cell's tooltip": (f'<table><tr><td title="b" {HIDE}>a<td>c<tr><td>d<td>e</table>', "<table><tbody><tr><td></td><td>c</td></tr><tr><td>d</td><td>e</td></tr></tbody></table>"),
         "a title": ("<h1>A</h1>", "<h2>A</h2>"),
         "a whole page": ("<!doctype html><html><head><title>T</title></head><body><p>a</p></body></html>", "<p>a</p>"),
         "ids in a drawing": ('<svg><clipPath id="r4"></clipPath><g id="u" clip-path="url(#r4)"></g></svg>', '<svg><clipPath id="d1"></clipPath><g clip-path="url(#d1)"></g></svg>'),

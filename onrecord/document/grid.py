@@ -78,7 +78,9 @@ def without_titles(head: list[Line]) -> list[Line]:
 
 
 def _is_title(line: Line) -> bool:
-    return (is_group(line) or len(line.places) == 1) and not line.places[0].is_header
+    if not (is_group(line) or len(line.places) == 1):
+        return False
+    return bool(line.places[0].text) and not line.places[0].is_header
 
 
 def _head_of(rows: list[Row]) -> list[Row]:

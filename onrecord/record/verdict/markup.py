@@ -11,6 +11,7 @@ from onrecord.support.tree import Element
 EMPHASIS = ("b", "strong", "i", "em", "mark", "u", "s", "del", "ins")
 # A drawing's ids start with the id of its table, which changes with the table's number.
 ID_PREFIX = re.compile(r"(?<=#)[\w-]+-(?=d\d)")
+STANDS_OUT = re.compile("color|background|font-")
 Extra = tuple[str, str]  # what a notice calls it, and all that it shows
 Look = tuple[str, ...]
 
@@ -68,6 +69,17 @@ def look(cell: nodes.Cell | None) -> Look:
     styles = (part.attributes.get("style", "").split(";") for part in parts)
     tags = (part.tag for part in parts if part.tag in EMPHASIS)
     return tuple(filter(None, (*(declared for style in styles for declared in style), *tags)))
+
+
+def is_only_fuller(old: nodes.Cell | None, new: nodes.Cell | None, has_new_data: bool) -> bool:
+    """Whether a cell's look has only gained what an early record may have left out.
+
+    With new data, it may be that which makes a plain cell stand out.
+    """
+    was, now = (
+        bool(cell and STANDS_OUT.search(cell.attributes.get("style", ""))) for cell in (old, new)
+    )
+    return {*look(old)} <= {*look(new)} and not (has_new_data and now and not was)
 
 
 def setting(frame: Element, skip: Callable[[Element], bool]) -> list[tuple[str, str, int]]:

@@ -250,9 +250,9 @@ class _Comparison:
         for pair in () if is_flattened else cells:
             differing = markup.what_differs(*map(markup.extras, pair))
             remarks += [f"{kind} in it changed" for kind in differing]
+        if is_flattened:
+            cells = [pair for pair in cells if not markup.is_only_fuller(*pair, self.edits.data)]
         looks = {(markup.look(before), markup.look(after)) for before, after in cells}
-        if is_flattened and not self.edits.data:
-            looks = {(before, after) for before, after in looks if not {*before} <= {*after}}
         lost, gained = ({pair[side] for pair in looks if pair[0] != pair[1]} for side in (0, 1))
         if (lost & gained) - {()}:
             remarks.append("its emphasis moved")

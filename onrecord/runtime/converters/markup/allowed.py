@@ -53,7 +53,7 @@ REFUSED = {
     "map": "an image map",
     "foreignobject": "HTML inside a drawing",
 }
-KNOWN = HTML | SVG | MATHML | UNSEEN | {*RENAMED, *REFUSED, "option", "track", "param", "area"}
+KNOWN = HTML | UNSEEN | {*RENAMED, *REFUSED, "option", "track", "param", "area"}
 
 ATTRIBUTES = {
     **dict.fromkeys(("td", "th"), ("colspan", "rowspan")),

@@ -18,6 +18,7 @@ CLASS_STYLES = {
 ATTRIBUTE_STYLES = {"bgcolor": "background-color", "color": "color", "align": "text-align"}
 # By the classes of their cells, the rows that sum up others.
 TOTALS = {"group": r"\bgt_summary_row\b", "grand": r"\b(gt_grand_summary_row|foot\d+_data)\b"}
+WHITE = re.compile(r"white|#[d-f]{3}|#([d-f]\w){3}", re.I)
 DEEPEST = 100  # elements inside one another
 
 
@@ -33,10 +34,13 @@ class _Around(NamedTuple):
 def parse(html: str) -> Element:
     """The tree of some HTML, with its styles on its elements. A token such as <unk> is text."""
 
+    has_drawings = re.search("<(svg|math)", html, re.I)
+
     def opening(match: re.Match[str]) -> str:
         name = match[1].lower()
-        is_element = name in allowed.KNOWN or re.fullmatch(r"[a-z]+([-:]\w+)+|fe[a-z]{4,}", name)
-        return "<" if is_element else "&lt;"
+        is_element = name in allowed.KNOWN or re.fullmatch(r"[a-z]+([-:]\w+)+", name)
+        is_drawn = name in allowed.SVG or name in allowed.MATHML or re.match("fe[a-z]{4}", name)
+        return "<" if is_element or (has_drawings and is_drawn) else "&lt;"
 
     root = tree.parse(css.inlined(TAG.sub(opening, UNPRINTABLE.sub("\ufffd", html))))
     if len(root.find("td")) > limits.STYLED_CELLS:
@@ -76,7 +80,9 @@ class Cleaned:
         is_task = node.attributes.get("type") == "checkbox" and "disabled" in node.attributes
         if tag not in allowed.HTML and not (tag == "input" and is_task):
             raise allowed.refusal(tag)
-        made = nodes.markup(tag, {} if is_hidden and tag == "tr" else _attributes(node, tag))
+        made = nodes.markup(tag, _attributes(node, tag))
+        if tag in ("td", "th"):
+            style = around.emphasis | style
         emphasis = allowed.styles(style, allowed.EMPHASIS) if tag in allowed.TABLE_PARTS else {}
         within = _Around(
             variables,
@@ -86,11 +92,13 @@ class Cleaned:
         )
         if is_hidden:
             self._hidden.add(made)
-        if tag == "tr" or not (is_hidden or hidden.is_unreadable(node, style)):
+            made.attributes.pop("title", None)
+        if tag in allowed.TABLE_PARTS or not (is_hidden or hidden.is_unreadable(node, style)):
             before, after = (_generated(style.get(side, "")) for side in ("before", "after"))
             made.append(*before, *self._inside(node, within), *after)
         if tag in ("td", "th"):
-            return [self._cell(node, made, {} if is_hidden else around.emphasis | style)]
+            style = {} if is_hidden else style
+            return [self._cell(node, made, _fill_behind(made, style, variables) | style)]
         return self._finished(node, made, style)
 
     def _cell(self, source: Element, cell: Element, style: Style) -> Element:
@@ -140,6 +148,16 @@ def _style_of(element: Element, variables: Style) -> tuple[Style, Style]:
     style |= {ATTRIBUTE_STYLES[name]: given[name] for name in ATTRIBUTE_STYLES if name in given}
     own, variables = css.of(given.get("style", ""), variables)
     return style | own, variables
+
+
+def _fill_behind(cell: Element, style: Style, variables: Style) -> Style:
+    """A dark theme's fill, for a cell whose own white words could not be read without it."""
+    inner = (css.parse(element.attributes.get("style", "")) for element in cell.find())
+    if not any(WHITE.fullmatch(own.get("color", "")) for own in (style, *inner)):
+        return {}
+    if any(name.startswith("background") for name in style):
+        return {}
+    return css.of(f"background-color: var({css.THEME_FILL})", variables)[0]
 
 
 def _set_style(element: Element, style: Style) -> None:

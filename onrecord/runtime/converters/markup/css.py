@@ -16,6 +16,7 @@ FUNCTION = re.compile(r"\b(var|light-dark)\(")
 # The look that these libraries give to every table. Ours takes its place.
 LIBRARY_LOOK = re.compile(r"\.(gt_|dataframe\b)")
 RESETS = (("background-color", "transparent"), ("border-style", "none"))  # great_tables has these
+THEME_FILL = "--theme-fill"  # the variable that keeps what such a look puts behind a cell
 HIDING = ("display", "visibility")
 INLINE = (1000, 0, 0)  # the specificity of an element's own style
 MOST_SUBSTITUTIONS = 20  # in one value, which a circle of variables would never leave
@@ -33,6 +34,8 @@ def _tokens(text: str) -> Iterator[tuple[str, int]]:
 
 def _split(text: str, separator: str) -> list[str]:
     """Part a text at each separator that is outside all brackets and quotes."""
+    if not re.search(r"""[(\[{"'/]""", text):  # as in nearly every cell's style
+        return [part.strip() for part in text.split(separator)]
     parts = [""]
     for token, depth in _tokens(text):
         if token == separator and not depth:
@@ -136,9 +139,9 @@ def _applicable(
     """The elements that a selector is about, and those of its declarations that are to count."""
     if LIBRARY_LOOK.search(selector):
         declared = [
-            (name, value, firm)
+            (THEME_FILL if name == "background-color" else name, value, firm)
             for name, value, firm in declared
-            if name.startswith("--") or name in (*HIDING, "content")
+            if name.startswith("--") or name in (*HIDING, "content", "background-color")
         ]
     elif re.fullmatch(r"#\w+ \w+", selector):
         declared = [found for found in declared if found[:2] not in RESETS]
