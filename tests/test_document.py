@@ -49,7 +49,7 @@ EVERYTHING = r"""
     ```
 
     {{ code("shown", fold=true) }} {{ output("shown") }} {{ figure(chart, id="f", alt="Of {{ x }}") }}
-    {{ table(t, highlight="p") }} {{ table(styled) }} {{ table(long) }} {{ corrections() }}
+    {{ table(t, highlight="p") }} {{ table(styled) }} {{ table(long) }} {{ corrections() }} {{ transcript(who) }}
 
     <table><tr><th colspan="2">Both<tr><td rowspan="2">a<td>b<tr><td>c</table>
 """
