@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from onrecord.results.model import Estimate
-    from onrecord.runtime.reporting import display, report
+    from onrecord.runtime.reporting import display, public_rows, report
     from onrecord.tabular.table import read_table
 
 __version__ = "0.3.0"
-__all__ = ["Estimate", "display", "read_table", "report"]
+__all__ = ["Estimate", "display", "public_rows", "read_table", "report"]
 
 _HOMES = {
     "Estimate": "results.model",
     "display": "runtime.reporting",
+    "public_rows": "runtime.reporting",
     "report": "runtime.reporting",
     "read_table": "tabular.table",
 }

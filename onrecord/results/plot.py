@@ -1,7 +1,7 @@
 """What a figure plots, whichever library drew it.
 
-Its `parts` decide whether it has changed. Its `words` and `layers` are for people: they give its
-CSV and the wording of a notice, and are no finer than its drawing.
+Its `parts` decide whether it has changed. The rest is for people: it gives its CSV and the wording
+of a notice, and is no finer than what a reader can see.
 """
 
 import json
@@ -69,16 +69,27 @@ class Part(NamedTuple):
     words: tuple[str, ...] = ()  # that it shows, for a notice to quote
 
 
+class Sheet(NamedTuple):
+    """The values of one layer in one panel, for a figure's CSV."""
+
+    panel: str
+    label: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str | float | None, ...], ...]
+
+
 class Plot(NamedTuple):
     """All that a figure tells its reader."""
 
     words: tuple[str, ...] = ()  # all but the labels along its axes
     layers: tuple[Layer, ...] = ()
     parts: tuple[Part, ...] = ()  # none in the first form of this JSON, and else at least one
+    sheets: tuple[Sheet, ...] = ()  # of a chart that a browser draws, whose tooltips show as much
 
     def encode(self) -> str:
         """The plot as JSON, which a record stores."""
-        return json.dumps(self, ensure_ascii=False, separators=(",", ":"))
+        fields = self if self.sheets else self[:-1]
+        return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
 
 
 def of_file(data: bytes) -> str:
@@ -89,11 +100,15 @@ def of_file(data: bytes) -> str:
 def decode(text: str) -> Plot:
     """A plot from its JSON, of either form."""
     words, layers, *rest = json.loads(text.strip() or "[[], []]")
-    parts = rest[0] if rest else ()
+    parts, sheets, *_ = *rest, (), ()
     return Plot(
         tuple(words),
         tuple(_layer(Layer(*fields)) for fields in layers),
         tuple(_part(Part(*fields)) for fields in parts),
+        tuple(
+            Sheet(panel, label, tuple(columns), tuple(map(tuple, rows)))
+            for panel, label, columns, rows in sheets
+        ),
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from onrecord.results.display import as_text
 from onrecord.runtime.converters.dispatch import convert
+from onrecord.runtime.converters.libraries import PublicRows, home
 
 # A process runs one script, and these are its results so far.
 results: dict[str, Any] = {}
@@ -31,3 +32,10 @@ def report(**named: object) -> None:
 def display(*values: object) -> None:
     """Add to the output of the cell in hand. Outside a build, print."""
     show(*values)
+
+
+def public_rows(chart: Any) -> PublicRows:
+    """Say that all the rows behind an Altair or a Plotly chart may be published, seen or not."""
+    if home(chart) not in ("altair", "plotly") or not hasattr(chart, "to_html"):
+        raise TypeError("public_rows() takes a finished Altair or Plotly chart.")
+    return PublicRows(chart)

@@ -38,8 +38,8 @@ POINTS = {"point", "tick", "line", "bar"}
 MADE_UP = re.compile(r"(?<![A-Za-z0-9])(?:param|view)_[0-9a-f]+(?:_\d+)?(?![A-Za-z0-9])")
 
 
-def of(spec: dict[str, Any], shown: list[str]) -> tuple[Part, ...]:
-    """A chart's parts. `shown` has its titles, for a notice to quote."""
+def of(spec: dict[str, Any], shown: list[str], marks: int) -> tuple[Part, ...]:
+    """A chart's parts. `shown` has its titles, for a notice to quote, and it draws `marks`."""
     text = json.dumps({key: value for key, value in spec.items() if key != "datasets"})
     has_logs, rest = "log" in text, specification.without(json.loads(text), STYLE)
     parts, types = [], set()
@@ -61,7 +61,7 @@ def of(spec: dict[str, Any], shown: list[str]) -> tuple[Part, ...]:
     made = specification.fingerprint(_renamed(rest), has_logs)
     parts.append(made.part("", "specification", words=tuple(shown)))
     for rows in spec["datasets"].values():
-        points = len(rows) if types <= POINTS else 0
+        points = len(rows) if types <= POINTS and len(rows) <= marks else 0
         parts.append(specification.fingerprint(rows, has_logs).part("", "data", points=points))
     return tuple(parts)
 

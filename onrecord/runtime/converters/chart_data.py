@@ -8,10 +8,20 @@ import numpy as np
 import pandas as pd
 
 from onrecord.results.model import FigureResult
-from onrecord.results.plot import Axis, Layer, Part, Plot
+from onrecord.results.plot import Axis, Layer, Part, Plot, Sheet
 from onrecord.support import limits
 
 ELSEWHERE = "The chart would load {} from another host. Give it a DataFrame, or use matplotlib."
+
+
+class HiddenRowsError(ValueError):
+    """A chart would publish data that it does not show."""
+
+    def __init__(self, cause: str, fix: str) -> None:
+        super().__init__(
+            f"{cause}, so it would publish data that readers cannot see. {fix}. "
+            "If its rows are public, wrap the chart in onrecord.public_rows(…)."
+        )
 
 
 class Plotted(NamedTuple):
@@ -33,9 +43,12 @@ def strings(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
             yield from strings(item, name)
 
 
-def to_plot(words: list[str], plotted: list[Plotted], parts: tuple[Part, ...]) -> Plot:
-    """What a chart plots, with its values rounded for its CSV."""
-    return Plot(tuple(words), tuple(_layer(layer) for layer in plotted if layer.columns), parts)
+def to_plot(
+    words: list[str], plotted: list[Plotted], parts: tuple[Part, ...], sheets: tuple[Sheet, ...]
+) -> Plot:
+    """What a chart plots. `plotted` is rounded, to word a notice by."""
+    layers = tuple(_layer(layer) for layer in plotted if layer.columns)
+    return Plot(tuple(words), layers, parts, sheets)
 
 
 def to_figure(svg: str, plot: Plot, library: str, spec: Any) -> FigureResult:

@@ -6,6 +6,17 @@ from typing import Any
 from onrecord.results.model import FigureResult
 
 
+@dataclasses.dataclass(frozen=True)
+class PublicRows:
+    """A chart whose author has said that its rows may be published."""
+
+    chart: Any
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """Have a notebook show the chart itself."""
+        return self.chart._repr_mimebundle_(**options)
+
+
 def home(value: Any, is_function: bool = False) -> str:
     """The library that an object comes from."""
     return str(getattr(value if is_function else type(value), "__module__", "")).partition(".")[0]
@@ -24,14 +35,16 @@ def figure_of(value: Any) -> Any:
 
 def chart_of(value: Any) -> FigureResult | None:
     """The figure for a chart of Altair's or Plotly's."""
+    is_public = isinstance(value, PublicRows)
+    value = value.chart if is_public else value
     if home(value) == "altair" and hasattr(value, "to_html"):
         from onrecord.runtime.converters import altair_charts
 
-        return altair_charts.convert(value)
+        return altair_charts.convert(value, is_public)
     if home(value) == "plotly" and hasattr(value, "to_html"):
         from onrecord.runtime.converters import plotly_charts
 
-        return plotly_charts.convert(value)
+        return plotly_charts.convert(value, is_public)
     return None
 
 

@@ -1,0 +1,116 @@
+"""Dropping the datasets and the fields that nothing in a chart reads."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from onrecord.runtime.converters.vega import engine, expressions
+from onrecord.runtime.converters.vega.engine import Spec
+from onrecord.runtime.converters.vega.expressions import Path
+
+GEOMETRY = ("type", "geometry", "coordinates", "geometries")
+# These leave a row in view, but not the field that they read.
+CONCEALING = ("joinaggregate", "window", "bin", "extent", "collect")
+
+
+@dataclass
+class Use:
+    """What a chart reads of one dataset."""
+
+    is_drawn: bool = False
+    shown: set[Path] = field(default_factory=set)  # by a mark, a tooltip or a panel's title
+    unshown: set[Path] = field(default_factory=set)  # for an order, a selection or a total
+    steps: list[Spec] = field(default_factory=list)  # the transforms that the browser will do
+
+
+def prune(spec: Spec) -> dict[str, Use]:
+    """Cut a settled chart's data down to what it reads, and say how it reads each dataset."""
+    _drop_unread(spec)
+    uses = _uses(spec)
+    for dataset in spec["data"]:
+        if dataset["name"] in uses:
+            use = uses[dataset["name"]]
+            paths = use.shown | use.unshown
+            dataset["values"] = [_only(row, paths) for row in dataset["values"]]
+    return uses
+
+
+def _drop_unread(spec: Spec) -> None:
+    for group in engine.marks_in(spec):
+        if "data" in group:
+            group["data"] = _read(group["data"], group | {"data": []})
+    spec["data"] = _read(spec["data"], spec | {"data": []})
+
+
+def _read(datasets: list[Spec], reader: Spec) -> list[Spec]:
+    """Those of some datasets that the reader needs, itself or through another."""
+    wanted, signals, kept = expressions.datasets(reader), expressions.names(reader), list[Spec]()
+    for dataset in reversed(datasets):
+        gives = {step.get("signal") for step in dataset.get("transform", ())}
+        if dataset["name"] in wanted or gives & signals or dataset["name"].endswith("_store"):
+            kept.insert(0, dataset)
+            wanted |= expressions.datasets(dataset | {"values": []})
+    return kept
+
+
+def _uses(spec: Spec) -> dict[str, Use]:
+    origins, uses = engine.origins(spec), defaultdict[str, Use](Use)
+    groups = [spec, *engine.marks_in(spec)]
+    for mark in groups[1:]:
+        source = mark.get("from", {})
+        if (origin := origins.get(source.get("facet", source).get("data"))) is not None:
+            uses[origin].is_drawn = True
+            uses[origin].shown |= _shown_by(mark)
+    for group in groups:
+        for dataset in group.get("data", ()):
+            use = uses[origins.get(dataset["name"], "")]
+            for step in dataset.get("transform", ()):
+                use.steps.append(step)
+                read = expressions.fields(step)
+                (use.unshown if step["type"] in CONCEALING else use.shown).update(read)
+                if step["type"] == "lookup":
+                    uses[origins.get(step["from"], "")].unshown |= read
+                elif step["type"] == "geojson" and not read:
+                    use.shown |= {(key,) for key in GEOMETRY}
+        for scale in group.get("scales", ()):
+            for domain in expressions.objects(scale):
+                if isinstance(domain.get("data"), str):
+                    order = scale["domain"].get("sort") if "fields" in scale["domain"] else None
+                    uses[origins[domain["data"]]].unshown |= expressions.fields([domain, order])
+    selected = expressions.fields([group.get("signals") for group in groups]) - {()}
+    rows = {one["name"] for one in spec["data"] if "values" in one and "transform" in one}
+    for name in rows:
+        uses[name].unshown |= selected
+    return {name: uses[name] for name in rows}
+
+
+def _shown_by(mark: Spec) -> set[Path]:
+    """What a mark reads of each row. The marks inside a group have rows of their own."""
+    own = {key: mark.get(key) for key in ("from", "encode", "sort", "key", "title", "axes")}
+    read = expressions.fields(own)
+    for words in map(expressions.tokens, expressions.within(own)):  # a header's title
+        pairs = zip(words, words[2:], strict=False)
+        read |= {(expressions.unquoted(key),) for word, key in pairs if word == "parent"}
+    for step in mark.get("transform", ()):
+        if step["type"] == "geoshape":
+            shape = expressions.path_of(step["field"]) if "field" in step else ()
+            read |= {(*shape, key) for key in GEOMETRY}
+            read |= {(*shape, "features", key) for key in GEOMETRY}
+    return read
+
+
+def _only(value: Any, paths: set[Path]) -> Any:
+    """A row, or a value in one, with only what the paths lead to."""
+    if () in paths:
+        return value
+    if isinstance(value, list):
+        if any(path[0].isdigit() or path[0] == "length" for path in paths):
+            return value
+        return [_only(item, paths) for item in value]
+    if not isinstance(value, dict):
+        return value
+    kept = {}
+    for key, inner in value.items():
+        if rest := {path[1:] for path in paths if path[0] == key}:
+            kept[key] = _only(inner, rest)
+    return kept
