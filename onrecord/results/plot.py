@@ -48,7 +48,9 @@ class Layer(NamedTuple):
 
     panel: str
     label: str
-    kind: str  # "name" for words that point at a mark, and else "marks"
+    # "marks"; "name" for words that point at a mark; or "values", which a CSV lists in place of
+    # the layer before it, whose marks are only corners, ends or pixels.
+    kind: str
     axes: tuple[Axis, ...]  # x, y, and perhaps colour
     marks: tuple[Mark, ...]
     is_cropped: bool = False  # the limits hide some of its marks, which are not kept

@@ -19,7 +19,7 @@ IMPORTS = {
     "seaborn": "import seaborn as sns, seaborn.objects as so",
     "plotnine": "from plotnine import *",
     "altair": "import altair as alt; chart = alt.Chart(df)",
-    "plotly": "import plotly.express as px, plotly.graph_objects as go",
+    "plotly": "import plotly.express as px, plotly.graph_objects as go; from onrecord import public_rows",
 }
 ROWS = 12
 
@@ -124,7 +124,7 @@ def marks_and_picture(library, name, data):
     """What the record gets of a plot, and what its reader gets, by none of our own code."""
     with drawn(library, name, data) as made:
         if library == "plotly":
-            picture = made.to_json()
+            picture = getattr(made, "chart", made).to_json()
         elif library == "altair":
             import vl_convert
 

@@ -22,7 +22,6 @@ from onrecord.runtime.converters.vega import (
     facets,
     hidden_rows,
     other_hosts,
-    pruning,
     settling,
     sheets,
     still,
@@ -58,19 +57,19 @@ def from_json(spec: Spec, is_public: bool = False) -> FigureResult:
     whole = _compiled(spec)
     published = copy.deepcopy(whole)
     facets.hoist(published)
-    settling.settle(published)
-    uses = pruning.prune(published)
+    uses = settling.settle(published)
     other_hosts.check_images(published)
     if not is_public:
         hidden_rows.check(published, uses)
-    drawn = engine.scene(published)
+    picture = still.of(published)
     fields = {step for use in uses.values() for path in use.shown for step in path}
     spec = _with_used_fields(spec, fields)
-    if not _has_chance(whole) and drawn != (as_given := engine.scene(whole)):
+    if not _has_chance(whole) and not still.is_same(picture, as_given := still.of(whole)):
         if not is_public:
             cause = "The chart's transforms cannot be done before it is published"
             raise HiddenRowsError(cause, "Do them in pandas, and chart the result")
-        published, drawn = _compiled(spec), as_given
+        published, picture = _compiled(spec), as_given
+    drawn = engine.scene(published)
     if is_cropped and not is_public:
         hidden_rows.check_cropping(drawn)
     words, plotted, count = list[str](), [], 0
@@ -82,7 +81,7 @@ def from_json(spec: Spec, is_public: bool = False) -> FigureResult:
             count += len(mark["items"])
     parts = altair_parts.of(spec, words, count)
     plot = to_plot(words, plotted, parts, sheets.of(published))
-    return to_figure(still.of(published), plot, "vega", published)
+    return to_figure(picture, plot, "vega", published)
 
 
 def _compiled(spec: Spec) -> Spec:
@@ -139,7 +138,9 @@ def _with_used_fields(spec: dict[str, Any], drawn: set[str]) -> dict[str, Any]:
     def is_used(field: str) -> bool:
         name = re.escape(field)
         pattern = rf"^{name}($|[.[])|datum(\.{name}\b|\[.{name}.\])"
-        return shows_all or field in drawn or any(re.search(pattern, setting) for setting in settings)
+        return (
+            shows_all or field in drawn or any(re.search(pattern, setting) for setting in settings)
+        )
 
     text, kept = json.dumps(spec), {}
     for number, (name, rows) in enumerate(datasets.items()):

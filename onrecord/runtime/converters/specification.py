@@ -77,7 +77,7 @@ def fingerprint(spec: Any, has_logs: bool) -> Fingerprint:
 def _outline(spec: Any, path: tuple[str, ...], columns: dict[tuple[str, ...], list[Any]]) -> Any:
     """Some JSON with 0 for each number. The numbers go to `columns`, by their paths."""
     if isinstance(spec, dict) and {"bdata", "dtype"} <= spec.keys():
-        spec = _unpacked(spec)
+        spec = unpacked(spec)
     if isinstance(spec, dict):
         return {key: _outline(spec[key], (*path, key), columns) for key in sorted(spec)}
     if isinstance(spec, list):
@@ -93,7 +93,7 @@ def _outline(spec: Any, path: tuple[str, ...], columns: dict[tuple[str, ...], li
     return 0
 
 
-def _unpacked(packed: dict[str, str]) -> Any:
+def unpacked(packed: dict[str, str]) -> Any:
     """The list for an array that Plotly, from version 6, has written in base 64."""
     values = np.frombuffer(base64.b64decode(packed["bdata"]), "<" + packed["dtype"].rstrip("c"))
     return values.reshape([int(size) for size in packed.get("shape", "-1").split(",")]).tolist()

@@ -59,7 +59,9 @@ def _drawn(axes: Any, artist: Any) -> Drawn:
         points = np.column_stack([points, floats(values).ravel()])
     if points.shape[1] == 2 or not np.isfinite(shades := points[:, 2]).any():
         return Drawn(artist, points[:, :2], NO_COLOUR)
-    scale = Axis(float(np.nanmin(shades)), float(np.nanmax(shades)), "Colour")
+    bar = getattr(artist, "colorbar", None)
+    title = (bar and (bar.ax.get_ylabel() or bar.ax.get_xlabel() or bar.ax.get_title())) or "Colour"
+    scale = Axis(float(np.nanmin(shades)), float(np.nanmax(shades)), title)
     return Drawn(artist, points, NO_COLOUR, (scale.rounded(),))
 
 

@@ -12,7 +12,7 @@ from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.transforms import Bbox
 
-from onrecord.runtime.converters.matplotlib_figures import legibility
+from onrecord.runtime.converters.matplotlib_figures import legibility, unseen
 from onrecord.support import limits
 
 STYLE = Path(__file__).with_name("page.mplstyle")
@@ -40,6 +40,7 @@ Style = dict[str, str]
 def to_svg(figure: Any, name: str) -> str:
     """Draw a figure as SVG. `name` is for the error if it is too large."""
     _rasterise_crowds(figure)
+    unseen.hide_words(figure)
     legibility.mend_ticks(figure)
     inks = {label: label.get_color() for axes in figure.axes for label in axes.texts}
     needs_panel = legibility.mend_labels(figure) or legibility.has_own_ground(figure)
@@ -154,6 +155,8 @@ class _Renderer(RendererSVG):
         ismath: Any = False,
         mtext: Any = None,
     ) -> None:
+        if unseen.is_unseen(gc, prop, mtext, self):
+            return
         super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)
         self.text_sizes.append(prop.get_size_in_points())
         if gc.get_clip_rectangle() is None:

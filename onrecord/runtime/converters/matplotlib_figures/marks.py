@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib import colors, patches, text
 
 from onrecord.results.plot import Axis, Layer, Mark, Plot
-from onrecord.runtime.converters.matplotlib_figures import artists
+from onrecord.runtime.converters.matplotlib_figures import artists, bars, names
 from onrecord.runtime.converters.matplotlib_figures.artists import Drawn
 from onrecord.runtime.converters.matplotlib_figures.parts import places, ticks, walk
 
@@ -26,13 +26,12 @@ def plotted(figure: Any) -> Plot:
         panel for top in figure.axes for panel in (top, *top.child_axes) if panel.get_visible()
     ]
     legends = [*figure.legends, *filter(None, (panel.get_legend() for panel in panels))]
+    legends = [legend for legend in legends if legend.get_visible()]
     key, parts = _legend_key(legends), walk.parts_of(figure)
     shown = {words for part in parts for words in part.words}
+    panel_names = names.of_panels([axes for axes in panels if not hasattr(axes, "_colorbar")])
     layers = [
-        layer
-        for axes in panels
-        if not hasattr(axes, "_colorbar")
-        for layer in _layers(axes, key, shown)
+        layer for axes, name in panel_names.items() for layer in _layers(axes, name, key, shown)
     ]
     return Plot(_words(figure, panels, legends), tuple(layers), parts)
 
@@ -44,15 +43,9 @@ def _words(figure: Any, panels: list[Any], legends: list[Any]) -> tuple[str, ...
     for axes in panels:
         texts += axes.texts
         texts += [cell.get_text() for table in axes.tables for cell in table.get_celld().values()]
-        words += [_title(axes), axes.get_xlabel(), axes.get_ylabel()]
+        words += [names.title(axes), names.label(axes.xaxis), names.label(axes.yaxis)]
     words += [label.get_text() for label in texts if places.is_on_show(label)]
     return tuple(filter(None, words))
-
-
-def _title(axes: Any) -> str:
-    if not hasattr(axes, "get_title"):  # a secondary axis
-        return ""
-    return " ".join(filter(None, map(axes.get_title, ("left", "center", "right"))))
 
 
 def _legend_key(legends: list[Any]) -> Key:
@@ -71,7 +64,7 @@ def _axis(axis: Any, shown: set[str]) -> Axis:
         low, high = np.log10([low, high]).tolist()
     is_time = ticks.is_time(axis)
     categories = () if is_log or is_time else _categories(axis, shown)
-    return Axis(low, high, axis.get_label_text(), is_log, categories, is_time).rounded()
+    return Axis(low, high, names.of_axis(axis), is_log, categories, is_time).rounded()
 
 
 def _categories(axis: Any, shown: set[str]) -> tuple[tuple[float, str], ...]:
@@ -91,20 +84,26 @@ def _categories(axis: Any, shown: set[str]) -> tuple[tuple[float, str], ...]:
     return tuple((at, label if label in shown else "") for at, label in named)
 
 
-def _layers(axes: Any, key: Key, shown: set[str]) -> Iterator[Layer]:
+def _layers(axes: Any, title: str, key: Key, shown: set[str]) -> Iterator[Layer]:
     plane = _axis(axes.xaxis, shown), _axis(axes.yaxis, shown)
-    title, legend = _title(axes), axes.get_legend()
+    legend = axes.get_legend()
     listed = {
         *key.values(),
-        *(entry.get_text() for entry in (legend.get_texts() if legend else ())),
+        *(
+            entry.get_text()
+            for entry in (legend.get_texts() if legend and legend.get_visible() else ())
+        ),
     }
     for drawn in artists.of(axes):
         space = PIE if isinstance(drawn.artist, patches.Wedge) else (*plane, *drawn.colour_axis)
         for label, points in _by_label(drawn, key, listed):
             marks, is_cropped = _rounded(points, space)
             if marks:
-                name = "" if label.startswith("_") else label
-                yield Layer(title, name, "marks", space, marks, is_cropped)
+                name = label if label in shown and not label.startswith("_") else ""
+                yield (layer := Layer(title, name, "marks", space, marks, is_cropped))
+                is_whole = len(points) == len(drawn.points)
+                if values := bars.values_of(drawn.artist, layer, points, is_whole):
+                    yield values
     for words in axes.texts:
         is_pinned = isinstance(words, text.Annotation) and words.xycoords == "data"
         if is_pinned and places.is_on_show(words) and words.get_text():

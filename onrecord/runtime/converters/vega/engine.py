@@ -23,20 +23,23 @@ def drawn_marks(drawn: Spec, group: Spec | None = None) -> Iterator[tuple[Spec, 
 
 
 def evaluate(spec: Spec, expressions: list[str]) -> list[Any]:
-    """The value of each expression, among a chart's data, signals and scales. No mark is drawn."""
+    """The value of each expression, among a chart's data, signals and scales.
+
+    No mark is drawn. An object or a date comes back as an empty object.
+    """
     if not expressions:
         return []
     holders = [
-        {"type": "rect", "encode": {"update": {"tooltip": {"signal": f"{{value: {expression}}}"}}}}
+        {"type": "rect", "encode": {"update": {"name": {"signal": f"[{expression}]"}}}}
         for expression in expressions
     ]
     wanted = ("data", "signals", "scales", "projections", "width", "height")
     probe = {key: spec[key] for key in wanted if key in spec} | {"marks": holders}
     marks = [mark for mark, _ in drawn_marks(scene(probe)) if mark["marktype"] == "rect"]
-    items = [item for mark in marks for item in mark["items"] if "tooltip" in item]
+    items = [item for mark in marks for item in mark["items"] if "name" in item]
     if len(items) < len(expressions):
         raise ValueError("Vega cannot draw the chart. Check its transforms and its expressions.")
-    return [item["tooltip"].get("value") for item in items]
+    return [item["name"][0] for item in items]
 
 
 def marks_in(group: Spec) -> Iterator[Spec]:

@@ -15,10 +15,24 @@ BY_ROW = ("filter", "formula", "bin", "timeunit", "fold", "flatten", "lookup", "
 def hoist(spec: Spec) -> None:
     """Work out the data of all a chart's panels at once, and have each panel pick its rows."""
     for group in engine.marks_in(spec):
+        _rename_datasets(group)
+    for group in engine.marks_in(spec):
         facet = group.get("from", {}).get("facet")
         known = {dataset["name"] for dataset in spec["data"]}
         if facet and facet["data"] in known and group.get("data"):
             _hoist(spec, group, facet)
+
+
+def _rename_datasets(group: Spec) -> None:
+    """Set the names of a group's datasets apart from the chart's own, which they may repeat."""
+    own = {inner["name"]: f"{group['name']} {inner['name']}" for inner in group.get("data", ())}
+    inside = [group.get(key) for key in ("data", "marks", "scales")] if own else []
+    for piece in expressions.objects(inside):
+        for key in ("data", "source"):
+            if isinstance(piece.get(key), str):
+                piece[key] = own.get(piece[key], piece[key])
+    for inner in group.get("data", ()):
+        inner["name"] = own[inner["name"]]
 
 
 def keys_of(facet: Spec) -> list[str]:
@@ -44,7 +58,7 @@ def _hoist(spec: Spec, group: Spec, facet: Spec) -> None:
             else step
             for step in steps
         ]
-        name = moved[inner["name"]] = f"{group['name']}_{inner['name']}"
+        name = moved[inner["name"]] = f"{inner['name']} of all"
         spec["data"].append({"name": name, "source": moved[inner["source"]], "transform": steps})
         inner |= {"source": name, "transform": [{"type": "filter", "expr": is_here or "true"}]}
     if facet["name"] not in expressions.datasets({**group, "from": {}}):

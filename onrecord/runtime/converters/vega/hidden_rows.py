@@ -1,6 +1,7 @@
 """Finding what a chart would still publish, after all is cut that can be, and yet not show."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import islice, product
 from typing import Any
@@ -13,6 +14,7 @@ from onrecord.runtime.converters.vega.pruning import Use
 SUMMARIES = ("aggregate", "regression", "loess", "kde", "density", "quantile", "pivot", "sample")
 MOST_SETTINGS = 120  # of a chart's controls, that are tried
 ROW = "row number"
+EDGE = re.compile(r"(_offsetted_rect)?_(start|end)$")  # of a bin or a period that is shown
 
 
 def check(spec: Spec, uses: dict[str, Use]) -> None:
@@ -74,6 +76,10 @@ def _is_seen(
 ) -> bool:
     """Whether a field's values are all on show elsewhere, or are a control's choices."""
     if name == "_vgsid_" or any(field == name for field, _, _ in _controls(signals)):
+        return True
+    if (start := EDGE.sub("", name)) != name and any(
+        EDGE.sub("", path[0]) == start for path in uses[dataset["name"]].shown if path
+    ):
         return True
     showing = (other for other in datasets if (name,) in uses[other["name"]].shown)
     return not _values(dataset, name).difference(*(_values(other, name) for other in showing))

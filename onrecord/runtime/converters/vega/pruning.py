@@ -1,8 +1,7 @@
-"""Dropping the datasets and the fields that nothing in a chart reads."""
+"""Which datasets a chart reads, and which fields of each."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
 
 from onrecord.runtime.converters.vega import engine, expressions
 from onrecord.runtime.converters.vega.engine import Spec
@@ -21,18 +20,13 @@ class Use:
     shown: set[Path] = field(default_factory=set)  # by a mark, a tooltip or a panel's title
     unshown: set[Path] = field(default_factory=set)  # for an order, a selection or a total
     steps: list[Spec] = field(default_factory=list)  # the transforms that the browser will do
+    stores: set[str] = field(default_factory=set)  # of the selections that test its rows
 
 
 def prune(spec: Spec) -> dict[str, Use]:
-    """Cut a settled chart's data down to what it reads, and say how it reads each dataset."""
+    """Drop the datasets that a chart does not read, and say how it reads each of the rest."""
     _drop_unread(spec)
-    uses = _uses(spec)
-    for dataset in spec["data"]:
-        if dataset["name"] in uses:
-            use = uses[dataset["name"]]
-            paths = use.shown | use.unshown
-            dataset["values"] = [_only(row, paths) for row in dataset["values"]]
-    return uses
+    return _uses(spec)
 
 
 def _drop_unread(spec: Spec) -> None:
@@ -61,6 +55,7 @@ def _uses(spec: Spec) -> dict[str, Use]:
         if (origin := origins.get(source.get("facet", source).get("data"))) is not None:
             uses[origin].is_drawn = True
             uses[origin].shown |= _shown_by(mark)
+            uses[origin].stores |= expressions.datasets(mark.get("encode"))
     for group in groups:
         for dataset in group.get("data", ()):
             use = uses[origins.get(dataset["name"], "")]
@@ -69,7 +64,14 @@ def _uses(spec: Spec) -> dict[str, Use]:
                 read = expressions.fields(step)
                 (use.unshown if step["type"] in CONCEALING else use.shown).update(read)
                 if step["type"] == "lookup":
-                    uses[origins.get(step["from"], "")].unshown |= read
+                    # Without `values`, it joins whole rows, of which more is read later.
+                    joined = expressions.fields(dataset["transform"]) | use.shown
+                    joined = {
+                        path[1:] for path in joined if path[1:] and path[0] in step.get("as", ())
+                    }
+                    uses[origins.get(step["from"], "")].unshown |= read | joined
+                elif step["type"] == "pivot":
+                    use.unshown.add(expressions.path_of(step["value"]))
                 elif step["type"] == "geojson" and not read:
                     use.shown |= {(key,) for key in GEOMETRY}
         for scale in group.get("scales", ()):
@@ -77,10 +79,16 @@ def _uses(spec: Spec) -> dict[str, Use]:
                 if isinstance(domain.get("data"), str):
                     order = scale["domain"].get("sort") if "fields" in scale["domain"] else None
                     uses[origins[domain["data"]]].unshown |= expressions.fields([domain, order])
-    selected = expressions.fields([group.get("signals") for group in groups]) - {()}
+    signals = [signal for group in groups for signal in group.get("signals", ())]
+    clicked = {path for text in expressions.within(signals) for path in expressions.read_by(text)}
     rows = {one["name"] for one in spec["data"] if "values" in one and "transform" in one}
     for name in rows:
-        uses[name].unshown |= selected
+        use = uses[name]
+        use.stores |= expressions.datasets(use.steps)
+        use.unshown |= clicked - {()}
+        for signal in signals:
+            if signal["name"].replace("_tuple_fields", "_store") in use.stores:
+                use.unshown |= expressions.fields(signal.get("value"))
     return {name: uses[name] for name in rows}
 
 
@@ -97,20 +105,3 @@ def _shown_by(mark: Spec) -> set[Path]:
             read |= {(*shape, key) for key in GEOMETRY}
             read |= {(*shape, "features", key) for key in GEOMETRY}
     return read
-
-
-def _only(value: Any, paths: set[Path]) -> Any:
-    """A row, or a value in one, with only what the paths lead to."""
-    if () in paths:
-        return value
-    if isinstance(value, list):
-        if any(path[0].isdigit() or path[0] == "length" for path in paths):
-            return value
-        return [_only(item, paths) for item in value]
-    if not isinstance(value, dict):
-        return value
-    kept = {}
-    for key, inner in value.items():
-        if rest := {path[1:] for path in paths if path[0] == key}:
-            kept[key] = _only(inner, rest)
-    return kept

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from onrecord.runtime.converters.vega import engine, expressions
+from onrecord.runtime.converters.vega import engine, expressions, pruning, rows
 from onrecord.runtime.converters.vega.engine import Spec
 
 # What an expression can ask of the drawing or of the browser.
@@ -22,7 +22,9 @@ class _Fixed:
 
     def __init__(self, spec: Spec) -> None:
         signals = [
-            signal for group in (spec, *engine.marks_in(spec)) for signal in group.get("signals", ())
+            signal
+            for group in (spec, *engine.marks_in(spec))
+            for signal in group.get("signals", ())
         ]
         self.moving = OF_THE_VIEW | {
             signal["name"] for signal in signals if signal.keys() - {"name", "value"}
@@ -38,8 +40,8 @@ class _Fixed:
         )
 
 
-def settle(spec: Spec) -> None:
-    """Give each dataset its own finished rows, and each scale that they decide its domain."""
+def settle(spec: Spec) -> dict[str, pruning.Use]:
+    """Give each dataset that is read its own finished rows, and say how each is read."""
     fixed = _Fixed(spec)
     _work_out_encodings(spec, fixed)
     done: list[Spec] = []
@@ -55,34 +57,50 @@ def settle(spec: Spec) -> None:
         done.append(dataset | {"transform": now})
         if not waiting[name]:
             fixed.datasets.add(name)
-    scales = [scale for scale in spec.get("scales", ()) if _has_fixed_domain(scale, fixed)]
-    signals = [step["signal"] for one in done for step in one.get("transform", ()) if "signal" in step]
-    asked = [f"data({json.dumps(name)})" for name in waiting]
-    asked += [f"domain({json.dumps(scale['name'])})" for scale in scales]
-    asked += [_as_plain(name) for name in signals]
-    bare = [{key: scale[key] for key in ("name", "type", "domain")} for scale in scales]
     constants = [one for one in spec.get("signals", ()) if one["name"] not in fixed.moving]
-    answers = iter(engine.evaluate({"data": done, "scales": bare, "signals": constants}, asked))
+    finished = {"data": done, "signals": constants}
     spec["data"] = [
-        {"name": name, "values": next(answers), "transform": waiting[name]}
+        {"name": name, "values": [], "transform": waiting[name]}
         if (name := dataset["name"]) in waiting
         else dataset
         for dataset in spec["data"]
     ]
-    for scale in scales:
-        scale["domain"] = next(answers)
-    values = {name: next(answers) for name in signals}
-    read = expressions.names(spec | {"data": list(waiting.values())})
-    spec["signals"] = [
-        *({"name": name, "value": value} for name, value in values.items() if name in read),
-        *spec.get("signals", ()),
+    _fix_domains([one for one in spec.get("scales", ()) if _has_fixed_domain(one, fixed)], finished)
+    uses = pruning.prune(spec)
+    _fix_signals(spec, finished)
+    found = rows.read(finished, {name: use.shown | use.unshown for name, use in uses.items()})
+    for dataset in spec["data"]:
+        dataset |= {"values": found[dataset["name"]]} if dataset["name"] in found else {}
+    return uses
+
+
+def _fix_domains(scales: list[Spec], finished: Spec) -> None:
+    bare = [{key: scale[key] for key in ("name", "type", "domain")} for scale in scales]
+    finished = finished | {"scales": bare}
+    domains = [f"domain({json.dumps(scale['name'])})" for scale in scales]
+    for scale, domain, values in zip(
+        scales, domains, engine.evaluate(finished, domains), strict=True
+    ):
+        if {} in values:  # dates
+            times = (f"{domain}[{at}] && time({domain}[{at}])" for at in range(len(values)))
+            (values,) = engine.evaluate(finished, [f"[{', '.join(times)}]"])
+        # JSON cannot tell a row that lacks the field from one that has null.
+        if None not in values or engine.evaluate(finished, [f"indexof({domain}, null)"]) != [-1]:
+            scale["domain"] = values
+
+
+def _fix_signals(spec: Spec, finished: Spec) -> None:
+    """Keep what finished transforms tell the rest of the chart: their bins and their extents."""
+    read = expressions.names(spec)
+    steps = [step for dataset in finished["data"] for step in dataset.get("transform", ())]
+    kinds = {step["signal"]: step["type"] for step in steps if step.get("signal") in read}
+    asked = [
+        f"[{name}.start, {name}.stop, {name}.step]" if kind == "bin" else name
+        for name, kind in kinds.items()
     ]
-
-
-def _as_plain(signal: str) -> str:
-    """An expression for a transform's signal. That of `bin` is a function, which JSON drops."""
-    bins = ", ".join(f"{key}: {signal}.{key}" for key in ("start", "stop", "step"))
-    return f"isValid({signal}.step) ? {{{bins}}} : {signal}"
+    for (name, kind), value in zip(kinds.items(), engine.evaluate(finished, asked), strict=True):
+        value = dict(zip(("start", "stop", "step"), value, strict=True)) if kind == "bin" else value
+        spec["signals"] = [{"name": name, "value": value}, *spec.get("signals", ())]
 
 
 def _split(steps: list[Spec], fixed: _Fixed) -> tuple[list[Spec], list[Spec]]:
@@ -120,7 +138,9 @@ def _written(step: Spec) -> list[str]:
 def _has_fixed_domain(scale: Spec, fixed: _Fixed) -> bool:
     """Whether a scale lists categories, whose order may come from a field that is not shown."""
     domain = {"domain": scale.get("domain")}
-    return scale.get("type") in DISCRETE and bool(expressions.datasets(domain)) and fixed.holds(domain)
+    return (
+        scale.get("type") in DISCRETE and bool(expressions.datasets(domain)) and fixed.holds(domain)
+    )
 
 
 def _work_out_encodings(spec: Spec, fixed: _Fixed) -> None:

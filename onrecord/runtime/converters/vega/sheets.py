@@ -37,10 +37,12 @@ def of(spec: Spec) -> tuple[Sheet, ...]:
     """A sheet for each layer in each panel, with the rows that any control would bring in."""
     origins, datasets = engine.origins(spec), {one["name"]: one for one in spec["data"]}
     found, copies = [], []
-    for layer in _layers(spec, "", [], [spec]):
+    layers = list(_layers(spec, "", [], [spec]))
+    known = {path: column for layer in layers for path, column in _named_in(layer.mark).items()}
+    for layer in layers:
         dataset = datasets[origins[layer.mark["from"]["data"]]]
         steps = [step for step in dataset.get("transform", ()) if step["type"] != "filter"]
-        if not (columns := _columns(layer, dataset)):
+        if not (columns := _columns(layer, dataset, known)):
             continue
         readings = [*map(_reading, layer.keys), *(column.reading for column in columns)]
         row = {"type": "formula", "expr": f"[{', '.join(readings)}]", "as": "sheet row"}
@@ -81,11 +83,18 @@ def _layers(group: Spec, panel: str, keys: list[Path], groups: list[Spec]) -> It
         yield from _layers(mark, inner, keys + more, [mark, *groups])
 
 
-def _columns(layer: _Layer, dataset: Spec) -> list[Column]:
-    encoding = layer.mark.get("encode", {}).get("update", {})
-    said = dict(_said(encoding.get("tooltip"))) | dict(_said(encoding.get("description")))
+def _named_in(mark: Spec) -> dict[Path, Column]:
+    encoding = mark.get("encode", {}).get("update", {})
+    return dict(_said(encoding.get("tooltip"))) | dict(_said(encoding.get("description")))
+
+
+def _columns(layer: _Layer, dataset: Spec, known: dict[Path, Column]) -> list[Column]:
+    """A layer's columns, with x and y first. `known` has what other layers call their fields."""
+    encoding, said = layer.mark.get("encode", {}).get("update", {}), _named_in(layer.mark)
     placed: dict[str, list[Path]] = {}
-    for channel, rules in encoding.items():
+    for channel, rules in sorted(
+        encoding.items(), key=lambda item: "yx".find(item[0][0]), reverse=True
+    ):
         for rule in expressions.objects([] if channel in UNPLOTTED else rules):
             read = expressions.fields({key: rule.get(key) for key in ("field", "signal")})
             for path in sorted(read - {()}):
@@ -96,7 +105,7 @@ def _columns(layer: _Layer, dataset: Spec) -> list[Column]:
     for scale, paths in placed.items():
         title, is_time = _guide(scale, layer.groups)
         for path in paths:
-            column = said.get(path, Column(".".join(path), _reading(path), is_time))
+            column = (known | said).get(path, Column(".".join(path), _reading(path), is_time))
             is_named = title and len(paths) == 1 and not SUMMARY.match(path[0])
             columns.setdefault(path, column._replace(name=title) if is_named else column)
     for path, column in said.items():
@@ -158,13 +167,20 @@ def _said(rules: Any) -> Iterator[tuple[Path, Column]]:
 def _guide(scale: str, groups: list[Spec]) -> tuple[str, bool]:
     """The title of a scale's axis or legend, and whether it is of times."""
     everywhere = [*groups, *engine.marks_in(groups[-1])]
-    guides = (one for group in everywhere for key in ("axes", "legends") for one in group.get(key, ()))
+    guides = (
+        one for group in everywhere for key in ("axes", "legends") for one in group.get(key, ())
+    )
     titles = (
         _words(guide.get("title"))
         for guide in guides
         if scale in (guide.get(key) for key in ("scale", "fill", "stroke", "size", "shape"))
     )
-    kinds = (one.get("type") for group in groups for one in group.get("scales", ()) if one["name"] == scale)
+    kinds = (
+        one.get("type")
+        for group in groups
+        for one in group.get("scales", ())
+        if one["name"] == scale
+    )
     return next(filter(None, titles), ""), next(kinds, "") == "utc"
 
 

@@ -1,0 +1,1 @@
+"""The traces of a Plotly chart, cut down to what its reader can see."""
