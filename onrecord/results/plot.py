@@ -48,8 +48,8 @@ class Layer(NamedTuple):
 
     panel: str
     label: str
-    # "marks"; "name" for words that point at a mark; or "values", which a CSV lists in place of
-    # the layer before it, whose marks are only corners, ends or pixels.
+    # "marks"; "name" for words that point at a mark; or for a CSV alone, "points" in three
+    # dimensions and "values", which replace the corners, ends or pixels of the layer before.
     kind: str
     axes: tuple[Axis, ...]  # x, y, and perhaps colour
     marks: tuple[Mark, ...]

@@ -92,7 +92,7 @@ def _compiled(spec: Spec) -> Spec:
         cause = "An Altair chart needs vl-convert-python. Pin it in requirements.txt."
         raise ImportError(cause) from None
     fills = spec.get("width") == "container"
-    sized = copy.deepcopy(spec | {"datasets": {}})
+    sized: Spec = copy.deepcopy(spec | {"datasets": {}})
     for view in expressions.objects(sized):
         view |= {side: size for side, size in CONTAINER.items() if view.get(side) == "container"}
     if fills:

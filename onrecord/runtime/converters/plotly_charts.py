@@ -90,9 +90,7 @@ def _keep_what_shows(spec: dict[str, Any], is_public: bool) -> None:
     switched = _keys(_controls(spec))
     if "visible" not in switched and not frames:
         for trace in spec["data"]:
-            if (
-                trace.get("visible") is False
-            ):  # It keeps its place, which decides the others' colours.
+            if trace.get("visible") is False:  # Its place stays, to keep the others' colours.
                 for key in trace.keys() - {"type", "visible"}:
                     del trace[key]
     framed = [

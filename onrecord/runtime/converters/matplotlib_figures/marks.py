@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib import colors, patches, text
 
 from onrecord.results.plot import Axis, Layer, Mark, Plot
-from onrecord.runtime.converters.matplotlib_figures import artists, bars, names
+from onrecord.runtime.converters.matplotlib_figures import artists, names, values
 from onrecord.runtime.converters.matplotlib_figures.artists import Drawn
 from onrecord.runtime.converters.matplotlib_figures.parts import places, ticks, walk
 
@@ -102,8 +102,10 @@ def _layers(axes: Any, title: str, key: Key, shown: set[str]) -> Iterator[Layer]
                 name = label if label in shown and not label.startswith("_") else ""
                 yield (layer := Layer(title, name, "marks", space, marks, is_cropped))
                 is_whole = len(points) == len(drawn.points)
-                if values := bars.values_of(drawn.artist, layer, points, is_whole):
-                    yield values
+                if better := values.of(axes, drawn.artist, layer, points, is_whole):
+                    yield better
+    if axes.name == "3d":
+        yield from values.in_space(axes, title, shown)
     for words in axes.texts:
         is_pinned = isinstance(words, text.Annotation) and words.xycoords == "data"
         if is_pinned and places.is_on_show(words) and words.get_text():

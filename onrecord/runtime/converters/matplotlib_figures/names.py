@@ -25,8 +25,8 @@ def label(axis: Any) -> str:
 
 
 def of_axis(axis: Any) -> str:
-    """An axis' label, or else that of an axis that it shares, or the figure's for all its panels."""
-    side, figure = axis.axis_name, axis.axes.figure
+    """An axis' label, or else that of an axis that it shares, or the whole figure's."""
+    side, figure = "x" if axis is axis.axes.xaxis else "y", axis.axes.figure
     sharing = getattr(axis.axes, f"get_shared_{side}_axes")().get_siblings(axis.axes)
     # seaborn hides the labels of a grid's inner panels, and the outer show the same.
     drawn = {label(getattr(axes, f"{side}axis")) for axes in figure.axes}
@@ -42,7 +42,7 @@ def of_axis(axis: Any) -> str:
 
 
 def of_panels(panels: list[Any]) -> dict[Any, str]:
-    """Each panel's headings. Among several, one that has none, or the same as another, is numbered."""
+    """Each panel's headings. One that they do not set apart from the others is numbered."""
     # Twin axes are one panel.
     firsts = {
         axes: min(set(axes._twinned_axes.get_siblings(axes)) & set(panels), key=panels.index)

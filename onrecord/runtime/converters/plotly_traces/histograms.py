@@ -148,6 +148,7 @@ def _to_bars(trace: Trace, bins: Bins | None) -> None:
         trace.pop(key, None)
     trace |= {"type": "bar", "orientation": "v" if side == "x" else "h", side: keys}
     trace[other] = [int(height) if height % 1 == 0 else height for height in heights[kept]]
+    trace.setdefault("marker", {}).setdefault("line", {}).setdefault("width", 0)  # as a histogram
     if bins:
         _place(trace, side, [bins.start + key * bins.size for key in keys], bins.size, places)
 

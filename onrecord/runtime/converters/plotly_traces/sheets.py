@@ -93,10 +93,9 @@ def _tables(trace: Trace, layout: dict[str, Any]) -> Iterator[Columns]:
         numbers = ((path, at(trace, path)) for path in ("value", "delta.reference"))
         yield [(path, [number]) for path, number in numbers if number is not None]
     elif "dimensions" in trace:
-        pairs = enumerate(trace["dimensions"], 1)
+        axes = enumerate(trace["dimensions"], 1)
         yield [
-            (one.get("label", str(number)), listed(one.get("values")) or [])
-            for number, one in pairs
+            (one.get("label", str(number)), listed(one.get("values")) or []) for number, one in axes
         ]
     elif kind != "image" and isinstance(given.get("z", [0])[0], list):
         yield list(zip(map(name, "xyz"), _cells(trace, given), strict=True))
@@ -109,7 +108,7 @@ def _tables(trace: Trace, layout: dict[str, Any]) -> Iterator[Columns]:
             for path in figures
         ]
         places = zip(given.get(across, range(len(points))), points, strict=False)
-        outliers = [(place, point) for place, own in places for point in own]
+        outliers = [(place, point) for place, own in places for point in own if point is not None]
         yield list(
             zip((name(across), name(side)), map(list, zip(*outliers, strict=True)), strict=False)
         )

@@ -1,4 +1,4 @@
-"""Boxes and pies with their figures worked out, and the refusal of other traces that sum up rows."""
+"""Boxes and pies with their figures worked out, and the refusal of other summaries of rows."""
 
 import math
 from collections import defaultdict
@@ -88,7 +88,8 @@ def _summarise_boxes(trace: Trace) -> None:
     ]
     for key in (side, *OF_EACH_POINT):
         if given := listed(trace.get(key)):
-            trace[key] = [[given[row] for row in own] for own in outliers]
+            # Plotly draws nothing if the first list is empty.
+            trace[key] = [[given[row] for row in own] or [None] for own in outliers]
     for key in ("ids", "selectedpoints"):
         trace.pop(key, None)
     trace |= {key: [box[key] for box in boxes] for key in (boxes[0] if boxes else ())}

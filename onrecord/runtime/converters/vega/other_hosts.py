@@ -26,6 +26,11 @@ def check_images(spec: Spec) -> None:
     """Stop unless each picture of a settled chart, in a mark or a tooltip, is in the chart."""
     if any(IN_A_STYLE.search(text) for _, text in strings(spec)):
         raise ValueError(NO_IMAGES)
+    for settings in expressions.objects(spec.get("config")):
+        if not str(settings.get("url", "data:")).startswith("data:") or "image" in str(
+            settings.get("tooltip")
+        ):
+            raise ValueError(NO_IMAGES)
     origins = engine.origins(spec)
     datasets = {dataset["name"]: dataset for dataset in spec["data"]}
     for mark in engine.marks_in(spec):

@@ -76,7 +76,9 @@ def _uses(spec: Spec) -> dict[str, Use]:
                     use.shown |= {(key,) for key in GEOMETRY}
         for scale in group.get("scales", ()):
             for domain in expressions.objects(scale):
-                if isinstance(domain.get("data"), str):
+                if domain is scale.get("range") and "data" in domain:  # colours that are data
+                    uses[origins[domain["data"]]].shown |= expressions.fields(domain)
+                elif isinstance(domain.get("data"), str):
                     order = scale["domain"].get("sort") if "fields" in scale["domain"] else None
                     uses[origins[domain["data"]]].unshown |= expressions.fields([domain, order])
     signals = [signal for group in groups for signal in group.get("signals", ())]

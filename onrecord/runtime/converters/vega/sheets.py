@@ -36,7 +36,7 @@ class _Layer(NamedTuple):
 def of(spec: Spec) -> tuple[Sheet, ...]:
     """A sheet for each layer in each panel, with the rows that any control would bring in."""
     origins, datasets = engine.origins(spec), {one["name"]: one for one in spec["data"]}
-    found, copies = [], []
+    found, copies = [], list[Spec]()
     layers = list(_layers(spec, "", [], [spec]))
     known = {path: column for layer in layers for path, column in _named_in(layer.mark).items()}
     for layer in layers:
@@ -103,13 +103,17 @@ def _columns(layer: _Layer, dataset: Spec, known: dict[Path, Column]) -> list[Co
                     on_scale.append(own)
     columns: dict[Path, Column] = {}
     for scale, paths in placed.items():
-        title, is_time = _guide(scale, layer.groups)
+        title, is_time, unit = _guide(scale, layer.groups)
         for path in paths:
             column = (known | said).get(path, Column(".".join(path), _reading(path), is_time))
+            if unit:  # as for a month, whose year is made up
+                column = Column(column.name, f"utcFormat({_reading(path)}, {unit})")
             is_named = title and len(paths) == 1 and not SUMMARY.match(path[0])
             columns.setdefault(path, column._replace(name=title) if is_named else column)
-    for path, column in said.items():
-        columns.setdefault(path, column)
+    taken = {column.name for column in columns.values()}
+    columns |= {
+        path: one for path, one in said.items() if not (path in columns or one.name in taken)
+    }
     for path in sorted(_chosen_by(layer, dataset) - set(layer.keys)):
         columns.setdefault(path, Column(".".join(path), _reading(path)))
     return list(columns.values())
@@ -146,7 +150,7 @@ def _said(rules: Any) -> Iterator[tuple[Path, Column]]:
         words, depth, parts = expressions.tokens(expression), 0, list[tuple[str, list[str]]]()
         for word, after in zip(words, [*words[1:], ""], strict=True):
             depth += (word in ("(", "[")) - (word in (")", "]"))
-            is_key = words[0] == "{" and after == ":" or words[0] != "{" and word[-3:-1] == ": "
+            is_key = after == ":" if words[0] == "{" else word[-3:-1] == ": "
             if not depth and is_key and expressions.is_quoted(word):
                 name = expressions.unquoted(word).removeprefix("; ").removesuffix(": ")
                 parts.append((name, []))
@@ -164,24 +168,25 @@ def _said(rules: Any) -> Iterator[tuple[Path, Column]]:
                 yield paths[0], Column(name, reading)
 
 
-def _guide(scale: str, groups: list[Spec]) -> tuple[str, bool]:
-    """The title of a scale's axis or legend, and whether it is of times."""
+def _guide(scale: str, groups: list[Spec]) -> tuple[str, bool, str]:
+    """The title of a scale's axis or legend, whether it is of times, and its format for a unit."""
     everywhere = [*groups, *engine.marks_in(groups[-1])]
-    guides = (
-        one for group in everywhere for key in ("axes", "legends") for one in group.get(key, ())
-    )
-    titles = (
-        _words(guide.get("title"))
-        for guide in guides
+    guides = [
+        guide
+        for group in everywhere
+        for guide in (*group.get("axes", ()), *group.get("legends", ()))
         if scale in (guide.get(key) for key in ("scale", "fill", "stroke", "size", "shape"))
-    )
+    ]
+    titles = (_words(guide.get("title")) for guide in guides)
+    formats = expressions.within([guide.get("format") for guide in guides])
+    unit = next((text for text in formats if text.startswith("timeUnitSpecifier")), "")
     kinds = (
         one.get("type")
         for group in groups
         for one in group.get("scales", ())
         if one["name"] == scale
     )
-    return next(filter(None, titles), ""), next(kinds, "") == "utc"
+    return next(filter(None, titles), ""), next(kinds, "") == "utc", unit
 
 
 def _words(title: Any) -> str:

@@ -1,24 +1,49 @@
-"""The values of stacked bars and of plotnine's, whose marks are only their ends or corners."""
+"""What a CSV lists for a layer whose marks are only ends, corners, pixels or a projection."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from matplotlib import collections, container, image, patches
 
-from onrecord.results.plot import Layer
+from onrecord.results.plot import Axis, Layer
+from onrecord.runtime.converters.fingerprint import floats
+from onrecord.runtime.converters.matplotlib_figures import names
 
 
-def values_of(artist: Any, layer: Layer, points: Any, is_whole: bool) -> Layer | None:
+def of(axes: Any, artist: Any, layer: Layer, points: Any, is_whole: bool) -> Layer | None:
     """What a CSV should list in place of a layer's marks, or None if those are its values.
 
     `points` are those of the artist that the layer has, and all of them if it `is_whole`.
     """
-    is_picture = isinstance(artist, image.AxesImage) and np.ndim(artist.get_array()) == 3
+    is_picture = isinstance(artist, image.AxesImage) and len(artist.get_shape()) == 3
     is_stand_in = type(artist) is patches.Rectangle and not (
         artist.get_width() or artist.get_height()
     )
-    if is_picture or is_stand_in:  # seaborn makes the second for its legend
+    if is_picture or is_stand_in or axes.name == "3d":  # seaborn makes stand-ins for its legend
         return layer._replace(kind="values", marks=())
+    return _of_bars(artist, layer, points, is_whole)
+
+
+def in_space(axes: Any, panel: str, shown: set[str]) -> Iterator[Layer]:
+    """The points in view of each line and scatter in three dimensions. A solid has none."""
+    limits = {axis: axis.get_view_interval().tolist() for axis in axes._axis_map.values()}
+    space = tuple(
+        Axis(min(ends), max(ends), names.label(axis)).rounded() for axis, ends in limits.items()
+    )
+    for artist in (*axes.lines, *axes.collections):
+        given = getattr(artist, "_offsets3d", getattr(artist, "_verts3d", None))
+        if given is not None and artist.get_visible():
+            pairs = zip(given, space, strict=True)
+            rows = np.column_stack([floats(values).round(axis.digits) for values, axis in pairs])
+            lows, highs = np.transpose([axis[:2] for axis in space])
+            marks = (rows[((rows >= lows) & (rows <= highs)).all(axis=1)] + 0.0).tolist()
+            label = artist.get_label() if artist.get_label() in shown else ""
+            yield Layer(panel, label, "points", space, tuple(map(tuple, marks)))
+
+
+def _of_bars(artist: Any, layer: Layer, points: Any, is_whole: bool) -> Layer | None:
+    """The lengths of stacked bars, and of plotnine's."""
     boxes, side = _boxes(artist)
     if side is None or layer.is_cropped or len(layer.axes) > 2:
         return None
@@ -50,11 +75,11 @@ def _boxes(artist: Any) -> tuple[Any, int | None]:
     """Each bar's near and far corner, and the axis along which the bars grow, if these are bars."""
     if isinstance(artist, container.BarContainer):
         bars = (bar for bar in artist if bar.get_visible() and hasattr(bar, "get_xy"))
-        boxes = [bar.get_bbox().get_points() for bar in bars]
-        return np.array(boxes, float), int(artist.orientation != "horizontal")
+        extents = [bar.get_bbox().get_points() for bar in bars]
+        return np.array(extents, float), int(artist.orientation != "horizontal")
     if type(artist) is not collections.PolyCollection:
         return None, None
-    outlines = [path.vertices for path in artist.get_paths()]
+    outlines = [np.asarray(path.vertices) for path in artist.get_paths()]
     if not outlines or any(len(corners) != 5 for corners in outlines):
         return None, None
     corners = np.array(outlines, float)
