@@ -117,6 +117,25 @@ def test_without_javascript_plotly_says_what_it_is_and_links_its_data(visit, add
     expect(figure.locator("a[href$='.csv']")).to_be_visible()
 
 
+def test_a_click_and_a_list_still_work_on_the_rows_that_are_published(visit, series, host):
+    script = """
+        import altair as alt
+        df = pd.DataFrame({"x": [1, 2, 3], "g": ["a", "a", "b"]})
+        click = alt.selection_point(empty=False)
+        pick = alt.selection_point(fields=["g"], bind=alt.binding_select(options=["a", "b"]), value="a")
+        colour = alt.condition(click, alt.value("red"), alt.value("gray"))
+        dots = alt.Chart(df).mark_circle(size=400).encode(x="x", color=colour)
+        report(f=dots.add_params(click, pick).transform_filter(pick))
+    """
+    series.shows("{{ figure(f) }}", script)
+    page = visit(host(series) + "a/")
+    dots = page.locator(".live.drawn .role-mark path")
+    dots.first.click()
+    expect(page.locator(".live .role-mark path[fill=red]")).to_have_count(1)
+    page.select_option(".live select", "b")
+    expect(dots).to_have_count(1)
+
+
 def summaries():
     """Histograms and boxes of seeded data, of many sizes and scales."""
     chance = np.random.RandomState(0)

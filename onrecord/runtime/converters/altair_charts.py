@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from onrecord.results.model import FigureResult
-from onrecord.runtime.converters import altair_parts
+from onrecord.runtime.converters import altair_parts, altair_unlabelled
 from onrecord.runtime.converters.chart_data import (
     HiddenRowsError,
     Plotted,
@@ -54,7 +54,10 @@ def from_json(spec: Spec, is_public: bool = False) -> FigureResult:
     spec.setdefault("config", {}).setdefault("mark", {}).setdefault("tooltip", True)
     if _can_zoom(spec):
         spec["params"] = [{"name": "zoom", "select": "interval", "bind": "scales"}]
-    whole = _compiled(spec)
+    numbered = copy.deepcopy(spec)
+    if not is_public:
+        altair_unlabelled.number(numbered)
+    whole = _compiled(numbered)
     published = copy.deepcopy(whole)
     facets.hoist(published)
     uses = settling.settle(published)

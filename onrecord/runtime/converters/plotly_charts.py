@@ -5,6 +5,7 @@ import json
 import re
 from html import escape
 from typing import Any
+from urllib.parse import urlsplit
 
 import numpy as np
 import pandas as pd
@@ -76,13 +77,18 @@ def _check(spec: dict[str, Any]) -> None:
         name = key.rpartition(".")[2]
         if name == "type" and MAPS.search(text):
             raise ValueError(ELSEWHERE.format("its map"))
-        if name == "source" and not text.startswith("data:") and not text.isdigit():
+        if name == "source" and _is_elsewhere(text):
             raise ValueError(ELSEWHERE.format("an image"))
         if name in LABELS and "$" in text and TEX.match(text):
             raise ValueError(
                 f"The chart's label {text[:60]} is TeX, which cannot be set in a Plotly chart. "
                 "Write it with Unicode, <sub> and <sup>, or use matplotlib."
             )
+
+
+def _is_elsewhere(address: str) -> bool:
+    parts = urlsplit(address.strip().replace("\\", "/"))
+    return parts.scheme != "data" and bool(parts.scheme or parts.netloc or parts.path[:2] == "//")
 
 
 def _keep_what_shows(spec: dict[str, Any], is_public: bool) -> None:
@@ -112,6 +118,8 @@ def _keep_what_shows(spec: dict[str, Any], is_public: bool) -> None:
                 "The chart sums up or filters its rows in the browser",
                 "Do that in pandas, and chart the result",
             )
+        for trace in traces:
+            unshown.check_labels(trace, layout)
         histograms.to_bars(spec["data"], layout)
         for trace in filter(summaries.hides_rows, spec["data"]):
             summaries.work_out(trace)

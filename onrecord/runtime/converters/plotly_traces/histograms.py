@@ -51,9 +51,9 @@ def to_bars(traces: list[Trace], layout: dict[str, Any]) -> None:
                 layout.setdefault("bargap", 0)
         elif axis.get("type") != "category" and (
             axis.get("type") == "date"
-            or any(is_number(one) or DATE.match(str(one)) for one in present)
+            or any(not isinstance(one, str | bool) or DATE.match(str(one)) for one in present)
         ):
-            raise _refusal("of dates or of mixed values")
+            raise _refusal("of dates, of mixed values or on two levels")
         for trace in group:
             _to_bars(trace, bins)
 

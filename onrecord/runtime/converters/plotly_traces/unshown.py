@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from onrecord.runtime.converters.chart_data import strings
-from onrecord.runtime.converters.plotly_traces.arrays import Trace, listed
+from onrecord.runtime.converters.chart_data import HiddenRowsError, strings
+from onrecord.runtime.converters.plotly_traces.arrays import Trace, at, axis_of, listed
 
 PLACEHOLDER = re.compile(r"%\{(?:(?:data|fullData)\.)?(\w+)(?:\[(\d+)\]|\.(\w+))?")
 TREES = ("sunburst", "treemap", "icicle")  # whose ids hold them together
@@ -45,6 +45,29 @@ def drop(
     for key in ("error_x", "error_y", "error_z"):
         if trace.get(key, {}).get("visible") is False and not controls[0]:
             del trace[key]
+
+
+def check_labels(trace: Trace, layout: dict[str, Any]) -> None:
+    """Stop if a trace is laid out by names that neither its axis nor its tooltip gives."""
+    for side in "xy":
+        axis, own = axis_of(trace, side, layout), trace.get(f"{side}axis", side)
+        shared = axis.get("matches", own)
+        alike = [axis, axis_of({f"{side}axis": shared}, side, layout)]
+        alike += [one for one in layout.values() if at(one, "matches") == shared]
+        if any(one.get("visible", True) and one.get("showticklabels", True) for one in alike):
+            continue
+        template, info = trace.get("hovertemplate"), trace.get("hoverinfo", "all")
+        is_said = (
+            f"%{{{side}" in str(template) if template else {side, "all"} & set(str(info).split("+"))
+        )
+        is_said = is_said and layout.get("hovermode") is not False
+        is_said = is_said or f"%{{{side}" in str(trace.get("texttemplate"))
+        names = (one for one in listed(trace.get(side)) or () if isinstance(one, str))
+        if not is_said and any(name.strip() and name != trace.get("name") for name in names):
+            raise HiddenRowsError(
+                f"The chart hides the labels along its {side} axis",
+                "Show them in a tooltip, or put numbers in their place",
+            )
 
 
 def _mentions(pieces: Any, can_hover: bool) -> set[Mention]:

@@ -42,6 +42,11 @@ def evaluate(spec: Spec, expressions: list[str]) -> list[Any]:
     return [item["name"][0] for item in items]
 
 
+def without_signal(step: Spec) -> Spec:
+    """A transform without the signal that it sets, which only one copy of it may do."""
+    return {key: value for key, value in step.items() if key != "signal"}
+
+
 def marks_in(group: Spec) -> Iterator[Spec]:
     """Each mark of a specification, with those inside its groups."""
     for mark in group.get("marks", ()):

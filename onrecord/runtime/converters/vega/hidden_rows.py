@@ -129,7 +129,7 @@ def _check_filters(spec: Spec, dataset: Spec) -> None:
     if not any(step["type"] == "filter" for step in steps):
         return
     rows = [row | {ROW: number} for number, row in enumerate(dataset["values"])]
-    steps = [step for step in steps if "signal" not in step or step["type"] != "geojson"]
+    steps = list(map(engine.without_signal, steps))
     data = [*spec["data"], {"name": ROW, "values": rows, "transform": steps}]
     read, unseen = expressions.names(steps), set(range(len(rows)))
     controls = [one for one in spec["signals"] if "bind" in one and one["name"] in read]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from onrecord.runtime.converters.chart_data import strings
 from onrecord.runtime.converters.vega import engine, expressions
 from onrecord.runtime.converters.vega.engine import Spec
 from onrecord.runtime.converters.vega.expressions import Path
@@ -10,6 +11,7 @@ from onrecord.runtime.converters.vega.expressions import Path
 GEOMETRY = ("type", "geometry", "coordinates", "geometries")
 # These leave a row in view, but not the field that they read.
 CONCEALING = ("joinaggregate", "window", "bin", "extent", "collect")
+CLICKED = "(item().isVoronoi ? datum.datum : datum)"  # how Vega-Lite spells the row under a pointer
 
 
 @dataclass
@@ -44,6 +46,7 @@ def _read(datasets: list[Spec], reader: Spec) -> list[Spec]:
         if dataset["name"] in wanted or gives & signals or dataset["name"].endswith("_store"):
             kept.insert(0, dataset)
             wanted |= expressions.datasets(dataset | {"values": []})
+            signals |= expressions.names(dataset.get("transform"))
     return kept
 
 
@@ -82,12 +85,19 @@ def _uses(spec: Spec) -> dict[str, Use]:
                     order = scale["domain"].get("sort") if "fields" in scale["domain"] else None
                     uses[origins[domain["data"]]].unshown |= expressions.fields([domain, order])
     signals = [signal for group in groups for signal in group.get("signals", ())]
-    clicked = {path for text in expressions.within(signals) for path in expressions.read_by(text)}
+    for group in groups:
+        texts = (
+            text.replace(CLICKED, "datum") for text in expressions.within(group.get("signals"))
+        )
+        clicked = {path for text in texts for path in expressions.read_by(text)}
+        for mark in engine.marks_in(group):
+            if mark.get("interactive", True) and mark.get("from", {}).get("data") in origins:
+                uses[origins[mark["from"]["data"]]].unshown |= clicked - {()}
     rows = {one["name"] for one in spec["data"] if "values" in one and "transform" in one}
     for name in rows:
         use = uses[name]
         use.stores |= expressions.datasets(use.steps)
-        use.unshown |= clicked - {()}
+        use.unshown |= {("_vgsid_",)}  # Vega's number for a row, by which it is selected
         for signal in signals:
             if signal["name"].replace("_tuple_fields", "_store") in use.stores:
                 use.unshown |= expressions.fields(signal.get("value"))
@@ -96,7 +106,9 @@ def _uses(spec: Spec) -> dict[str, Use]:
 
 def _shown_by(mark: Spec) -> set[Path]:
     """What a mark reads of each row. The marks inside a group have rows of their own."""
-    own = {key: mark.get(key) for key in ("from", "encode", "sort", "key", "title", "axes")}
+    own = {key: mark.get(key) for key in ("from", "encode", "key", "title", "axes")}
+    # An order such as "x" is by a mark's place, and reads no field of that name.
+    own["sort"] = [{"field": text} for _, text in strings(mark.get("sort")) if "datum" in text]
     read = expressions.fields(own)
     for words in map(expressions.tokens, expressions.within(own)):  # a header's title
         pairs = zip(words, words[2:], strict=False)

@@ -52,7 +52,7 @@ def settle(spec: Spec) -> dict[str, pruning.Use]:
             done.append(dataset)
             continue
         earlier = waiting.get(dataset.get("source", ""), [])
-        steps = [step for step in earlier if step["type"] != "geojson"]
+        steps = [engine.without_signal(step) for step in earlier if step["type"] != "geojson"]
         now, waiting[name] = _split([*steps, *dataset.get("transform", ())], fixed)
         done.append(dataset | {"transform": now})
         if not waiting[name]:
@@ -108,8 +108,9 @@ def _split(steps: list[Spec], fixed: _Fixed) -> tuple[list[Spec], list[Spec]]:
     now: list[Spec] = []
     later: list[Spec] = []
     for step in steps:
-        reading = {key: value for key, value in step.items() if key != "signal"}
-        if fixed.holds(reading) and all(_may_pass(step, other) for other in later):
+        if fixed.holds(engine.without_signal(step)) and all(
+            _may_pass(step, other) for other in later
+        ):
             now.append(step)
         else:
             later.append(step)

@@ -47,7 +47,7 @@ def of(spec: Spec) -> tuple[Sheet, ...]:
         readings = [*map(_reading, layer.keys), *(column.reading for column in columns)]
         row = {"type": "formula", "expr": f"[{', '.join(readings)}]", "as": "sheet row"}
         name = f"sheet {len(copies)}"
-        unfiltered = [{key: step[key] for key in step if key != "signal"} for step in steps]
+        unfiltered = map(engine.without_signal, steps)
         source = {key: dataset[key] for key in ("values", "source", "format") if key in dataset}
         copies.append({"name": name, **source, "transform": [*unfiltered, row]})
         found.append((layer, columns, f"pluck(data('{name}'), 'sheet row')"))
