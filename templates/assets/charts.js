@@ -69,16 +69,26 @@
     return svg;
   }
 
+  // A finger is wider than a point, and Vega gives a line's tooltip only right on one of its corners.
   function tapVega(box, { target, clientX, clientY }) {
-    const distance = (mark) => {
+    const svg = box.querySelector("svg"), frame = svg.getBoundingClientRect(), scale = frame.width / svg.width.baseVal.value;
+    const places = [...box.querySelectorAll(".role-mark > *")].flatMap((mark) => {
+      const item = [mark.__data__].flat()[0];
+      if (item?.tooltip == null) return [];
+      if (/line|area|trail/.test(item.mark.marktype)) {
+        return item.mark.items.map((corner) => {
+          const { x, y } = new DOMPoint(corner.x, corner.y).matrixTransform(mark.getScreenCTM());
+          const away = Math.hypot(x - clientX, y - clientY) / 2;
+          return { mark, away: mark === target ? away / 100 : away, x: frame.x + (x - frame.x) / scale, y: frame.y + (y - frame.y) / scale };
+        });
+      }
       const { left, right, top, bottom } = mark.getBoundingClientRect();
-      return Math.hypot(Math.max(left - clientX, 0, clientX - right), Math.max(top - clientY, 0, clientY - bottom));
-    };
-    const marks = [...box.querySelectorAll(".role-mark > *")].filter((mark) => mark.__data__?.tooltip != null);
-    const near = marks.map((mark) => [distance(mark), mark]).sort(([one], [other]) => one - other);
-    const mark = marks.includes(target) ? target : near[0]?.[0] <= FINGER ? near[0][1] : null;
-    for (const type of ["pointerover", "pointermove", "mousemove"]) {
-      mark?.dispatchEvent(new PointerEvent(type, { bubbles: true, clientX, clientY, pointerType: "mouse" }));
+      const away = Math.hypot(Math.max(left - clientX, 0, clientX - right), Math.max(top - clientY, 0, clientY - bottom));
+      return { mark, away: mark === target ? -1 : away, x: clientX, y: clientY };
+    });
+    const [nearest] = places.filter(({ away }) => away <= FINGER).sort((one, other) => one.away - other.away);
+    for (const type of nearest ? ["pointerover", "pointermove", "mousemove"] : []) {
+      nearest.mark.dispatchEvent(new PointerEvent(type, { bubbles: true, clientX: nearest.x, clientY: nearest.y, pointerType: "mouse" }));
     }
   }
 

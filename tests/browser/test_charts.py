@@ -117,6 +117,19 @@ def test_without_javascript_plotly_says_what_it_is_and_links_its_data(visit, add
     expect(figure.locator("a[href$='.csv']")).to_be_visible()
 
 
+def test_a_tap_near_a_line_gives_its_nearest_point(visit, series, host):
+    script = """
+        import altair as alt
+        df = pd.DataFrame({"x": [0, 5, 10], "y": [0, 47, 100]})
+        report(f=alt.Chart(df).mark_line().encode(x="x", y="y"))
+    """
+    series.shows("{{ figure(f) }}", script)
+    page = visit(host(series) + "a/", **PHONE)
+    x, y = middle(page.locator(".live.drawn .role-mark path"))
+    page.touchscreen.tap(x - 12, y - 12)
+    expect(page.locator(TOOLTIPS[0])).to_contain_text("47")
+
+
 def test_a_click_and_a_list_still_work_on_the_rows_that_are_published(visit, series, host):
     script = """
         import altair as alt

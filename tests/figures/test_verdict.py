@@ -117,6 +117,11 @@ def test_the_first_form_may_be_on_either_side():
         assert difference(*sides).how
 
 
+def test_a_chart_recorded_without_its_sheets_passes_and_is_recorded_anew():
+    new = marks(f"{PLOTLY}.histogram(df, 'y')")
+    assert difference(json.dumps(json.loads(new)[:3]), new) == Difference(keeps_old=False)
+
+
 def test_any_change_of_a_file_stops():
     assert difference(of_file(b"one"), of_file(b"one")) == Difference(keeps_old=True)
     for old, new in ((of_file(b"one"), of_file(b"two")), (marks("ax.plot(x)"), of_file(b"one"))):

@@ -180,6 +180,7 @@ def _listing(tables: tuple[Sheet, ...]) -> str:
     )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height}" '
-        f'class="listing" style="max-width:{width * 1.2:.0f}px;font:12px monospace;fill:var(--ink,#000)">'
+        f'class="listing" '
+        f'style="max-width:{width * 1.2:.0f}px;font:12px monospace;fill:var(--ink,#000)">'
         f"{''.join(texts)}</svg>"
     )

@@ -29,7 +29,9 @@ def difference(old: str, new: str, may_restyle: bool = True) -> Difference:
         is_restyled = any(was.looks != is_now.looks for was, is_now in pairs)
         if is_restyled and not may_restyle:
             return Difference("its marks are drawn in another way")
-        return Difference(has_more=bool(added), keeps_old=not (added or is_restyled))
+        # A chart's record from before it had sheets may list rows that it no longer publishes.
+        is_outdated = is_restyled or (bool(now.sheets) and not before.sheets)
+        return Difference(has_more=bool(added), keeps_old=not (added or is_outdated))
     how, has_more = first_form.compare(before, now)
     if how:
         return Difference(how)

@@ -103,6 +103,6 @@ def _put(row: Any, place: Place, value: Any) -> Any:
     for step in place[:-1]:
         row = row[step]
     is_nested = isinstance(value, list) and any(isinstance(item, dict) for item in value)
-    holder = {} if isinstance(value, dict) else [None] * len(value) if is_nested else None
+    holder: Any = {} if isinstance(value, dict) else [None] * len(value) if is_nested else None
     row[place[-1]] = value if holder is None else holder
     return holder

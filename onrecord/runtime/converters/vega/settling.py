@@ -132,7 +132,7 @@ def _may_pass(step: Spec, waiting: Spec) -> bool:
 
 
 def _written(step: Spec) -> list[str]:
-    written = step.get("as", step.get("values", []))
+    written = step.get("as") or step.get("values") or []
     return [written] if isinstance(written, str) else list(written)
 
 
