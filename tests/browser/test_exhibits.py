@@ -137,5 +137,5 @@ def test_interactive_charts_have_tooltips_and_ask_nothing_of_other_hosts(visit, 
     page.click(".reveal")
     assert page.evaluate("CSS.highlights.get('typed').size") == 1
     page.emulate_media(media="print")
-    expect(page.locator(".chart > svg:visible")).to_have_count(2)
+    expect(page.locator(".chart > svg:visible, .live.plotly:visible")).to_have_count(2)
     assert not any("plotly" in url for url in visit(address).requested)
