@@ -102,7 +102,7 @@ def of_file(data: bytes) -> str:
 def decode(text: str) -> Plot:
     """A plot from its JSON, of either form."""
     words, layers, *rest = json.loads(text.strip() or "[[], []]")
-    parts, sheets = [*rest, [], []][:2]
+    parts, sheets = (rest[at] if at < len(rest) else () for at in (0, 1))
     return Plot(
         tuple(words),
         tuple(_layer(Layer(*fields)) for fields in layers),
