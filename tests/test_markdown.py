@@ -215,7 +215,7 @@ def test_headings_get_ids_that_a_number_cannot_change(series):
 
 
 def test_maths_is_left_alone_and_becomes_mathml(series):
-    series.shows("$\\frac{{a}}{b}$, $a_1 * b_1 * c$\n\n$$\n\\text{<b>} 2 < x\n$$", SCRIPT)
+    series.shows("$\\frac{{z}}{b}$, $a_1 * b_1 * c$\n\n$$\n\\text{<b>} 2 < x\n$$", SCRIPT)
     html = series.read("site/a/index.html")
     assert "<mfrac>" in html
     assert "<em>" not in html
@@ -328,7 +328,7 @@ def test_every_attribute_that_holds_an_address_is_followed(series):
         pytest.param("{% for n in names %}\n- {{ n }}\n  FAULT\n{% endfor %}", id="in-loop"),
         pytest.param("{% claim a > 0\n  and b > 0\n%}so FAULT{% endclaim %}", id="in-claim"),
         pytest.param("| a |\n|---|\n| FAULT |", id="in-table"),
-        pytest.param("> `a\n> b` *c\n> FAULT*", id="in-quote"),
+        pytest.param("> [!NOTE] `a\n> b` *c\n> FAULT*", id="in-callout"),
         pytest.param("<!-- FAULT\n\n--> FAULT", id="after-comment"),
     ],
 )

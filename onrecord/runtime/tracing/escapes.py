@@ -20,7 +20,7 @@ TRANSPARENT = {
     *("numpy", "scipy", "pandas", "statsmodels", "matplotlib", "mpl_toolkits", "contourpy", "PIL"),
     *("kiwisolver", "sklearn", "fontTools", "yaml", "markupsafe", "wrapt", "clevercsv", "regex"),
     *("chardet", "charset_normalizer", "pyarrow", "vl_convert", "rpds", "orjson", "css_inline"),
-    *("selectolax", "multimark"),
+    *("selectolax", "multimark", "psutil"),
 }
 # The exceptions, there and in the standard library.
 OPAQUE = ("_dbm", "_gdbm", "pyarrow._flight", "scipy.io._fast_matrix_market._fmm_core")
