@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from onrecord.compose import comments
 from onrecord.compose.model import ComposedNote
-from onrecord.read.model import Series
+from onrecord.read.model import Note, Series
 from onrecord.record import pictures
 from onrecord.record.model import CheckedRecord, record_path
 from onrecord.record.storage import disk, published
@@ -42,9 +42,9 @@ class CachedChecks:
         """What the publishing branch has."""
         return published.find(self.git[0], self.series.settings.branch, self.cache)
 
-    def files_by_slug(self, slug: str, current: ComposedNote | None) -> dict[str, RecordFiles]:
+    def files_by_slug(self, slug: str, note: Note | None) -> dict[str, RecordFiles]:
         """What is stored under a slug, and under its note's former slugs."""
-        slugs = (slug, *(current.note.aliases if current else ()))
+        slugs = (slug, *(note.aliases if note else ()))
         return {
             name: disk.read(self.series.root, name, self.stored.get(name, [])) for name in slugs
         }
@@ -70,7 +70,7 @@ class CachedChecks:
         from onrecord.record.history.page_review import PageReview
         from onrecord.record.storage.stored_record import StoredRecord
 
-        files_by_slug = files_by_slug or self.files_by_slug(slug, current)
+        files_by_slug = files_by_slug or self.files_by_slug(slug, current.note if current else None)
         if current is None and not files_by_slug[slug].record:
             cause = "this is missing, though its folder is there"
             fix = f"Restore it: git checkout HEAD -- {record_path(slug)}"
@@ -82,7 +82,7 @@ class CachedChecks:
     def check(self, slug: str, current: ComposedNote | None) -> tuple[CheckedRecord, Writes]:
         """The record as this build would leave it, and the files to write for that."""
         if slug not in self._checked:
-            files_by_slug = self.files_by_slug(slug, current)
+            files_by_slug = self.files_by_slug(slug, current.note if current else None)
             key = self._key(slug, current, files_by_slug)
             self._checked[slug] = (
                 self.cache.load(f"{slug}.unwritten", key)

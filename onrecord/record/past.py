@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from onrecord.read.model import Series
 from onrecord.record.cached_checks import CachedChecks
 from onrecord.record.model import Record
-from onrecord.record.storage import disk
 from onrecord.record.storage.disk import RecordFiles
 from onrecord.support.cache import Cache
 from onrecord.support.faults import UsageError, counted
@@ -27,9 +26,7 @@ class RecordedPast:
         return CachedChecks(self._series, {}, self._cache)
 
     def _files(self, slug: str) -> dict[str, RecordFiles]:
-        note, root, stored = self._series.notes.get(slug), self._series.root, self._checks.stored
-        slugs = (slug, *(note.aliases if note else ()))
-        return {name: disk.read(root, name, stored.get(name, [])) for name in slugs}
+        return self._checks.files_by_slug(slug, self._series.notes.get(slug))
 
     def key(self, slug: str) -> str:
         """A hash that changes with any of a note's versions."""

@@ -80,7 +80,8 @@ class SeriesCheck:
 
     def files_by_slug(self, slug: str) -> dict[str, RecordFiles]:
         """What is stored under a slug, and under its note's former slugs."""
-        return self.checks.files_by_slug(slug, self.notes.get(slug))
+        current = self.notes.get(slug)
+        return self.checks.files_by_slug(slug, current.note if current else None)
 
     def file(self, slug: str, name: str) -> str:
         """A text file of a record's folder, as this build would leave it."""

@@ -113,6 +113,11 @@ class Element(Node):
         return "".join(map(to_html, self.children))
 
 
+def is_block(node: Node) -> bool:
+    """Whether a node is a block or holds one, and so cannot be part of a run of words."""
+    return isinstance(node, Element) and (node.tag in BLOCKS or bool(node.find(*BLOCKS)))
+
+
 def to_html(node: Node) -> str:
     """Write a node and all below it as HTML."""
     if isinstance(node, Text):

@@ -47,7 +47,7 @@ def blocks(
             node.stands_for = None  # nor is a citation in it one of the note's
     _mark_as_results(parsed.body, name, sources)
     return [
-        node if _is_block(node) else Element("p", {}, node)
+        node if tree.is_block(node) else Element("p", {}, node)
         for node in parsed.body.children
         if isinstance(node, Element)
     ]
@@ -66,13 +66,9 @@ def _make_safe(element: Element, name: str) -> None:
     }
 
 
-def _is_block(node: Node) -> bool:
-    return isinstance(node, Element) and (node.tag in tree.BLOCKS or bool(node.find(*tree.BLOCKS)))
-
-
 def _mark_as_results(element: Element, name: str, sources: tuple[str, ...]) -> None:
     children: list[Node] = []
-    for is_block, group in groupby(element.children, _is_block):
+    for is_block, group in groupby(element.children, tree.is_block):
         run = list(group)
         if not is_block and any(isinstance(node, Element) or node.words.strip() for node in run):
             run = [nodes.Value(name=name, sources=sources).holding(*run)]

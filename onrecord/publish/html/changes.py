@@ -17,9 +17,8 @@ from onrecord.record.verdict.model import Difference, Edits
 from onrecord.record.verdict.reading import Reading
 
 MOST_ROWS = 500
-MOST_COLUMNS = (
-    4  # past which those that did not change are left out, so that a phone shows the rest
-)
+# Past this, the columns that did not change are left out, so that a phone shows the rest.
+MOST_COLUMNS = 4
 COPIES = "../../versions/"
 IMAGES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
 MOST_WEIGHED = 20  # paragraphs that came, among which one that went is looked for

@@ -15,12 +15,17 @@ class Loose(NamedTuple):
     base: Record  # the version that they must follow
     is_merged: bool  # that is another than the one that their author had
 
+    @property
+    def must_be_withheld_again(self) -> bool:
+        """Whether a merge has brought in what a withholding among them never searched."""
+        return self.is_merged and any(correction.withheld for correction in self.corrections)
+
 
 def find_loose(stored: StoredRecord) -> Loose | None:
     """Find the corrections that a merge or a `reset` has cut loose, and check the rest."""
     loose = _cut_loose(stored)
-    if loose and loose.is_merged and any(correction.withheld for correction in loose.corrections):
-        copies.take_the_branchs(stored)  # and the withholding must be done again
+    if loose and loose.must_be_withheld_again:
+        copies.take_the_branchs(stored)
     count = len(loose.corrections) if loose and loose.is_merged else 0
     copies.require_intact(stored, stored.corrections[: len(stored.corrections) - count])
     return loose
@@ -61,7 +66,7 @@ def _has_every_correction(stored: StoredRecord) -> bool:
     """Stop if a version has lost its correction. Where git has that, its own fault says more."""
     numbers = (one.replaces + 1 for one in stored.corrections if not one.is_early)
     recorded = (record.version for record in stored.records if not record.is_early)
-    if max(*numbers, *recorded, 0, 0) <= stored.version:
+    if max((*numbers, *recorded), default=0) <= stored.version:
         return True
     have = {name for one in stored.corrections for name in (one.id, *one.joins)}
     history = stored.published.history.corrections

@@ -168,10 +168,8 @@ class PageReview:
         for comparison in reversed(self.comparisons):
             for before, now in comparison.verdict.kept:
                 now.was = before.was or now.was
-            for (
-                before,
-                now,
-            ) in comparison.verdict.settled:  # so that no figure creeps by small steps
+            # So that no figure creeps by small steps.
+            for before, now in comparison.verdict.settled:
                 now.file = before.file
         for finding, correction in self._marked:
             is_marked = correction.kind in ERRORS and not correction.withheld

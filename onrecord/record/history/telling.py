@@ -17,7 +17,7 @@ from onrecord.support.files import digest
 def catch_up(review: PageReview) -> None:
     """Make the version that needs no reason from its author, if one is due."""
     stored, loose = review.stored, review.loose
-    if loose and loose.is_merged and any(correction.withheld for correction in loose.corrections):
+    if loose and loose.must_be_withheld_again:
         cause = "a merge has brought in a version that was not searched for the withheld text"
         fix = f"Run `correct {review.slug} --withhold` again, with the same reason and texts."
         raise SeriesError(Fault(folder_of(review.slug), cause, fix))
@@ -36,13 +36,14 @@ def _add_quietly(review: PageReview) -> None:
         return  # the first version is today's
     addition = Correction("", max(today, review.record.date), ADDITION, "")
     if last := open_correction(stored):
+        before = stored.before(last)
         # Its other lines stay, and a withheld text would make all around it look new.
-        comparison = review.comparisons[0] if last.withheld else review.against(stored.before(last))
+        comparison = review.comparisons[0] if last.withheld else review.against(before)
         told = tuple(line for line in last.changes if last.withheld or not line.is_addition)
         came = [
             found for found in comparison.findings if found.change.old is None and found.change.new
         ]
-        _make(review, [last], addition, comparison._replace(old=stored.before(last)), came, told)
+        _make(review, [last], addition, comparison._replace(old=before), came, told)
     else:
         _make(review, [], addition, _as_readers_have_it(review), [])
 

@@ -93,11 +93,15 @@ class Redaction:
         children: list[Node] = []
         for run in _runs(element):
             first = run[0]
-            if isinstance(first, Element) and _is_block(first) and not self._must_go_whole(first):
+            if (
+                isinstance(first, Element)
+                and tree.is_block(first)
+                and not self._must_go_whole(first)
+            ):
                 self._redact(first)
             elif self._must_go_whole(first) or self._is_in_run(run):
                 self.removed.append(_described(run))
-                is_block = isinstance(first, Element) and _is_block(first)
+                is_block = tree.is_block(first)
                 run = [
                     Element("p" if is_block else "span", {"class": "withheld"}, WITHHELD),
                     *_gap(run),
@@ -192,15 +196,13 @@ class Redaction:
             element.in_attributes = ()
 
 
-def _is_block(element: Element) -> bool:
-    return element.tag in tree.BLOCKS or bool(element.find(*tree.BLOCKS))
-
-
 def _runs(element: Element) -> Iterator[list[Node]]:
     """Part an element's children into blocks and sentences, or in printed output, lines."""
     run: list[Node] = []
     for child in element.children:
-        if isinstance(child, Element) and (_is_block(child) or isinstance(element, nodes.Printed)):
+        if isinstance(child, Element) and (
+            tree.is_block(child) or isinstance(element, nodes.Printed)
+        ):
             yield from filter(None, (run, [child]))
             run = []
         elif isinstance(child, Text) and child.html is None:
